@@ -1,0 +1,1 @@
+"""The game of Keno. It knows nothing of Discord."""

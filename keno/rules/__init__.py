@@ -1,0 +1,1 @@
+"""The rules of the game: pure functions and values, with no I/O."""

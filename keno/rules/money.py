@@ -1,0 +1,22 @@
+"""Money is a whole number of cents."""
+
+from typing import TypeAlias
+
+Cents: TypeAlias = int
+
+# The largest prize is MAX_STAKE * MAX_PAY = 10^14 cents, so nothing comes near 2^63.
+MAX_STAKE: Cents = 1_000_000_00
+MAX_PAY = 1_000_000
+# The most that a grant, gift or import may leave in a bankroll. Prizes are paid past it.
+MAX_BANKROLL: Cents = 10**15
+
+# Expected returns and the jackpot are kept in thousandths of a cent.
+FINE = 1000
+
+
+def money(cents: Cents, symbol: str = "$", *, signed: bool = False) -> str:
+    """`$1,200`, `$2.50`, or `1,200 chips` for a symbol that is a word."""
+    whole, part = divmod(abs(cents), 100)
+    figure = f"{whole:,}.{part:02}" if part else f"{whole:,}"
+    sign = "−" if cents < 0 else "+" if signed and cents else ""
+    return f"{sign}{figure} {symbol}" if symbol.isalpha() else f"{sign}{symbol}{figure}"

@@ -1,0 +1,30 @@
+"""The first step in reading anything that a person typed."""
+
+from keno.rules.refusals import Why, refusal
+
+LONGEST = 200
+
+# Not NFKC, which would read `10²` as 102.
+_PLAIN = {
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
+    **dict.fromkeys(map(ord, "、،"), ","),
+    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"), " "),
+}
+
+
+def tidy(text: str) -> str:
+    """Lower case, with plain dashes, digits and single spaces."""
+    if len(text) > LONGEST:
+        raise refusal(Why.TOO_LONG, length=len(text), most=LONGEST)
+    return " ".join(text.translate(_PLAIN).lower().split())
+
+
+def read_count(text: str) -> int:
+    """A whole number from 0 up, where a blank or `off` is 0."""
+    figure = tidy(text)
+    if figure in ("", "off", "none"):
+        return 0
+    if not figure.isdecimal():
+        raise refusal(Why.NOT_A_COUNT, typed=text)
+    return int(figure)

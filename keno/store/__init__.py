@@ -1,0 +1,1 @@
+"""All SQL. Each query is written once, for SQLite and PostgreSQL alike."""

@@ -1,0 +1,73 @@
+"""Everything that names one person, across servers: to hold, to export and to erase."""
+
+from collections.abc import Iterable
+
+from keno.store.database import Sql, into, replacing
+from keno.store.rows import Action, Hold, Honour, LiveTicket, columns
+
+_OWNED_BY_WALLET = ("entries", "rounds", "retired_seeds", "contenders")
+_OWNED = ("wallets", "requests", "imports")
+_NAMED_IN = (
+    ("entries", "actor"),
+    ("entries", "counterparty"),
+    ("actions", "actor"),
+    ("actions", "target"),
+    ("honours", "player"),
+)
+
+
+async def hold(sql: Sql, mark: str) -> Hold:
+    """The player's hold, locked until the transaction ends."""
+    await sql.insert(into("holds", Hold), [Hold(mark)], "ON CONFLICT DO NOTHING")
+    return (await sql.all(Hold, f"SELECT {columns(Hold)} FROM holds WHERE mark = $1 {sql.for_update}", mark))[
+        0
+    ]
+
+
+async def holds(sql: Sql) -> list[Hold]:
+    return await sql.all(Hold, f"SELECT {columns(Hold)} FROM holds")
+
+
+async def save_hold(sql: Sql, held: Hold) -> None:
+    await sql.insert(into("holds", Hold), [held], replacing(Hold, "mark"))
+
+
+async def drop_spent_holds(sql: Sql, now: int, deleted_before: int) -> None:
+    await sql.run("DELETE FROM holds WHERE break_until <= $1 AND deleted_at <= $2", now, deleted_before)
+    query = "UPDATE holds SET deleted_at = 0, daily_day = 0, daily_next = 0 WHERE deleted_at BETWEEN 1 AND $1"
+    await sql.run(query, deleted_before)
+
+
+async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
+    """Removes their own rows, and blanks their id in the rows that others' books need."""
+    for server in servers:
+        for table in _OWNED_BY_WALLET:
+            await sql.run(f"DELETE FROM {table} WHERE server = $1 AND player = $2", server, player)
+    for table in _OWNED:
+        await sql.run(f"DELETE FROM {table} WHERE player = $1", player)
+    for table, column in _NAMED_IN:
+        await sql.run(f"UPDATE {table} SET {column} = NULL WHERE {column} = $1", player)
+    await sql.run("UPDATE tickets SET player = NULL, round = NULL WHERE player = $1", player)
+
+
+async def everyone(sql: Sql) -> list[int]:
+    """Each id that is stored anywhere."""
+    places = [*((table, "player") for table in _OWNED), *_NAMED_IN]
+    selects = (f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL" for table, column in places)
+    return await sql.all(int, " UNION ".join(selects))
+
+
+async def tickets(sql: Sql, player: int) -> list[LiveTicket]:
+    query = (
+        f"SELECT {columns(LiveTicket)} FROM tickets WHERE player = $1 ORDER BY server, channel, draw, serial"
+    )
+    return await sql.all(LiveTicket, query, player)
+
+
+async def honours(sql: Sql, player: int) -> list[Honour]:
+    return await sql.all(Honour, f"SELECT {columns(Honour)} FROM honours WHERE player = $1", player)
+
+
+async def actions(sql: Sql, player: int) -> list[Action]:
+    query = f"SELECT {columns(Action)} FROM actions WHERE actor = $1 OR target = $1 ORDER BY server, serial"
+    return await sql.all(Action, query, player)

@@ -1,0 +1,140 @@
+"""PostgreSQL, through asyncpg. Its pool replaces lost connections, so a restart needs no help."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from keno.store.database import Database, OutcomeUnknown, Row, Sql, StoreError, Unavailable, marks
+
+WAIT_SECONDS = 5  # for a connection or a lock
+_SCHEMA_LOCK = 0x6B656E6F
+_OUT_OF_ORDER = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.TransactionRollbackError,
+)
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except _OUT_OF_ORDER as error:
+        raise Unavailable(str(error) or type(error).__name__) from error
+
+
+class _Connection(Sql):
+    for_update = "FOR UPDATE"
+
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection  # one connection, or the pool
+
+    async def run(self, query: str, *values: Any) -> Sequence[Row]:
+        with _reaching():
+            rows: Sequence[Row] = await self._connection.fetch(query, *values)
+        return rows
+
+    async def insert(self, into: str, rows: Sequence[Row], on_conflict: str = "") -> None:
+        if rows:
+            query = f"INSERT INTO {into} VALUES ({marks(len(rows[0]))}) {on_conflict}"
+            with _reaching():
+                await self._connection.executemany(query, rows)
+
+    async def stream(self, query: str, *values: Any) -> AsyncIterator[Sequence[Row]]:
+        with _reaching():
+            cursor = await self._connection.cursor(query, *values)
+            while rows := await cursor.fetch(2000):
+                yield rows
+
+
+async def _nothing_to_reset(connection: Any) -> None:
+    """No query here leaves state on a connection, so the pool's round trip to clear it is saved."""
+
+
+class Postgres(Database):
+    def __init__(self, name: str, pool: Any) -> None:
+        self.name, self._pool = name, pool
+        self.reader = _Connection(pool)
+        self._turn = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        try:
+            parts = urlsplit(url)
+            name = f"postgresql://{parts.hostname or ''}{f':{parts.port}' if parts.port else ''}{parts.path}"
+        except ValueError:  # its message may quote the password
+            raise StoreError(
+                "The database URL is malformed. Write a / ? or # in a password as %2F %3F %23."
+            ) from None
+        try:
+            pool = await asyncpg.create_pool(
+                url,
+                min_size=1,
+                max_size=6,
+                timeout=WAIT_SECONDS,
+                command_timeout=120,
+                reset=_nothing_to_reset,
+                server_settings={"lock_timeout": f"{WAIT_SECONDS}s", "synchronous_commit": "on"},
+            )
+        except (*_OUT_OF_ORDER, asyncpg.PostgresError, ValueError) as error:
+            raise StoreError(f"The database {name} can't be opened: {error}.") from None
+        return cls(name, pool)
+
+    @asynccontextmanager
+    async def _begun(self, begin: str) -> AsyncIterator[Any]:
+        with _reaching():
+            connection = await self._pool.acquire(timeout=WAIT_SECONDS)
+        try:
+            with _reaching():
+                await connection.execute(begin)
+            yield connection
+        finally:
+            # A connection that is lost has been rolled back by the server.
+            with suppress(*_OUT_OF_ORDER):
+                if connection.is_in_transaction():
+                    await connection.execute("ROLLBACK")
+            with suppress(*_OUT_OF_ORDER):
+                await self._pool.release(connection)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Sql]:
+        async with self._turn, self._begun("BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
+            yield _Connection(connection)
+            try:
+                await connection.execute("COMMIT")
+            except _OUT_OF_ORDER as error:
+                raise OutcomeUnknown(str(error)) from error
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Sql]:
+        with _reaching():
+            async with (
+                self._pool.acquire(timeout=WAIT_SECONDS) as connection,
+                connection.transaction(isolation="repeatable_read", readonly=True),
+            ):
+                yield _Connection(connection)
+
+    async def has_table(self, sql: Sql, name: str) -> bool:
+        query = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1"
+        return bool(await sql.run(query, name))
+
+    async def lock_schema(self, sql: Sql) -> None:
+        await sql.run("SET LOCAL lock_timeout = 0")
+        await sql.run("SELECT pg_advisory_xact_lock($1)", _SCHEMA_LOCK)
+
+    def translate(self, statement: str) -> str:
+        return re.sub(r" STRICT(, WITHOUT ROWID)?", "", statement).replace(" INTEGER", " BIGINT")
+
+    async def close(self) -> None:
+        async with self._turn:
+            await self._pool.close()

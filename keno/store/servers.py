@@ -1,0 +1,80 @@
+"""Servers, with their admins' actions, their notices and what has gone wrong in their channels."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+
+from keno.store.database import Sql, into, marks, replacing
+from keno.store.rows import Action, Notice, Server, columns, names
+
+_row = attrgetter(*names(Server))
+
+
+async def find(sql: Sql, ids: Collection[int], lock: str = "") -> dict[int, Server]:
+    query = f"SELECT {columns(Server)} FROM servers WHERE id IN ({marks(len(ids))}) ORDER BY id {lock}"
+    return {server.id: server for server in await sql.all(Server, query, *ids)}
+
+
+async def lock(sql: Sql, ids: Collection[int]) -> dict[int, Server]:
+    """Locks servers in key order. That guards everything in them, their wallets too.
+
+    A server's traffic reaches one process, which writes one batch at a time, so a finer lock gains nothing.
+    """
+    found = await find(sql, ids, sql.for_update)
+    if len(found) == len(ids):
+        return found
+    missing = [_row(Server(id)) for id in sorted(ids) if id not in found]
+    await sql.insert(into("servers", Server), missing, "ON CONFLICT DO NOTHING")
+    return await find(sql, ids, sql.for_update)
+
+
+async def save(sql: Sql, servers: Sequence[Server]) -> None:
+    await sql.insert(into("servers", Server), [*map(_row, servers)], replacing(Server, "id"))
+
+
+async def add_actions(sql: Sql, actions: Sequence[Action]) -> None:
+    await sql.insert(into("actions", Action), actions)
+
+
+async def actions(sql: Sql, server: int, skip: int, most: int) -> list[Action]:
+    query = f"SELECT {columns(Action)} FROM actions WHERE server = $1 ORDER BY serial DESC LIMIT $2 OFFSET $3"
+    return await sql.all(Action, query, server, most, skip)
+
+
+async def add_notices(sql: Sql, notices: Sequence[Notice]) -> None:
+    await sql.insert(into("notices", Notice), notices)
+
+
+async def notices_due(sql: Sql, by: int) -> list[Notice]:
+    query = f"SELECT {columns(Notice)} FROM notices WHERE due_at <= $1 ORDER BY server, serial"
+    return await sql.all(Notice, query, by)
+
+
+async def put_off_notice(sql: Sql, notice: Notice, until: int) -> None:
+    query = "UPDATE notices SET due_at = $3 WHERE server = $1 AND serial = $2"
+    await sql.run(query, notice.server, notice.serial, until)
+
+
+async def remove_notice(sql: Sql, notice: Notice) -> None:
+    await sql.run("DELETE FROM notices WHERE server = $1 AND serial = $2", notice.server, notice.serial)
+
+
+async def set_trouble(sql: Sql, server: int, channel: int, cause: str) -> None:
+    """Keeps why the bot last failed in a channel. A blank cause clears it."""
+    await sql.run("DELETE FROM troubles WHERE server = $1 AND channel = $2", server, channel)
+    if cause:
+        await sql.insert("troubles (server, channel, cause)", [(server, channel, cause)])
+
+
+async def troubles(sql: Sql, server: int) -> dict[int, str]:
+    rows = await sql.run(
+        "SELECT channel, cause FROM troubles WHERE server = $1 ORDER BY channel DESC", server
+    )
+    return {channel: cause for channel, cause in rows}  # noqa: C416 (a row is not typed as a pair)
+
+
+async def jackpots_due(sql: Sql, by: int) -> list[Server]:
+    return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE jackpot_at <= $1", by)
+
+
+async def seasons_due(sql: Sql, by: int) -> list[Server]:
+    return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE season_at <= $1", by)

@@ -18,6 +18,8 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries the tables inside the package; a checkout keeps them beside it.
 _SHIPPED = (_PACKAGE / "paytables", _PACKAGE.parent / HOSTS_FOLDER)
 
+_HOW_TO_WRITE = 'Write a row like 7 = { 4 = 1.5, 7 = 12000 }, and the description in "straight quotes"'
+
 Count = Annotated[str, StringConstraints(pattern=r"^(0|-?[1-9][0-9]{0,5})$")]
 Pay = Annotated[Decimal, Field(max_digits=20, decimal_places=4)]
 
@@ -39,19 +41,36 @@ def read_table(path: Path) -> PayTable:
             raise BadTable("name the file with 1 to 20 letters, digits or dashes")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadTable(f"a pay table is at most {MAX_FILE_BYTES // 1024} KB")
-        file = _TableFile.model_validate(tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal))
+        file = _TableFile.model_validate(_parse(path.read_text("utf-8-sig")))
         pays = {int(s): {int(h): Fraction(pay) for h, pay in row.items()} for s, row in file.pays.items()}
         return PayTable(name, pays, file.description)
     except ValidationError as error:
-        raise BadTable(f"{path}: {'; '.join(map(_describe, error.errors()))}") from None
+        raise BadTable(f"{path}: {'; '.join(dict.fromkeys(map(_describe, error.errors())))}") from None
     except UnicodeDecodeError:
         raise BadTable(f"{path}: it is not UTF-8 text. Save it again with the encoding UTF-8") from None
-    except (BadTable, OSError, tomllib.TOMLDecodeError) as error:
+    except OSError as error:
+        raise BadTable(f"{path}: {error.strerror}") from None
+    except ValueError as error:
         raise BadTable(f"{path}: {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        raise BadTable(f"{error}, in {line.strip()[:100]!r}. {_HOW_TO_WRITE}") from None
 
 
 def _describe(error: Any) -> str:
     match error["loc"]:
+        case ("pays",):
+            return "the rows go under a line that says [pays]"
+        case ("pays", "description", *_):
+            return "the description goes above [pays]"
+        case (key,) if error["type"] == "extra_forbidden":
+            return f"{key!r} is neither the description nor under [pays]"
         case ("pays", spots, *_, "[key]"):
             return f"row {spots}: {error['input']!r} is not a whole number such as 7"
         case ("pays", spots, hits):

@@ -8,7 +8,12 @@ from keno.rules.refusals import Why, refusal
 from keno.rules.typed import tidy
 
 _SCALES = {"k": 1000, "m": 1_000_000}
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3} ?[km]?|[1-9]\d{0,2},\d{3} ?[km]")
+_AMBIGUOUS = re.compile(
+    r"""[1-9]\d{0,2}\.\d{3}[ ]?[km]?
+      | [1-9]\d{0,2},\d{3}[ ]?[km]
+      | [1-9]\d{3,},\d{3} | [1-9]\d*,\d{4,}  # thousands with a slip, as in 1000,000 or 10,0000""",
+    re.VERBOSE,
+)
 _AMOUNT = re.compile(
     r"""(?P<whole>[1-9]\d{0,2}(?P<group>[,.' ])\d{3}(?:(?P=group)\d{3})* | \d*)
         (?:(?!(?P=group))[.,](?P<part>\d*))?
@@ -20,7 +25,7 @@ _AMOUNT = re.compile(
 def read_amount(text: str, symbol: str = "$", *, zero: bool = False) -> Cents:
     """Exact cents from `10`, `$10`, `2,50`, `1 000` or `1.5k`. It never rounds and never guesses."""
     figure = tidy(text)
-    negative = "-" in figure[: len(symbol) + 2]
+    negative = "-" in figure
     for sign in ("-", "+", tidy(symbol), "$", "-"):
         figure = figure.removeprefix(sign).strip()
     for sign in (tidy(symbol), "$"):

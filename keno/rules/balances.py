@@ -13,7 +13,14 @@ MAX_BYTES = 8 * 2**20
 MAX_ROWS = 200_000
 _MOST_PROBLEMS = 10
 _ID = re.compile(r"""(?:<@!?|'|=")?(\d{15,19})[>"]?""")
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+?\d+|\d{15,19}\.0+", re.IGNORECASE)  # it has been a float
+_ZERO_FILLED = re.compile(r"\d{15}0{2,4}")
+# The mark next to an id is the delimiter: an id has no decimal comma to be mistaken for it.
+_BESIDE_AN_ID = re.compile(
+    r"""(?:\d{15}|e\+\d\d)[>" ]*([,;\t|]) | ([,;\t|])[<@!'" =]*(?:\d{15}|\d[.,]\d+e\+\d\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SWALLOWED_ROW = re.compile(r"[\r\n][^\r\n]*\d{15}")
 _ID_HEADERS = ("userid", "discordid", "memberid", "playerid", "id", "user", "member", "player")
 _BALANCE_HEADERS = ("balance", "bankroll", "total", "amount", "money", "cash", "credits", "coins")
 
@@ -56,7 +63,7 @@ def read_balances(data: bytes, symbol: str = "$") -> dict[int, Cents]:
             break
     causes.refuse_if_any()
     # A spreadsheet can also show a rounded id in full. One real id in 1,000 ends so; a whole file doesn't.
-    if len(balances) > 1 and all(str(player)[15:] in ("000", "0000") for player in balances):
+    if len(balances) > 1 and all(_ZERO_FILLED.fullmatch(cells[id_at]) for _, cells in rows[start:]):
         raise refusal(Why.ROUNDED_ID, row=rows[start][0], typed=rows[start][1][id_at])
     return balances
 
@@ -65,14 +72,15 @@ def _rows(text: str) -> list[Row]:
     """The rows that hold anything, less their trailing blank cells."""
     if "\0" in text:
         raise refusal(Why.NOT_CSV)
-    # The mark next to an id is the delimiter: an id has no decimal comma to be mistaken for it.
-    beside = re.search(r"""\d{15}[>" ]*([,;\t|])|([,;\t|])[<@!'" =]*\d{15}|[eE]\+\d\d"?([,;\t|])""", text)
+    beside = _BESIDE_AN_ID.search(text)
     delimiter = next(filter(None, beside.groups())) if beside else ","
     rows = []
     try:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for number, row in enumerate(reader, 1):
             cells = [cell.strip() for cell in row]
+            if any(map(_SWALLOWED_ROW.search, cells)):  # a quote that never closes would hide the rows below
+                raise refusal(Why.NOT_CSV)
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

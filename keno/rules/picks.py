@@ -58,11 +58,13 @@ def read_picks(text: str, allowed: Sequence[int], last: Picks = ()) -> Picks:
         check_spots(len(last), allowed)
         return last
     causes = Causes()
-    numbers = _list_numbers(words, causes)
-    # A bad number is one that the player will mend, so it can't make a ticket too short.
-    if numbers and (not causes.problems or len(numbers) > max(allowed)):
+    listed = _list_numbers(words, causes)
+    numbers = tuple(sorted(set(listed)))
+    # The player will mend or drop a bad number, so the size is at fault only if neither would help.
+    countable = all(each.why in (Why.OFF_THE_BOARD, Why.PICKED_TWICE) for each in causes.problems)
+    if not causes.problems or len(numbers) > max(allowed) or (countable and len(listed) < min(allowed)):
         with causes.gathering():
-            check_spots(len(numbers), allowed)
+            check_spots(len(listed), allowed)
     causes.refuse_if_any()
     return numbers
 
@@ -72,10 +74,10 @@ def add_numbers(text: str, entered: Picks) -> Picks:
     causes = Causes()
     numbers = _list_numbers(tidy(text), causes, entered)
     causes.refuse_if_any()
-    return numbers
+    return tuple(sorted(numbers))
 
 
-def _list_numbers(words: str, causes: Causes, entered: Picks = ()) -> Picks:
+def _list_numbers(words: str, causes: Causes, entered: Picks = ()) -> list[int]:
     tokens = [token for token in _BETWEEN.split(_DASH.sub("-", words)) if token]
     if not tokens:
         causes.add(Why.NO_NUMBERS)
@@ -103,4 +105,4 @@ def _list_numbers(words: str, causes: Causes, entered: Picks = ()) -> Picks:
     ):
         if offenders:
             causes.add(why, values=offenders)
-    return tuple(sorted(counts))
+    return numbers

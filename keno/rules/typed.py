@@ -5,10 +5,11 @@ from keno.rules.refusals import Why, refusal
 LONGEST = 200
 
 # Not NFKC, which would read `10²` as 102.
-_PLAIN = {
-    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+_PLAIN: dict[int, str] = {
+    **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
     **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
     **dict.fromkeys(map(ord, "、،"), ","),
+    ord("’"): "'",  # phones and Swiss spreadsheets write 1'000 with it
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"), " "),
 }
 

@@ -1,0 +1,127 @@
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from keno.rules import calendar
+from keno.rules.calendar import DAY, HOUR
+from keno.rules.refusals import Why
+from tests.keno.rules.refused import causes
+
+BERLIN = "Europe/Berlin"  # in 2025 its clocks went forward on 30 March and back on 26 October
+ZONES = st.sampled_from(
+    ["UTC", BERLIN, "America/Santiago", "America/Havana", "Australia/Lord_Howe", "Pacific/Kiritimati"]
+)
+MOMENTS = st.integers(1_700_000_000, 1_900_000_000)
+
+
+def at(text):
+    return int(datetime.fromisoformat(text).timestamp())
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [("europe/berlin", BERLIN), (" Berlin ", BERLIN), ("New York", "America/New_York"), ("utc", "UTC")],
+)
+def test_zones(typed, zone):
+    assert calendar.read_zone(typed) == zone
+
+
+@pytest.mark.parametrize("typed", ["", "Mars", "Europe", "GMT+2", "localtime"])
+def test_unknown_or_misleading_zones_are_refused(typed):
+    assert causes(calendar.read_zone, typed) == [Why.NO_SUCH_ZONE]
+
+
+def test_the_day_turns_at_the_servers_midnight():
+    night, morning = at("2025-06-01T23:00+02"), at("2025-06-02T01:00+02")
+    assert calendar.day_of(morning, BERLIN) == calendar.day_of(night, BERLIN) + 1
+    assert calendar.day_of(morning, "UTC") == calendar.day_of(night, "UTC")
+
+
+@pytest.mark.parametrize(
+    ("noon", "zone", "hours"),
+    [
+        ("2025-03-30T12:00Z", BERLIN, 23),
+        ("2025-10-26T12:00Z", BERLIN, 25),
+        ("2025-09-07T12:00Z", "America/Santiago", 23),  # a day with no midnight
+        ("2025-11-02T12:00Z", "America/Havana", 25),  # and one with two
+    ],
+)
+def test_a_clock_change_makes_one_short_or_long_day(noon, zone, hours):
+    day = calendar.day_of(at(noon), zone)
+    assert calendar.end_of(day, zone) - calendar.end_of(day - 1, zone) == hours * HOUR
+
+
+@pytest.mark.parametrize(
+    ("after", "due"),
+    [
+        ("2025-03-23T19:59:59+01", "2025-03-23T20:00+01"),
+        ("2025-03-23T20:00+01", "2025-03-30T20:00+02"),
+        ("2025-10-20T00:00+02", "2025-10-26T20:00+01"),
+    ],
+)
+def test_the_jackpot_is_on_sunday_at_eight(after, due):
+    assert calendar.next_jackpot(at(after), BERLIN) == at(due)
+
+
+@pytest.mark.parametrize(
+    ("after", "due"),
+    [
+        ("2025-01-31T23:59:59+01", "2025-02-01T00:00+01"),
+        ("2025-03-01T00:00+01", "2025-04-01T00:00+02"),
+        ("2025-12-15T12:00+01", "2026-01-01T00:00+01"),
+    ],
+)
+def test_a_month_starts_at_the_servers_midnight(after, due):
+    assert calendar.next_month(at(after), BERLIN) == at(due)
+
+
+def test_a_time_on_the_clock_moves_with_the_zone():
+    assert calendar.same_clock_time(at("2025-06-01T20:00Z"), "UTC", BERLIN) == at("2025-06-01T20:00+02")
+
+
+SCHEDULES = {
+    "": ["off", "None"],
+    "30": ["30", "30m", "every 30 minutes", "Every 30 min"],
+    "60": ["every hour", "1h"],
+    "1440": ["every 24 hours"],
+    "20:00": ["20:00", "daily 20:00", "daily at 8pm", "every day at 8 PM", "20.00"],
+    "00:05": ["12:05am", "0:05"],
+    "12:00": ["12pm"],
+}
+
+
+@pytest.mark.parametrize(("typed", "stored"), [(t, stored) for stored, ts in SCHEDULES.items() for t in ts])
+def test_schedules(typed, stored):
+    assert calendar.read_schedule(typed) == stored
+
+
+@pytest.mark.parametrize("typed", ["", "0", "-5", "every", "25h", "1441", "24:00", "8:60", "13pm", "1.5h"])
+def test_impossible_schedules_are_refused(typed):
+    assert causes(calendar.read_schedule, typed) == [Why.BAD_SCHEDULE]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "after", "zone", "due"),
+    [
+        ("30", "2025-06-01T10:00Z", "UTC", "2025-06-01T10:30Z"),
+        ("60", "2025-06-01T10:10+05:45", "Asia/Kathmandu", "2025-06-01T11:00+05:45"),
+        ("30", "2025-10-26T02:30+02", BERLIN, "2025-10-26T02:00+01"),
+        ("20:00", "2025-03-29T20:00+01", BERLIN, "2025-03-30T20:00+02"),
+        ("02:30", "2025-03-30T00:00+01", BERLIN, "2025-03-30T03:30+02"),  # a skipped time still has its draw
+        ("02:30", "2025-10-26T02:30+02", BERLIN, "2025-10-27T02:30+01"),  # a repeated time has only one
+    ],
+)
+def test_the_next_scheduled_draw(schedule, after, zone, due):
+    assert calendar.next_scheduled(schedule, at(after), zone) == at(due)
+
+
+@settings(derandomize=True, deadline=None)
+@given(MOMENTS, ZONES, st.sampled_from(["1", "7", "90", "1440", "00:00", "02:30"]))
+def test_whatever_is_next_lies_ahead_and_near(now, zone, schedule):
+    today = calendar.day_of(now, zone)
+    assert calendar.end_of(today - 1, zone) <= now < calendar.end_of(today, zone)
+    assert now < calendar.next_scheduled(schedule, now, zone) <= now + DAY + HOUR
+    assert now < calendar.next_jackpot(now, zone) <= now + 7 * DAY + HOUR
+    assert now < calendar.next_month(now, zone) <= now + 31 * DAY + HOUR

@@ -1,0 +1,54 @@
+"""Every refusal can be put into words, and what it suggests works."""
+
+import re
+
+import pytest
+
+from keno.rules.amounts import read_amount
+from keno.rules.calendar import read_schedule, read_zone
+from keno.rules.draw import read_phrase
+from keno.rules.picks import read_picks
+from keno.rules.refusals import Why
+from keno.rules.typed import read_count
+from keno.wording.refusals import SENTENCES
+from tests.keno.rules.refused import refused
+
+
+def examples_after(read, mistake):
+    sentences = " ".join(sentence for _, sentence in refused(read, mistake))
+    examples = re.findall("`(.+?)`", sentences.replace("no `same`", ""))
+    assert examples
+    return examples
+
+
+def test_every_cause_has_a_sentence():
+    assert set(SENTENCES) == set(Why)
+
+
+@pytest.mark.parametrize("mistake", ["", "x", "81", "7 7", "7-1", "1-11", "same"])
+def test_suggested_numbers_work(mistake):
+    def read(typed):
+        return read_picks(typed, range(1, 11))
+
+    assert all(map(read, examples_after(read, mistake)))
+
+
+@pytest.mark.parametrize("spots", range(1, 11))
+def test_the_suggested_ticket_fits_the_table(spots):
+    [example] = examples_after(lambda typed: read_picks(typed, [spots]), "1-11")
+    assert len(read_picks(example, [spots])) == spots
+
+
+@pytest.mark.parametrize(
+    ("read", "mistake"),
+    [
+        *((read_amount, typed) for typed in ("x", "0", "1.000", "0.001", "9" * 30)),
+        (lambda typed: read_amount(typed, zero=True), "-1"),
+        (read_count, "x"),
+        (read_phrase, ""),
+        (read_zone, "Mars"),
+        (read_schedule, "sometimes"),
+    ],
+)
+def test_other_suggestions_work(read, mistake):
+    assert None not in [read(example) for example in examples_after(read, mistake)]

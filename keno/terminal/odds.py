@@ -1,0 +1,63 @@
+"""The payoff schedule: `keno odds`, and the same page in the game."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from keno.rules.odds import chance
+from keno.rules.paytable import PayTable
+from keno.terminal.screen import open_screen
+from keno.terminal.tables import find_table
+from keno.wording.game import one_in, percent, table_line, times
+
+
+def show_odds(named: str, spots: int | None, *, as_json: bool) -> None:
+    table = find_table(named, spots)
+    rows = (spots,) if spots else table.spots
+    if as_json:
+        figures = [_figures(table, row) for row in rows]
+        print(json.dumps({"table": table.name, "description": table.description, "rows": figures}, indent=2))
+    else:
+        open_screen().print(schedule(table, rows))
+
+
+def schedule(table: PayTable, rows: Sequence[int]) -> Group:
+    grid = Table(box=box.ROUNDED, border_style="dim")
+    for heading in ("Spots", "Hits", "Pays", "Odds", "Return"):
+        grid.add_column(heading, justify="right", overflow="fold")
+    for spots in rows:
+        for line, (hits, pay) in enumerate(table.prizes(spots)):
+            odds = one_in(chance(spots, hits), exact=True)
+            grid.add_row("" if line else str(spots), str(hits), Text(times(pay), "green"), odds)
+        any_prize = one_in(table.chance_of_a_prize(spots), exact=True)
+        grid.add_row("", "", "any prize", any_prize, percent(table.returns[spots]), style="bold")
+        grid.add_section()
+    return Group(
+        Text.assemble((table.name, "bold"), f": {table_line(table)}."),
+        grid,
+        Text("A pay includes the stake: 1× hands it back.", "dim"),
+    )
+
+
+def _figures(table: PayTable, spots: int) -> dict[str, Any]:
+    prizes = [
+        {
+            "hits": hits,
+            "pay": float(pay),
+            "chance_exact": str(chance(spots, hits)),
+            "one_in": float(1 / chance(spots, hits)),
+        }
+        for hits, pay in table.prizes(spots)
+    ]
+    return {
+        "spots": spots,
+        "return": float(table.returns[spots]),
+        "return_exact": str(table.returns[spots]),
+        "any_prize_one_in": float(1 / table.chance_of_a_prize(spots)),
+        "prizes": prizes,
+    }

@@ -1,0 +1,26 @@
+"""Finds the pay table that a command names."""
+
+from pathlib import Path
+
+from keno.rules.paytable import BadTable, PayTable
+from keno.rules.refusals import Why, refusal
+from keno.tablefiles import load_tables, read_table
+from keno.terminal.screen import explain, stop
+from keno.wording.game import spot_counts
+
+
+def find_table(named: str, spots: int | None = None) -> PayTable:
+    """By its name or its file. It stops the command unless the table has a row for `spots`."""
+    path = Path(named)
+    try:
+        if path.suffix or path.name != named:  # no table's name has a dot or a slash
+            table = read_table(path)
+        elif named.lower() in (tables := load_tables()):
+            table = tables[named.lower()]
+        else:
+            stop(explain(refusal(Why.NO_SUCH_TABLE, typed=named, tables=list(tables))))
+    except BadTable as error:
+        stop(str(error))
+    if spots is not None and spots not in table.spots:
+        stop(f"{table.name} has no {spots}-spot row. Its tickets take {spot_counts(table.spots)} numbers.")
+    return table

@@ -1,0 +1,19 @@
+FROM python:3.11-slim AS build
+WORKDIR /src
+COPY pyproject.toml constraints.txt README.md ./
+COPY bot bot
+COPY keno keno
+COPY data/paytables data/paytables
+RUN python -m venv /opt/keno \
+    && /opt/keno/bin/pip install --no-cache-dir -c constraints.txt ".[postgres]"
+
+FROM python:3.11-slim
+# A new named volume takes its owner and mode from this folder.
+RUN useradd --uid 10001 --user-group --home-dir /app --no-create-home --shell /usr/sbin/nologin keno \
+    && install -d -o keno -g keno -m 700 /app /app/data
+COPY --from=build /opt/keno /opt/keno
+ENV PATH=/opt/keno/bin:$PATH PYTHONUNBUFFERED=1
+USER 10001:10001
+WORKDIR /app
+VOLUME /app/data
+CMD ["keno-bot"]

@@ -1,0 +1,23 @@
+# Put DISCORD_TOKEN in .env, then: docker compose up -d --build
+services:
+  keno:
+    build: .
+    env_file: .env
+    environment:
+      # The guided set-up writes a path on the host to .env, which means nothing in the container.
+      # For PostgreSQL, set KENO_DOCKER_DATABASE in .env to its URL.
+      KENO_DATABASE: ${KENO_DOCKER_DATABASE:-/app/data/keno.db}
+    volumes:
+      - data:/app/data
+      # To play on your own pay tables, put them in data/paytables and uncomment this.
+      # - ./data/paytables:/app/data/paytables:ro
+    # Docker cannot exempt exit 78 (a set-up fault), but a bot with such a fault stops before it identifies.
+    restart: unless-stopped
+    stop_grace_period: 30s
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging:
+      driver: local  # rotates by itself; the default driver grows without limit
+
+volumes:
+  data:

@@ -22,6 +22,7 @@ _BOUNDS = {
     "lobby_seconds": LOBBY_SECONDS,
 }
 AMOUNTS = ("start", "min_stake", "max_stake", "daily")
+COUNTS = ("cooldown", "rounds_per_day", "lobby_seconds")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class House:
     lobby_seconds: int = 60
     jackpot: bool = True
     monthly_seasons: bool = False
+    season_channel: int | None = None  # where a monthly season's end is announced
     champion_role: int | None = None
 
     def money(self, cents: Cents, *, signed: bool = False) -> str:

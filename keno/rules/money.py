@@ -20,3 +20,9 @@ def money(cents: Cents, symbol: str = "$", *, signed: bool = False) -> str:
     figure = f"{whole:,}.{part:02}" if part else f"{whole:,}"
     sign = "−" if cents < 0 else "+" if signed and cents else ""
     return f"{sign}{figure} {symbol}" if symbol.isalpha() else f"{sign}{symbol}{figure}"
+
+
+def figure(cents: Cents) -> str:
+    """`1200.00` or `-2.50`, for a file or a form."""
+    whole, part = divmod(abs(cents), 100)
+    return f"{'-' if cents < 0 else ''}{whole}.{part:02}"

@@ -34,6 +34,7 @@ class Why(Enum):
     NO_SUCH_TABLE = auto()
     TABLE_GONE = auto()
     WRONG_ROUNDS = auto()
+    TICKET_FULL = auto()
     TICKET_CHANGED = auto()
     TICKET_CLOSED = auto()
     WAITED_TOO_LONG = auto()
@@ -57,6 +58,7 @@ class Why(Enum):
     GIFTS_OFF = auto()
     GIFT_TO_SELF = auto()
     BOTS_DONT_PLAY = auto()
+    NOTHING_TO_GIVE = auto()
     GIFT_ABOVE_PRIZES = auto()
     BANKROLL_FULL = auto()
     # Admins
@@ -86,6 +88,10 @@ class Why(Enum):
     LIVE_OFF = auto()
     CANNOT_SHOW = auto()
     TOO_MANY_TICKETS = auto()
+    ALREADY_BOUGHT = auto()
+    ALREADY_JOINED = auto()
+    PRICE_CHANGED = auto()
+    DRAW_CLOSED = auto()
     NO_SUCH_DRAW = auto()
     NOT_IN_DRAW = auto()
 

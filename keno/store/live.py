@@ -114,7 +114,8 @@ async def add_contenders(sql: Sql, contenders: Sequence[Contender]) -> None:
 
 async def luckiest(sql: Sql, server: int) -> list[Contender]:
     query = f"""SELECT {columns(Contender)} FROM contenders
-        WHERE server = $1 AND luck = (SELECT max(luck) FROM contenders WHERE server = $1) ORDER BY player, round"""
+        WHERE server = $1 AND luck = (SELECT max(luck) FROM contenders WHERE server = $1)
+        ORDER BY player, round"""
     return await sql.all(Contender, query, server)
 
 

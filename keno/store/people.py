@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import Action, Hold, Honour, LiveTicket, columns
 
-_OWNED_BY_WALLET = ("entries", "rounds", "retired_seeds", "contenders")
-_OWNED = ("wallets", "requests", "imports")
+_OWNED_BY_WALLET = ("wallets", "entries", "rounds", "retired_seeds", "contenders")
+_OWNED = ("requests", "imports")
 _NAMED_IN = (
     ("entries", "actor"),
     ("entries", "counterparty"),
@@ -19,9 +19,8 @@ _NAMED_IN = (
 async def hold(sql: Sql, mark: str) -> Hold:
     """The player's hold, locked until the transaction ends."""
     await sql.insert(into("holds", Hold), [Hold(mark)], "ON CONFLICT DO NOTHING")
-    return (await sql.all(Hold, f"SELECT {columns(Hold)} FROM holds WHERE mark = $1 {sql.for_update}", mark))[
-        0
-    ]
+    (held,) = await sql.all(Hold, f"SELECT {columns(Hold)} FROM holds WHERE mark = $1 {sql.for_update}", mark)
+    return held
 
 
 async def holds(sql: Sql) -> list[Hold]:
@@ -48,11 +47,12 @@ async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
     for table, column in _NAMED_IN:
         await sql.run(f"UPDATE {table} SET {column} = NULL WHERE {column} = $1", player)
     await sql.run("UPDATE tickets SET player = NULL, round = NULL WHERE player = $1", player)
+    await sql.run("UPDATE notices SET detail = replace(detail, $1, '[null,')", f"[{player},")
 
 
 async def everyone(sql: Sql) -> list[int]:
     """Each id that is stored anywhere."""
-    places = [*((table, "player") for table in _OWNED), *_NAMED_IN]
+    places = [*((table, "player") for table in ("wallets", *_OWNED)), *_NAMED_IN]
     selects = (f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL" for table, column in places)
     return await sql.all(int, " UNION ".join(selects))
 

@@ -32,7 +32,8 @@ _BOARDS = {
 
 async def leaders(sql: Sql, server: int, board: Board, skip: int, most: int) -> list[Score]:
     column, ranked = _BOARDS[board]
-    query = f"SELECT player, {column} FROM wallets WHERE {ranked} ORDER BY {column} DESC, player LIMIT $2 OFFSET $3"
+    query = f"""SELECT player, {column} FROM wallets WHERE {ranked}
+        ORDER BY {column} DESC, player LIMIT $2 OFFSET $3"""
     return await sql.all(Score, query, server, most, skip)
 
 

@@ -7,6 +7,10 @@ from keno.store.database import Sql, into, marks, replacing
 from keno.store.rows import Action, Notice, Server, columns, names
 
 _row = attrgetter(*names(Server))
+_DUE_TIMES = (
+    *(("draws", "closes_at"), ("draws", "lobby_at"), ("draws", "show_at")),
+    *(("servers", "jackpot_at"), ("servers", "season_at"), ("notices", "due_at")),
+)
 
 
 async def find(sql: Sql, ids: Collection[int], lock: str = "") -> dict[int, Server]:
@@ -38,6 +42,11 @@ async def add_actions(sql: Sql, actions: Sequence[Action]) -> None:
 async def actions(sql: Sql, server: int, skip: int, most: int) -> list[Action]:
     query = f"SELECT {columns(Action)} FROM actions WHERE server = $1 ORDER BY serial DESC LIMIT $2 OFFSET $3"
     return await sql.all(Action, query, server, most, skip)
+
+
+async def action(sql: Sql, server: int, serial: int) -> Action | None:
+    query = f"SELECT {columns(Action)} FROM actions WHERE server = $1 AND serial = $2"
+    return await sql.one(Action, query, server, serial)
 
 
 async def add_notices(sql: Sql, notices: Sequence[Notice]) -> None:
@@ -78,3 +87,10 @@ async def jackpots_due(sql: Sql, by: int) -> list[Server]:
 
 async def seasons_due(sql: Sql, by: int) -> list[Server]:
     return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE season_at <= $1", by)
+
+
+async def next_due(sql: Sql) -> int | None:
+    """The soonest of all stored due times."""
+    times = (f"SELECT min({at}) AS at FROM {table} WHERE {at} IS NOT NULL" for table, at in _DUE_TIMES)
+    ((soonest,),) = await sql.run(f"SELECT min(at) FROM ({' UNION ALL '.join(times)}) AS times")
+    return None if soonest is None else int(soonest)

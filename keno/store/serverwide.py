@@ -60,7 +60,8 @@ async def apply_import(sql: Sql, server: int, now: int, actor: int) -> None:
     await sql.run(
         """INSERT INTO wallets (server, player, bankroll, entries)
         SELECT server, player, balance, 1 FROM imports WHERE server = $1
-        ON CONFLICT (player, server) DO UPDATE SET bankroll = excluded.bankroll, entries = wallets.entries + 1""",
+        ON CONFLICT (player, server) DO UPDATE
+        SET bankroll = excluded.bankroll, entries = wallets.entries + 1""",
         server,
     )
     await drop_import(sql, server)

@@ -1,0 +1,84 @@
+"""The casino itself: its database, its tables, and the three ways into its books."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from typing import Self
+
+from keno.casino.account import Account
+from keno.casino.batches import Batches
+from keno.casino.books import Books
+from keno.casino.setup import Seat, Setup
+from keno.rules.draw import new_seed
+from keno.rules.house import House
+from keno.rules.paytable import PayTable
+from keno.rules.refusals import Refused
+from keno.store import ledger, schema
+from keno.store.database import Database
+
+USUAL_HOUSE = House()
+
+
+class Casino:
+    """`run` is for a change to one wallet, `books` for any other change, and `look` for none."""
+
+    def __init__(self, database: Database, setup: Setup) -> None:
+        self.database, self.setup, self.reader = database, setup, database.reader
+        self.due_at = 0  # nothing falls due before this, as far as this process knows
+        self._batches = Batches(database, setup)
+        self.run = self._batches.run
+        self._played_on = {table.digest: table for table in setup.tables.values()}
+
+    @classmethod
+    async def open(
+        cls,
+        database: Database,
+        tables: Mapping[str, PayTable],
+        *,
+        seeds: Callable[[], str] = new_seed,
+        clock: Callable[[], float] = time.time,
+        defaults: House = USUAL_HOUSE,
+    ) -> Self:
+        await schema.migrate(database)
+        async with database.transaction() as sql:
+            await ledger.keep_paytables(sql, tables.values())
+            secret = await schema.keep_fact(sql, "hold_key", secrets.token_hex(32))
+        return cls(database, Setup(tables, seeds, clock, defaults, secret.encode()))
+
+    async def close(self) -> None:
+        """Finishes the requests that are waiting, and closes the database."""
+        await self._batches.finish()
+        await self.database.close()
+
+    @asynccontextmanager
+    async def books(self, *servers: int) -> AsyncIterator[Books]:
+        """A transaction of its own, with these servers locked."""
+        async with self.database.transaction() as sql:
+            books = Books(self.setup, sql)
+            await books.lock(servers)
+            try:
+                yield books
+            except Refused as refused:
+                if servers:
+                    refused.symbol = books.house(servers[0]).symbol
+                raise
+            await books.save()
+        self.due_at = 0
+
+    async def look(self, seat: Seat) -> Account:
+        """The seat's account as it stands, or as it would be opened. Nothing done to it is kept."""
+        books = Books(self.setup, self.reader)
+        await books.look_at(seat.server)
+        await books.load([seat])
+        with books.account(seat) as account:
+            return account
+
+    async def house(self, server: int) -> House:
+        return self.setup.house(await Books(self.setup, self.reader).look_at(server))
+
+    async def played_on(self, digest: str) -> PayTable:
+        """The table that a round or a live ticket recorded, whatever has become of its file."""
+        if digest not in self._played_on:
+            self._played_on = await ledger.paytables(self.reader) | self._played_on
+        return self._played_on[digest]

@@ -1,0 +1,47 @@
+"""A player's say over themselves: a break from betting, and deleting their data. Both span servers."""
+
+from keno.casino import sales
+from keno.casino.books import Books
+from keno.casino.casino import Casino
+from keno.casino.setup import Seat
+from keno.rules.calendar import DAY
+from keno.rules.refusals import Why, refusal
+from keno.store import people, wallets
+from keno.store.rows import Wallet
+
+BREAKS = {"day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
+
+
+async def take_break(casino: Casino, player: int, length: str) -> int:
+    """Returns when the break ends. Nothing shortens one, not even asking for a shorter."""
+    async with casino.books() as books:
+        await _leave_the_tables(books, player)
+        hold = await people.hold(books.sql, books.setup.mark(player))
+        until = max(hold.break_until, books.now + BREAKS[length])
+        await people.save_hold(books.sql, hold._replace(break_until=until))
+    return until
+
+
+async def delete(casino: Casino, seat: Seat, asked_at: int) -> None:
+    """Deletes the player's data, as they asked at `asked_at`. It leaves only their hold."""
+    async with casino.books() as books:
+        held = await _leave_the_tables(books, seat.player)
+        hold = await people.hold(books.sql, books.setup.mark(seat.player))
+        if hold.deleted_at >= asked_at:  # its request key would be deleted too, so the hold stands in
+            raise refusal(Why.ALREADY_DONE)
+        await people.erase(books.sql, seat.player, [wallet.server for wallet in held])
+        if held:
+            day = max(hold.daily_day, *(wallet.daily_day for wallet in held))
+            next_at = max(hold.daily_next, *(wallet.daily_next for wallet in held))
+            await people.save_hold(
+                books.sql, hold._replace(deleted_at=books.now, daily_day=day, daily_next=next_at)
+            )
+
+
+async def _leave_the_tables(books: Books, player: int) -> list[Wallet]:
+    """Locks every server where the player has a wallet, and refunds their unplayed tickets."""
+    held = await wallets.of_player(books.sql, player)
+    await books.lock([wallet.server for wallet in held])
+    for wallet in held:
+        await sales.refund(books, wallet.server, player)
+    return held

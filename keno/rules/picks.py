@@ -69,6 +69,12 @@ def read_picks(text: str, allowed: Sequence[int], last: Picks = ()) -> Picks:
     return numbers
 
 
+def is_shortcut(text: str) -> bool:
+    """Whether `text` stands for a whole ticket, as `quick` and `same` do."""
+    words = tidy(text)
+    return words == "same" or bool(_QUICK.fullmatch(words))
+
+
 def add_numbers(text: str, entered: Picks) -> Picks:
     """`entered` and the numbers in `text`, for a ticket that is filled in a few at a time."""
     causes = Causes()

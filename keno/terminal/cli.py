@@ -18,6 +18,28 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command()
+def play(
+    table: Annotated[str, typer.Option(help=_TABLE)] = "classic",
+    spots: Annotated[
+        int | None, typer.Option(min=1, max=MAX_SPOTS, help="Numbers on a ticket. Seven unless told.")
+    ] = None,
+    purse: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="The money to start with. $100 unless told.")
+    ] = None,
+    stake: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="Wager this every round, without being asked.")
+    ] = None,
+    retro: Annotated[
+        bool, typer.Option("--retro", help="The 1980s game: a $20 purse, $1 a play, spots chosen each game.")
+    ] = False,
+) -> None:
+    """Play in this terminal, with a fresh purse. Nothing is saved."""
+    from keno.terminal.game import play_game
+
+    play_game(table, spots, purse, stake, retro=retro)
+
+
+@app.command()
 def odds(
     table: Annotated[str, typer.Argument(help=_TABLE)] = "classic",
     spots: Annotated[

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from keno.rules.paytable import BadTable, PayTable
-from keno.rules.refusals import Why, refusal
+from keno.rules.refusals import Why, problem
 from keno.tablefiles import load_tables, read_table
 from keno.terminal.screen import explain, stop
 from keno.wording.game import spot_counts
@@ -18,7 +18,7 @@ def find_table(named: str, spots: int | None = None) -> PayTable:
         elif named.lower() in (tables := load_tables()):
             table = tables[named.lower()]
         else:
-            stop(explain(refusal(Why.NO_SUCH_TABLE, typed=named, tables=list(tables))))
+            stop(explain(problem(Why.NO_SUCH_TABLE, typed=named, tables=list(tables))))
     except BadTable as error:
         stop(str(error))
     if spots is not None and spots not in table.spots:

@@ -1,0 +1,58 @@
+"""One player's money, at a casino that lasts as long as the game."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from keno.casino import Casino, Seat, limits, play, records
+from keno.casino.receipts import Receipt
+from keno.casino.slips import Typed
+from keno.rules.house import House
+from keno.rules.money import Cents, money
+from keno.rules.paytable import PayTable
+from keno.rules.picks import Picks, spell
+from keno.rules.refusals import Problem
+from keno.store.rows import DIRECT
+from keno.store.schema import connect
+
+_SEAT = Seat(DIRECT, 1)
+
+
+class Purse:
+    """Runs the event loop only while the casino works, so a prompt is a plain read that Ctrl-C can end."""
+
+    def __init__(self, loop: asyncio.Runner, casino: Casino) -> None:
+        self._run, self._casino, self._requests = loop.run, casino, count(1)
+
+    def balance(self) -> records.Balance:
+        return self._run(records.balance(self._casino, _SEAT))
+
+    def stats(self) -> records.Stats:
+        return self._run(records.stats(self._casino, _SEAT))
+
+    def read_stake(self, typed: str, notices: list[Problem]) -> Cents:
+        return limits.read_stake(self._run(self._casino.look(_SEAT)), typed, notices)
+
+    def play(self, stake: Cents, picks: Picks, rounds: int) -> Receipt:
+        seat = _SEAT.keyed(str(next(self._requests)))
+        receipt = self._run(play.bet(self._casino, seat, Typed(money(stake), spell(picks), rounds=rounds)))
+        assert isinstance(receipt, Receipt)  # a whole ticket on the only table never has to wait
+        return receipt
+
+
+@contextmanager
+def open_purse(table: PayTable, house: House) -> Iterator[Purse]:
+    with TemporaryDirectory(prefix="keno-") as folder, asyncio.Runner() as loop:
+        database = loop.run(connect(str(Path(folder, "keno.db"))))
+        try:
+            casino = loop.run(Casino.open(database, {table.name: table}, defaults=house))
+        except BaseException:  # Ctrl-C included: an open database's thread would keep the process alive
+            loop.run(database.close())
+            raise
+        try:
+            yield Purse(loop, casino)
+        finally:
+            loop.run(casino.close())

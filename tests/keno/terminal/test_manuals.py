@@ -1,0 +1,101 @@
+"""The examples in docs/fairness.md and docs/paytables.md, run as a reader would run them."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from keno.casino import Casino, Seat, due, play, proofs, sales, shows
+from keno.casino.slips import Typed
+from keno.rules.picks import spell
+from keno.store.schema import connect
+from keno.tablefiles import load_tables
+
+DOCS = Path(__file__).parents[3] / "docs"
+ANN = Seat(server=1, player=2, channel=3)
+
+
+def example(page, language):
+    text = (DOCS / page).read_text("utf-8")
+    return textwrap.dedent(re.search(f"```{language}\n(.*?)```", text, re.DOTALL)[1])
+
+
+def run_script(proof):
+    seeds = (proof.server_seed, proof.client_seed, str(proof.nonce))
+    command = [sys.executable, "-I", "-S", "-c", example("fairness.md", "python"), *seeds]
+    return subprocess.check_output(command, text=True).splitlines()
+
+
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now=1_750_000_000)
+
+
+@pytest.fixture
+async def casino(tmp_path, clock):
+    database = await connect(str(tmp_path / "keno.db"))
+    casino = await Casino.open(database, load_tables(tmp_path), clock=lambda: clock.now)
+    yield casino
+    await casino.close()
+
+
+@pytest.mark.parametrize("phrase", [None, "lucky: søcks 🧦"])
+async def test_the_script_recomputes_real_rounds(casino, phrase):
+    promised = await proofs.seeds(casino, ANN.keyed("seed"), phrase)
+    receipt = await play.bet(casino, ANN.keyed("bet"), Typed("1", "quick", rounds=3))
+    for nonce, played in enumerate(receipt.rounds):
+        proof = await proofs.verify(casino, ANN.keyed(f"verify {nonce}"), ANN.player, played.number)
+        assert (proof.client_seed, proof.nonce) == (phrase or "keno", nonce)
+        assert run_script(proof) == [promised.commitment, spell(played.drawn)]
+    assert len(receipt.rounds) == 3
+
+
+async def test_the_script_and_the_command_recompute_a_real_live_draw(casino, clock, keno):
+    bought = await sales.buy(casino, ANN.keyed("a"), Typed("10", "3 14 15"))
+    await sales.buy(casino, ANN.of(4).keyed("b"), Typed("2.50", "quick"))
+    clock.now = bought.closes_at
+    await due.settle(casino)
+    balls = (await shows.own_tickets(casino, ANN, bought.draw, bought.draw)).balls
+    proof = await proofs.verify_draw(casino, ANN.server, ANN.channel, bought.draw)
+    assert proof.tickets[0] == "1:3 14 15:1000"
+    assert run_script(proof) == [bought.commitments[0], spell(balls)]
+
+    Path("tickets.txt").write_text("\n".join(proof.tickets))
+    seeds = (
+        "--server-seed",
+        proof.server_seed,
+        "--nonce",
+        bought.draw,
+        "--commitment",
+        bought.commitments[0],
+    )
+    result = keno("verify", *seeds, "--tickets", "tickets.txt", "--json")
+    assert (result.exit_code, tuple(json.loads(result.stdout)["draw"])) == (0, balls)
+
+
+def test_the_verify_example_prints_what_the_page_shows(keno):
+    command, _, shown = example("fairness.md", "console").partition("\n")
+    assert keno(*shlex.split(command.removeprefix("$ keno"))).stdout == shown
+
+
+def test_the_example_table_loads(keno):
+    Path("lucky.toml").write_text(example("paytables.md", "toml"))
+    rows = json.loads(keno("odds", "lucky.toml", "--json").stdout)["rows"]
+    assert [0.95 < row["return"] < 1 for row in rows] == [True] * 3
+
+
+def test_the_page_gives_the_shipped_tables_figures(keno):
+    page = (DOCS / "paytables.md").read_text("utf-8")
+    heading, _, *lines = re.search(r"\| Spots \| `.*?\n\n", page, re.DOTALL)[0].strip().splitlines()
+    for column, name in enumerate(re.findall("`(.+?)`", heading), 2):
+        rows = json.loads(keno("odds", name, "--json").stdout)["rows"]
+        figures = {row["spots"]: f"{row['return']:.2%}, 1 in {row['any_prize_one_in']:.2f}" for row in rows}
+        assert [line.split("|")[column].strip() for line in lines] == [
+            figures.get(n, "") for n in range(1, 11)
+        ]

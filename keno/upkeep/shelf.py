@@ -1,0 +1,67 @@
+"""The folder of automatic backups: what goes on it, and for how long."""
+
+import re
+import shutil
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from keno.store.database import Database
+from keno.upkeep import places
+from keno.upkeep.backup import UNFINISHED, back_up
+
+DAYS_KEPT = 7
+Occasion = Literal["daily", "before-upgrade", "before-restore"]
+_OURS = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_(daily|before-upgrade|before-restore)\.db(-wal|-shm|-journal)?")
+
+
+class Shelf:
+    """Names start with the time in UTC, so they sort by age. A file of any other name is left alone."""
+
+    def __init__(self, location: str) -> None:
+        self.folder = places.backup_folder(location)
+
+    def make_folder(self) -> Path:
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        return self.folder
+
+    def place_for(self, occasion: Occasion, now: float) -> Path:
+        self.make_folder()
+        paths = (self.folder / f"{_utc(at):%Y-%m-%d_%H%M%S}_{occasion}.db" for at in count(now))
+        return next(path for path in paths if not path.exists())
+
+    def copies(self) -> list[Path]:
+        """Oldest first."""
+        return sorted(path for path in self.folder.glob("*") if _OURS.fullmatch(path.name))
+
+    def dailies(self) -> list[Path]:
+        return [path for path in self.copies() if path.name.endswith("_daily.db")]
+
+    async def add(self, database: Database, occasion: Occasion, now: float) -> Path:
+        await back_up(database, path := self.place_for(occasion, now))
+        return path
+
+    async def add_daily(self, database: Database, now: float) -> Path | None:
+        """Makes the day's backup, unless there is one."""
+        if any(path.name.startswith(f"{_utc(now):%Y-%m-%d}") for path in self.dailies()):
+            return None
+        self._make_room()
+        return await self.add(database, "daily", now)
+
+    def _make_room(self) -> None:
+        """Leaves six dailies, and nothing older.
+
+        Backups are counted rather than dated, so that a bot that was off for a month, or whose backups
+        fail, does not throw away its last good ones.
+        """
+        for unfinished in self.folder.glob(f"{UNFINISHED}*"):  # left by a process that was killed
+            shutil.rmtree(unfinished)
+        if len(staying := self.dailies()[1 - DAYS_KEPT :]) == DAYS_KEPT - 1:
+            for path in self.copies():
+                if path < staying[0]:
+                    path.unlink()
+
+
+def _utc(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, UTC)

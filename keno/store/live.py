@@ -88,8 +88,15 @@ async def totals(sql: Sql, of: Draw) -> Totals:
 
 
 async def first_players(sql: Sql, of: Draw, most: int) -> list[int]:
-    query = f"SELECT player FROM tickets {_IN_DRAW} GROUP BY player ORDER BY min(serial) LIMIT $4"
+    query = f"""SELECT player FROM tickets {_IN_DRAW} AND player IS NOT NULL
+        GROUP BY player ORDER BY min(serial) LIMIT $4"""
     return await sql.all(int, query, of.server, of.channel, of.number, most)
+
+
+async def has_ticket(sql: Sql, server: int, channel: int, player: int, serial: int) -> bool:
+    """Whether a ticket that was sold is still there, played or not. A refund removes it."""
+    query = "SELECT 1 FROM tickets WHERE player = $3 AND server = $1 AND channel = $2 AND serial = $4 LIMIT 1"
+    return bool(await sql.run(query, server, channel, player, serial))
 
 
 async def staked_ahead(sql: Sql, server: int, player: int) -> Cents:

@@ -18,8 +18,10 @@ _NAMED_IN = (
 
 async def hold(sql: Sql, mark: str) -> Hold:
     """The player's hold, locked until the transaction ends."""
-    await sql.insert(into("holds", Hold), [Hold(mark)], "ON CONFLICT DO NOTHING")
-    (held,) = await sql.all(Hold, f"SELECT {columns(Hold)} FROM holds WHERE mark = $1 {sql.for_update}", mark)
+    # One statement, so that another process can't drop it as spent between its making and its reading.
+    query = f"""INSERT INTO {into("holds", Hold)} VALUES ($1, 0, 0, 0, 0)
+        ON CONFLICT (mark) DO UPDATE SET mark = excluded.mark RETURNING {columns(Hold)}"""
+    (held,) = await sql.all(Hold, query, mark)
     return held
 
 
@@ -42,11 +44,12 @@ async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
     for server in servers:
         for table in _OWNED_BY_WALLET:
             await sql.run(f"DELETE FROM {table} WHERE server = $1 AND player = $2", server, player)
+        query = "UPDATE tickets SET player = NULL, round = NULL WHERE server = $1 AND player = $2"
+        await sql.run(query, server, player)
     for table in _OWNED:
         await sql.run(f"DELETE FROM {table} WHERE player = $1", player)
     for table, column in _NAMED_IN:
         await sql.run(f"UPDATE {table} SET {column} = NULL WHERE {column} = $1", player)
-    await sql.run("UPDATE tickets SET player = NULL, round = NULL WHERE player = $1", player)
     await sql.run("UPDATE notices SET detail = replace(detail, $1, '[null,')", f"[{player},")
 
 

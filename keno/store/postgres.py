@@ -12,6 +12,7 @@ import asyncpg
 from keno.store.database import Database, OutcomeUnknown, Row, Sql, StoreError, Unavailable, marks
 
 WAIT_SECONDS = 5  # for a connection or a lock
+_CONNECTIONS = 6
 _SCHEMA_LOCK = 0x6B656E6F
 _OUT_OF_ORDER = (
     OSError,
@@ -66,11 +67,14 @@ class Postgres(Database):
         self.name, self._pool = name, pool
         self.reader = _Connection(pool)
         self._turn = asyncio.Lock()
+        self._long_reads = asyncio.Semaphore(_CONNECTIONS // 2)  # so that exports can't keep bets waiting
 
     @classmethod
     async def open(cls, url: str) -> Self:
         try:
             parts = urlsplit(url)
+            if "@" in parts.path + parts.fragment:
+                raise ValueError("part of the password would be taken for the database's name")
             name = f"postgresql://{parts.hostname or ''}{f':{parts.port}' if parts.port else ''}{parts.path}"
         except ValueError:  # its message may quote the password
             raise StoreError(
@@ -80,7 +84,7 @@ class Postgres(Database):
             pool = await asyncpg.create_pool(
                 url,
                 min_size=1,
-                max_size=6,
+                max_size=_CONNECTIONS,
                 timeout=WAIT_SECONDS,
                 command_timeout=120,
                 reset=_nothing_to_reset,
@@ -117,12 +121,8 @@ class Postgres(Database):
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Sql]:
-        with _reaching():
-            async with (
-                self._pool.acquire(timeout=WAIT_SECONDS) as connection,
-                connection.transaction(isolation="repeatable_read", readonly=True),
-            ):
-                yield _Connection(connection)
+        async with self._long_reads, self._begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY") as view:
+            yield _Connection(view)
 
     async def has_table(self, sql: Sql, name: str) -> bool:
         query = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1"

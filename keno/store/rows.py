@@ -121,6 +121,7 @@ class Request(NamedTuple):
     played: int = 0
     asked: int = 0  # rounds or draws
     stop_on_win: int = 0
+    bankroll: Cents = 0  # after it, for its receipt
 
 
 class RetiredSeed(NamedTuple):

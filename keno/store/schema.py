@@ -81,3 +81,9 @@ async def keep_fact(sql: Sql, name: str, value: str) -> str:
 
 async def fact(sql: Sql, name: str) -> str | None:
     return await sql.one(str, "SELECT value FROM facts WHERE name = $1", name)
+
+
+async def set_fact(sql: Sql, name: str, value: str) -> None:
+    await sql.insert(
+        "facts (name, value)", [(name, value)], "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+    )

@@ -54,8 +54,8 @@ async def add_notices(sql: Sql, notices: Sequence[Notice]) -> None:
 
 
 async def notices_due(sql: Sql, by: int) -> list[Notice]:
-    query = f"SELECT {columns(Notice)} FROM notices WHERE due_at <= $1 ORDER BY server, serial"
-    return await sql.all(Notice, query, by)
+    # Sorted here: asked to do it, SQLite reads every notice in key order instead of using the index.
+    return sorted(await sql.all(Notice, f"SELECT {columns(Notice)} FROM notices WHERE due_at <= $1", by))
 
 
 async def put_off_notice(sql: Sql, notice: Notice, until: int) -> None:

@@ -79,6 +79,7 @@ class Sqlite(Database):
         self._writer, self._reader = writer, reader
         self.reader = reader
         self._turn = asyncio.Lock()
+        self._logs_ahead = False
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -90,9 +91,10 @@ class Sqlite(Database):
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(0o600)  # SQLite gives its -wal and -shm files the same mode
+            # schema_version fails on a file that is no database.
             # secure_delete overwrites what a player deletes; fullfsync makes macOS flush as others do.
             writer = await _Connection.open(
-                path, "journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"
+                path, "schema_version", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"
             )
             return cls(path, writer, await _Connection.open(path, "query_only = ON"))
         except (OSError, sqlite3.Error, Unavailable) as error:
@@ -101,6 +103,9 @@ class Sqlite(Database):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         async with self._turn:
+            if not self._logs_ahead:  # not on opening, which must leave a newer database or a backup as it is
+                await self._writer.run("PRAGMA journal_mode = WAL")
+                self._logs_ahead = True
             try:
                 await self._writer.run("BEGIN IMMEDIATE")
                 yield self._writer

@@ -52,9 +52,9 @@ CREATE TABLE wallets (
     PRIMARY KEY (player, server)
 ) STRICT;
 CREATE INDEX wallets_by_bankroll ON wallets (server, bankroll DESC, player);
-CREATE INDEX wallets_by_net ON wallets (server, season_net DESC, player) WHERE season_net > 0 AND season_rounds >= 20;
-CREATE INDEX wallets_by_win ON wallets (server, best_win DESC, player) WHERE best_win > 0;
-CREATE INDEX wallets_by_luck ON wallets (server, luck DESC, player) WHERE luck > 0;
+CREATE INDEX wallets_by_net ON wallets (server, season_net DESC, player) WHERE season_rounds >= 20;
+CREATE INDEX wallets_by_win ON wallets (server, best_win DESC, player) WHERE best_win <> 0;
+CREATE INDEX wallets_by_luck ON wallets (server, luck DESC, player) WHERE luck <> 0;
 
 CREATE TABLE entries (
     server INTEGER NOT NULL,
@@ -98,6 +98,7 @@ CREATE TABLE requests (
     played INTEGER NOT NULL,
     asked INTEGER NOT NULL,
     stop_on_win INTEGER NOT NULL,
+    bankroll INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (player, server, key)
 ) STRICT, WITHOUT ROWID;
 
@@ -139,6 +140,7 @@ CREATE TABLE notices (
     detail TEXT NOT NULL,
     PRIMARY KEY (server, serial)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX notices_by_due ON notices (due_at);
 
 CREATE TABLE troubles (
     server INTEGER NOT NULL,
@@ -209,7 +211,7 @@ CREATE TABLE tickets (
     prize INTEGER,
     round INTEGER,
     PRIMARY KEY (server, channel, draw, serial)
-) STRICT, WITHOUT ROWID;
+) STRICT; -- Without a rowid, SQLite would read all of a server's tickets rather than use these indexes.
 CREATE INDEX tickets_by_player ON tickets (player, server, channel, draw);
 CREATE INDEX tickets_unplayed ON tickets (server, player) WHERE hits IS NULL;
 

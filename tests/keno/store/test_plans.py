@@ -1,0 +1,100 @@
+"""Frequent queries go straight to their rows on SQLite, so that their cost does not grow with the data."""
+
+from itertools import count
+
+import pytest
+
+from keno.store import ledger, live, ranks, schema, servers, wallets
+from keno.store.database import Sql
+from keno.store.ranks import Board
+from keno.store.rows import Draw, Wallet
+
+pytestmark = pytest.mark.database
+INDEXES = {Board.RICHEST: "bankroll", Board.NET: "net", Board.WIN: "win", Board.LUCK: "luck"}
+
+
+class Explaining(Sql):
+    """Runs each query for real, and keeps the steps of its plan."""
+
+    def __init__(self, real):
+        self.real, self.steps = real, []
+
+    async def run(self, query, *values):
+        self.steps += (row[3] for row in await self.real.run(f"EXPLAIN QUERY PLAN {query}", *values))
+        return await self.real.run(query, *values)
+
+    insert = stream = None
+
+    def reads(self):
+        """The steps that read a table or sort."""
+        tables = {*schema.table_names(), "w", "r", "h"}
+        return [step for step in self.steps if "TEMP B-TREE" in step or tables & set(step.split()[1:2])]
+
+
+@pytest.fixture
+async def sql(tmp_path):
+    database = await schema.connect(str(tmp_path / "plans.db"))
+    await schema.migrate(database)
+    async with database.transaction() as real:
+        await wallets.save(real, [Wallet(1, 1, best_win=1, luck=1, season_net=1, season_rounds=20)])
+        yield Explaining(real)
+    await database.close()
+
+
+@pytest.mark.parametrize("board", Board)
+async def test_a_board_and_a_rank_read_one_index_in_order(sql, board):
+    await ranks.leaders(sql, 1, board, 0, 10)
+    await ranks.standing(sql, 1, board, 1, 1000)
+    page, own, ahead, level = sql.reads()
+    assert "player=? AND server=?" in own
+    for step in (page, ahead, level):
+        assert f"INDEX wallets_by_{INDEXES[board]} (server=?" in step
+    assert ">?" in ahead
+    assert "=? AND player<?" in level
+
+
+@pytest.mark.parametrize("board", Board)
+async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
+    steps = []
+    for server, size in ((2, 100), (3, 3000)):
+        scores = [{"best_win": n, "luck": n, "season_net": n - 50, "season_rounds": 20} for n in range(size)]
+        await wallets.save(sql.real, [Wallet(server, n, n, **scores[n]) for n in range(size)])
+        taken = count()
+        await sql.real.connection.set_progress_handler(lambda taken=taken: next(taken) < 0, 1)
+        await ranks.leaders(sql.real, server, board, 0, 10)
+        assert (await ranks.standing(sql.real, server, board, size - 5, 20))[0] == 5
+        assert (await ranks.standing(sql.real, server, board, 60, 20))[0] == 21
+        steps.append(next(taken))
+        await sql.real.connection.set_progress_handler(None, 0)
+    assert steps[1] <= steps[0]
+
+
+@pytest.mark.parametrize(
+    ("read", "indexes"),
+    [
+        (lambda sql: live.draws_due(sql, "closes_at", 1), ["draws_to_close"]),
+        (lambda sql: live.draws_due(sql, "lobby_at", 1), ["draws_to_list"]),
+        (lambda sql: live.draws_due(sql, "show_at", 1), ["draws_to_show"]),
+        (lambda sql: servers.jackpots_due(sql, 1), ["servers_by_jackpot"]),
+        (lambda sql: servers.seasons_due(sql, 1), ["servers_by_season"]),
+        (lambda sql: servers.notices_due(sql, 1), ["notices_by_due"]),
+        (servers.next_due, ["to_close", "to_list", "to_show", "by_jackpot", "by_season", "by_due"]),
+        (lambda sql: live.held(sql, 1, 1, 1, 1, 10), ["tickets_by_player"]),
+        (lambda sql: live.has_ticket(sql, 1, 1, 1, 1), ["tickets_by_player"]),
+        (lambda sql: live.staked_ahead(sql, 1, 1), ["tickets_unplayed"]),
+        (lambda sql: live.take_unplayed(sql, 1, 1), ["tickets_unplayed"]),
+        (lambda sql: live.take_unplayed(sql, 1, None), ["tickets_unplayed"]),
+        (lambda sql: live.tickets(sql, Draw(1, 1, 1, "")), ["(server=? AND channel=? AND draw=?)"]),
+        (lambda sql: ledger.entries(sql, 1, 1, 1, 10), ["player=? AND number>? AND number<?"]),
+        (lambda sql: ledger.balances(sql, 1, 1, range(100)), ["player=? AND number=?"]),
+        (
+            lambda sql: wallets.load(sql, [wallets.Asked(1, n, "", "") for n in range(64)]),
+            ["(player=? AND server=?)", "key=?", "mark=?"],
+        ),
+    ],
+)
+async def test_a_frequent_query_uses_its_index(sql, read, indexes):
+    await read(sql)
+    for step, index in zip(sql.reads(), indexes, strict=True):
+        assert step.startswith("SEARCH")
+        assert index in step

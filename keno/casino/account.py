@@ -36,17 +36,14 @@ class Account:
         self.retired: list[RetiredSeed] = []
         self.for_pot = 0
         self.wallet = wallet = Wallet(*as_row(stored)) if stored else Wallet(seat.server, seat.player)
+        returning = hold.deleted_at and now < hold.deleted_at + FORGOTTEN_AFTER
         if not stored:
-            self._begin()
+            self.post(Reason.START, 0 if returning else house.start)
+        if returning and not wallet.daily_day:  # also in a wallet that an import has made since
+            wallet.daily_day, wallet.daily_next = hold.daily_day, hold.daily_next
         if not wallet.seed:
             wallet.seed, wallet.next_seed = setup.seeds(), setup.seeds()
             wallet.client_seed = wallet.client_seed or FIRST_CLIENT_SEED
-
-    def _begin(self) -> None:
-        returning = self.hold.deleted_at and self.now < self.hold.deleted_at + FORGOTTEN_AFTER
-        if returning:
-            self.wallet.daily_day, self.wallet.daily_next = self.hold.daily_day, self.hold.daily_next
-        self.post(Reason.START, 0 if returning else self.house.start)
 
     @property
     def commitment(self) -> str:
@@ -131,7 +128,6 @@ class Account:
 
     def done(self, first: int = 0, played: int = 0, asked: int = 0, stop_on_win: bool = False) -> None:
         """Stores the request's key with its changes, so that it is never carried out twice."""
-        seat = self.seat
         self.request = Request(
-            seat.server, seat.player, seat.key, self.now, first, played, asked, int(stop_on_win)
+            *self.seat[:3], self.now, first, played, asked, int(stop_on_win), self.wallet.bankroll
         )

@@ -48,8 +48,7 @@ class Actions:
 
 
 async def adjust(casino: Casino, admin: Seat, player: int, how: How, typed: str) -> Adjustment:
-    async with casino.books(admin.server) as books:
-        await books.only_once(admin)
+    async with casino.office(admin) as books:
         await books.load([admin.of(player)])
         with books.account(admin.of(player)) as account:
             before = account.wallet.bankroll
@@ -65,8 +64,7 @@ async def adjust(casino: Casino, admin: Seat, player: int, how: How, typed: str)
 
 
 async def reset_player(casino: Casino, admin: Seat, player: int) -> Adjustment:
-    async with casino.books(admin.server) as books:
-        await books.only_once(admin)
+    async with casino.office(admin) as books:
         await sales.refund(books, admin.server, player)
         await books.load([admin.of(player)])
         with books.account(admin.of(player)) as account:
@@ -78,8 +76,7 @@ async def reset_player(casino: Casino, admin: Seat, player: int) -> Adjustment:
 
 
 async def reset_server(casino: Casino, admin: Seat) -> House:
-    async with casino.books(admin.server) as books:
-        await books.only_once(admin)
+    async with casino.office(admin) as books:
         await seasons.start_over(books, admin.server, books.now, Reason.RESET, admin.player)
         books.record(admin, "reset_server")
         return books.house(admin.server)
@@ -87,6 +84,7 @@ async def reset_server(casino: Casino, admin: Seat) -> House:
 
 async def preview_import(casino: Casino, admin: Seat, file: bytes) -> Preview:
     """Reads the file and keeps its rows for `apply_import`. No bankroll changes."""
+    admin.check_in_a_server()
     house = await casino.house(admin.server)
     try:
         balances = await asyncio.to_thread(read_balances, file, house.symbol)
@@ -103,8 +101,7 @@ async def preview_import(casino: Casino, admin: Seat, file: bytes) -> Preview:
 
 async def apply_import(casino: Casino, admin: Seat, key: str) -> int:
     """Sets every bankroll in the previewed file, and returns how many that is."""
-    async with casino.books(admin.server) as books:
-        await books.only_once(admin)
+    async with casino.office(admin) as books:
         if not (rows := await serverwide.staged(books.sql, admin.server, key, books.now - IMPORT_WAITS)):
             raise refusal(Why.IMPORT_EXPIRED)
         await serverwide.apply_import(books.sql, admin.server, books.now, admin.player)
@@ -114,6 +111,7 @@ async def apply_import(casino: Casino, admin: Seat, key: str) -> int:
 
 async def export(casino: Casino, admin: Seat) -> tuple[int, bytes]:
     """How many bankrolls the server has, and the CSV file of them."""
+    admin.check_in_a_server()
     async with casino.database.snapshot() as sql:
         bankrolls = await serverwide.bankrolls(sql, admin.server)
     async with casino.books(admin.server) as books:

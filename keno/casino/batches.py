@@ -81,5 +81,7 @@ def _decide(books: Books, job: _Job) -> Any:
     try:
         with books.account(job.seat) as account:
             return job.decide(account)
+    except StopIteration as error:  # a future refuses it, which would leave the whole batch unanswered
+        return RuntimeError(repr(error))
     except Exception as error:
         return error

@@ -1,4 +1,4 @@
-"""The casino itself: its database, its tables, and the three ways into its books."""
+"""The casino itself: its database, its tables, and the ways into its books."""
 
 import secrets
 import time
@@ -65,6 +65,14 @@ class Casino:
                 raise
             await books.save()
         self.due_at = 0
+
+    @asynccontextmanager
+    async def office(self, admin: Seat) -> AsyncIterator[Books]:
+        """The books of an admin's own server, for a request that is carried out only once."""
+        admin.check_in_a_server()
+        async with self.books(admin.server) as books:
+            await books.only_once(admin)
+            yield books
 
     async def look(self, seat: Seat) -> Account:
         """The seat's account as it stands, or as it would be opened. Nothing done to it is kept."""

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from keno.casino import draws, jackpot, seasons
 from keno.casino.account import FORGOTTEN_AFTER
@@ -29,34 +29,53 @@ class News:
     action: Action | None
 
 
+class _Job(NamedTuple):
+    at: int
+    server: int
+    do: Callable[[], Awaitable[None]]
+
+
 def every_server(server: int) -> bool:
     return True
 
 
 async def settle(casino: Casino, mine: Mine = every_server) -> None:
     """Settles the draws, jackpots and seasons that are due, in the order in which they fell due."""
-    now, sql = casino.setup.now(), casino.reader
-    jobs: list[tuple[int | None, int, Callable[[], Awaitable[None]]]] = []
-    for row in await servers.jackpots_due(sql, now):
-        jobs.append((row.jackpot_at, row.id, partial(jackpot.settle, casino, row.id)))
-    for draw in sorted(await live.draws_due(sql, "closes_at", now), key=lambda draw: draw.number):
-        jobs.append(
-            (
-                draw.closes_at,
-                draw.server,
-                partial(draws.settle, casino, draw.server, draw.channel, draw.number),
-            )
+    jobs = await _jackpots(casino) + await _draws(casino) + await _seasons(casino)
+    await _do(jobs, mine)
+    if jobs:  # a draw that is settled late can enter a contest whose week is already over
+        await _do(await _jackpots(casino), mine)
+
+
+async def _jackpots(casino: Casino) -> list[_Job]:
+    found = await servers.jackpots_due(casino.reader, casino.setup.now())
+    return [_Job(row.jackpot_at or 0, row.id, partial(jackpot.settle, casino, row.id)) for row in found]
+
+
+async def _draws(casino: Casino) -> list[_Job]:
+    found = await live.draws_due(casino.reader, "closes_at", casino.setup.now())
+    return [
+        _Job(
+            due.closes_at or 0, due.server, partial(draws.settle, casino, due.server, due.channel, due.number)
         )
-    for row in await servers.seasons_due(sql, now):
-        jobs.append((row.season_at, row.id, partial(seasons.end_if_due, casino, row.id)))
-    for _, server, job in sorted(jobs, key=lambda job: job[0] or 0):
+        for due in sorted(found, key=lambda draw: draw.number)
+    ]
+
+
+async def _seasons(casino: Casino) -> list[_Job]:
+    found = await servers.seasons_due(casino.reader, casino.setup.now())
+    return [_Job(row.season_at or 0, row.id, partial(seasons.end_if_due, casino, row.id)) for row in found]
+
+
+async def _do(jobs: list[_Job], mine: Mine) -> None:
+    for job in sorted(jobs, key=lambda job: job.at):
         try:
-            if mine(server):
-                await job()
+            if mine(job.server):
+                await job.do()
         except StoreError:
             raise
         except Exception:  # one server's fault must not hold up the others
-            log.exception("Something due in server %d could not be settled", server)
+            log.exception("Something due in server %d could not be settled", job.server)
 
 
 async def look_ahead(casino: Casino) -> None:

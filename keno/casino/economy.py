@@ -10,7 +10,7 @@ from keno.rules.calendar import day_of, end_of
 from keno.rules.house import House
 from keno.rules.money import MAX_BANKROLL, Cents
 from keno.rules.refusals import Causes, Why, refusal
-from keno.store.rows import DIRECT, Reason
+from keno.store.rows import Reason
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,7 @@ async def claim_daily(casino: Casino, seat: Seat) -> Claim:
 
 
 async def give(casino: Casino, seat: Seat, to: int, typed: str) -> Gift:
-    if seat.server == DIRECT:
-        raise refusal(Why.SERVERS_ONLY)
+    seat.check_in_a_server()
     if to == seat.player:
         raise refusal(Why.GIFT_TO_SELF)
     async with casino.books(seat.server) as books:

@@ -15,12 +15,16 @@ GENTLE_TABLE = "party"
 def admit(account: Account) -> None:
     """Refuses a player who can place no bet at all, here and now."""
     seat, house = account.seat, account.house
-    if account.now < account.hold.break_until:
-        raise refusal(Why.ON_A_BREAK, until=account.hold.break_until)
+    check_break(account)
     if not house.allows_channel(seat.channel, seat.parent):
         raise refusal(Why.WRONG_CHANNEL, channels=house.channels)
     if out := out_of_money(account):
         raise Refused(out)
+
+
+def check_break(account: Account) -> None:
+    if account.now < account.hold.break_until:
+        raise refusal(Why.ON_A_BREAK, until=account.hold.break_until)
 
 
 def out_of_money(account: Account) -> Problem | None:
@@ -59,7 +63,8 @@ def check_stake(account: Account, stake: Cents, paid_for: int = 1) -> None:
 
 
 def check_rounds(rounds: int, live: bool) -> None:
-    if not 1 <= rounds <= (most := MOST_DRAWS if live else MOST_ROUNDS):
+    most = MOST_DRAWS if live else MOST_ROUNDS
+    if not 1 <= rounds <= most:
         raise refusal(Why.WRONG_ROUNDS, rounds=rounds, most=most)
 
 

@@ -12,7 +12,7 @@ from keno.casino.slips import Half, Slip, Ticket, Typed
 from keno.rules.calendar import MINUTE
 from keno.rules.draw import draw
 from keno.rules.picks import quick_pick
-from keno.rules.refusals import Problem, Why, problem
+from keno.rules.refusals import Problem, Why, problem, refusal
 from keno.store.rows import Reason, Request
 
 DOUBLE_TAP = MINUTE  # a second press later than this was not meant as the first
@@ -24,7 +24,7 @@ async def bet(casino: Casino, seat: Seat, typed: Typed) -> Receipt | Ticket:
     def decide(account: Account) -> Receipt | Ticket:
         limits.admit(account)
         start = slips.resume(account)._replace(live=0) if typed.numbers is None else slips.blank(account)
-        return _command(account, start, typed, Half.STAKE)
+        return _command(account, start, typed, Half.NEITHER if typed.amount is None else Half.STAKE)
 
     return await _run(casino, seat, decide)
 
@@ -48,7 +48,7 @@ def _command(account: Account, before: Slip, typed: Typed, half: Half) -> Receip
     notices: list[Problem] = []
     slip = slips.fill(account, before, typed, notices)
     whole = typed.amount is not None and typed.numbers is not None
-    paired = not whole and before.waiting not in (Half.NEITHER, half) and slip.rounds == 1 and not slip.live
+    paired = {before.waiting, half} == {Half.STAKE, Half.NUMBERS} and slip.rounds == 1 and not slip.live
     if paired and not slips.is_recent(account, before):
         notices.append(problem(Why.WAITED_TOO_LONG))
     elif (whole or paired) and not slips.table_changed(notices):
@@ -58,7 +58,7 @@ def _command(account: Account, before: Slip, typed: Typed, half: Half) -> Receip
 
 async def press_play(casino: Casino, seat: Seat, id: str, revision: int) -> Receipt | Ticket:
     def decide(account: Account) -> Receipt | Ticket:
-        slip = tickets.agreed(account, id, revision)
+        slip = tickets.agreed(account, id, revision, live=0)
         return slip if isinstance(slip, Ticket) else _play(account, slip, [])
 
     return await _run(casino, seat.keyed(tickets.request_key(id)), decide)
@@ -113,6 +113,8 @@ async def _reopen(casino: Casino, seat: Seat, owner: int, earlier: Slip | None, 
 async def _run(casino: Casino, seat: Seat, decide: Callable[[Account], Receipt | Ticket]) -> Receipt | Ticket:
     outcome = await casino.run(seat, lambda account: account.earlier or decide(account))
     if isinstance(outcome, Request):
+        if not outcome.played:  # the ticket was bought for a live draw instead
+            raise refusal(Why.TICKET_CLOSED)
         return replace(await receipts.stored(casino, outcome), repeat=True)
     return await tickets.with_draw(casino, seat, outcome) if isinstance(outcome, Ticket) else outcome
 

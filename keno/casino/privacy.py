@@ -40,8 +40,11 @@ async def delete(casino: Casino, seat: Seat, asked_at: int) -> None:
 
 async def _leave_the_tables(books: Books, player: int) -> list[Wallet]:
     """Locks every server where the player has a wallet, and refunds their unplayed tickets."""
-    held = await wallets.of_player(books.sql, player)
-    await books.lock([wallet.server for wallet in held])
+    while True:  # until the wallets were read under their locks, since another process may be writing them
+        held = await wallets.of_player(books.sql, player)
+        if not (unlocked := [wallet.server for wallet in held if wallet.server not in books.servers]):
+            break
+        await books.lock(unlocked)
     for wallet in held:
         await sales.refund(books, wallet.server, player)
     return held

@@ -78,7 +78,9 @@ async def verify(
         raise refusal(Why.NO_ROUNDS)
     if not 1 <= (number := last if number is None else number) <= last:
         raise refusal(Why.NO_SUCH_ROUND, number=number, last=last)
-    (played,) = await ledger.rounds(casino.reader, seat.server, owner, number, number)
+    if not (found := await ledger.rounds(casino.reader, seat.server, owner, number, number)):
+        raise refusal(Why.ROUND_GONE)  # deleted just now
+    (played,) = found
     if played.channel is not None:
         return await verify_draw(casino, seat.server, played.channel, played.nonce, played)
 

@@ -63,9 +63,11 @@ async def stored(casino: Casino, request: Request) -> Receipt:
 
 
 async def of_round(casino: Casino, seat: Seat, number: int) -> Receipt:
+    """One round on its own, beside the bankroll as it is now."""
     account = await casino.look(seat)
     rounds = await ledger.rounds(casino.reader, seat.server, seat.player, number, number)
-    return await _read_back(casino, account, rounds, Request(seat.server, seat.player, "", 0, asked=1))
+    request = Request(seat.server, seat.player, "", 0, asked=1, bankroll=account.wallet.bankroll)
+    return await _read_back(casino, account, rounds, request)
 
 
 async def _read_back(casino: Casino, account: Account, rounds: list[Round], request: Request) -> Receipt:
@@ -74,7 +76,7 @@ async def _read_back(casino: Casino, account: Account, rounds: list[Round], requ
     seeds = await revealed_seeds(casino, rounds[0])
     return Receipt(
         *(request.key, account.house, await casino.played_on(rounds[0].paytable), tuple(rounds)),
-        *(request.asked, bool(request.stop_on_win), account.wallet.bankroll),
+        *(request.asked, bool(request.stop_on_win), request.bankroll),
         commitment(seeds[0]) if seeds else account.commitment,
     )
 

@@ -10,10 +10,10 @@ from keno.rules.house import House
 from keno.rules.money import FINE, Cents
 from keno.rules.paytable import PayTable
 from keno.rules.picks import check_spots, unspell, usual_spots
-from keno.rules.refusals import Problem, Why, refusal
+from keno.rules.refusals import Problem
 from keno.store import ledger, live, ranks
 from keno.store.ranks import Board, Score
-from keno.store.rows import DIRECT, Entry, Honour, Round
+from keno.store.rows import Entry, Honour, Round
 
 PAGE = 10
 DEEPEST = 1000  # leaderboards go no further, so that their cost has a bound
@@ -89,7 +89,7 @@ async def balance(casino: Casino, seat: Seat) -> Balance:
 async def history(casino: Casino, seat: Seat, last: int | None = None) -> History:
     """A page that ends at entry `last`. Entries are numbered, so no page costs more than another."""
     account = await casino.look(seat)
-    count = account.wallet.entries
+    count = account.wallet.entries - len(account.entries)  # a newcomer's first entry is not yet stored
     last = min(last or count, count)
     entries = await ledger.entries(casino.reader, seat.server, seat.player, last - PAGE + 1, last)
     numbers = [entry.round for entry in entries if entry.round]
@@ -105,7 +105,7 @@ async def stats(casino: Casino, seat: Seat) -> Stats:
     bankrolls = await ledger.balances(casino.reader, seat.server, seat.player, steps)
     return Stats(
         *(account.house, seat.player, wallet.bankroll, wallet.rounds, wallet.staked, wallet.won),
-        *(wallet.expected // FINE, wallet.best_win, wallet.luck, tuple(bankrolls)),
+        *(wallet.expected // FINE, wallet.best_win, wallet.luck, tuple(bankrolls or [wallet.bankroll])),
     )
 
 
@@ -139,6 +139,5 @@ async def fame(casino: Casino, seat: Seat, page: int = 0) -> Fame:
 
 
 async def _servers_house(casino: Casino, seat: Seat) -> House:
-    if seat.server == DIRECT:  # strangers share that "server"
-        raise refusal(Why.SERVERS_ONLY)
+    seat.check_in_a_server()
     return await casino.house(seat.server)

@@ -17,7 +17,7 @@ from keno.rules.money import Cents
 from keno.rules.picks import spell, unspell
 from keno.rules.refusals import Problem, Refused, Why, problem, refusal
 from keno.store import live
-from keno.store.rows import DIRECT, Draw, LiveTicket, Reason
+from keno.store.rows import Draw, LiveTicket, Reason, Request
 
 MOST_TICKETS = 5  # for one player in one draw
 LOBBY_PAUSE = 5  # seconds for which changes to a lobby are gathered into one edit
@@ -57,8 +57,10 @@ async def buy(casino: Casino, seat: Seat, typed: Typed) -> Purchase | Ticket:
 
 
 async def press_buy(casino: Casino, seat: Seat, id: str, revision: int, draw: int) -> Purchase | Ticket:
-    keyed = seat.keyed(tickets.request_key(id))
-    return await _deal(casino, keyed, lambda account, notices: tickets.agreed(account, id, revision), draw)
+    def choose(account: Account, notices: list[Problem]) -> Slip | Ticket:
+        return tickets.agreed(account, id, revision, seat.channel)
+
+    return await _deal(casino, seat.keyed(tickets.request_key(id)), choose, draw)
 
 
 def join_key(channel: int, draw: int) -> str:
@@ -98,13 +100,12 @@ async def same_again(casino: Casino, seat: Seat, draw: int) -> Purchase | Ticket
 async def _deal(
     casino: Casino, seat: Seat, choose: Choice, meant_for: int = 0, repeat: Why = Why.ALREADY_BOUGHT
 ) -> Purchase | Ticket:
-    if seat.server == DIRECT:
-        raise refusal(Why.SERVERS_ONLY)
+    seat.check_in_a_server()
     async with casino.books(seat.server) as books:
         await books.load([seat])
         with books.account(seat) as account:
             if account.earlier:
-                raise refusal(repeat, serial=account.earlier.first)
+                raise await _done_before(books, seat, account.earlier, repeat)
             if not account.house.live:
                 raise refusal(Why.LIVE_OFF)
             notices: list[Problem] = []
@@ -112,6 +113,15 @@ async def _deal(
             if isinstance(chosen, Slip):
                 return await _sell(books, account, chosen, meant_for, notices)
     return await tickets.with_draw(casino, seat, chosen)
+
+
+async def _done_before(books: Books, seat: Seat, earlier: Request, why: Why) -> Refused:
+    if earlier.played:  # the ticket was played as an instant round instead
+        return refusal(Why.TICKET_CLOSED)
+    joined = why is Why.ALREADY_JOINED
+    if joined and not await live.has_ticket(books.sql, seat.server, seat.channel, seat.player, earlier.first):
+        why = Why.TICKET_REFUNDED
+    return refusal(why, serial=earlier.first)
 
 
 async def _sell(

@@ -25,7 +25,7 @@ class Ending:
 
 async def end_now(casino: Casino, admin: Seat, season: int) -> Ending:
     """Ends the `season` that the admin was asked about, and never the one after it."""
-    async with casino.books(admin.server) as books:
+    async with casino.office(admin) as books:
         if books.servers[admin.server].season != season:
             raise refusal(Why.SEASON_OVER, season=season)
         books.record(admin, "season", season=season)

@@ -42,8 +42,7 @@ async def change(
     casino: Casino, admin: Seat, changes: Mapping[str, Any], schedule: tuple[int, str] | None = None
 ) -> Settings:
     """Applies all of it or none. Amounts, counts, the symbol, the zone and a schedule come as typed."""
-    async with casino.books(admin.server) as books:
-        await books.only_once(admin)
+    async with casino.office(admin) as books:
         before, causes = books.house(admin.server), Causes()
         house = replace(before, **_read_values(books, before, changes, causes))
         house.check(causes, books.setup.tables)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from keno.rules.house import House, house_from
 from keno.rules.paytable import PayTable
-from keno.store.rows import Server
+from keno.rules.refusals import Why, refusal
+from keno.store.rows import DIRECT, Server
 
 
 class Seat(NamedTuple):
@@ -25,6 +26,11 @@ class Seat(NamedTuple):
 
     def keyed(self, key: str) -> "Seat":
         return self._replace(key=key)
+
+    def check_in_a_server(self) -> None:
+        """Strangers share the "server" of direct messages, so nobody may rule, rank or give there."""
+        if self.server == DIRECT:
+            raise refusal(Why.SERVERS_ONLY)
 
 
 @dataclass(frozen=True)

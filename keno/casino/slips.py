@@ -94,7 +94,7 @@ def blank(account: Account) -> Slip:
 
 
 def resume(account: Account) -> Slip:
-    """The slip that a command carries on with. One left long ago keeps only its stake and numbers."""
+    """The slip that a command carries on with. One left long ago is instant, on the usual table."""
     if not (slip := held(account)):
         return blank(account)
     if not is_recent(account, slip):
@@ -155,7 +155,8 @@ def keep(account: Account, slip: Slip, notices: list[Problem]) -> Ticket:
     if (before := held(account)) and before.id == slip.id:
         slip = slip._replace(revision=max(slip.revision, before.revision + (before.terms != slip.terms)))
     account.wallet.slip = json.dumps(slip._asdict())
-    waits = slip.waiting and is_recent(account, slip)
+    needs_a_press = slip.waiting == Half.STAKE and slip.rounds > 1
+    waits = slip.waiting and is_recent(account, slip) and not needs_a_press
     return Ticket(
         *(slip, account.house, table, account.setup.offered(account.house), account.wallet.bankroll),
         *(account.commitment, slip.since + WAITS_FOR if waits else 0, tuple(notices)),

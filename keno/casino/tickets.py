@@ -31,6 +31,7 @@ def current(account: Account) -> Slip:
 
 async def _amend(casino: Casino, seat: Seat, id: str, change: Change) -> Ticket:
     def decide(account: Account) -> Ticket:
+        limits.check_break(account)
         slip = current(account)
         notices = [] if slip.id == id else [problem(Why.TICKET_CHANGED)]
         return slips.keep(account, slip if notices else change(account, slip, notices), notices)
@@ -109,11 +110,17 @@ async def cancel(casino: Casino, seat: Seat, id: str) -> None:
     await casino.run(seat, decide)
 
 
-def agreed(account: Account, id: str, revision: int) -> Slip | Ticket:
-    """The slip that a press on Play agreed to, now used up; or the ticket again, if it is no longer that."""
+def agreed(account: Account, id: str, revision: int, live: int) -> Slip | Ticket:
+    """The slip that a press agreed to, now used up; or the ticket again, if it is no longer that.
+
+    `live` is the channel in which Buy was pressed, or 0 for Play.
+    """
     slip = current(account)
     limits.admit(account)
-    notices = [] if (slip.id, slip.revision) == (id, revision) else [problem(Why.TICKET_CHANGED)]
+    same = (slip.id, slip.revision, slip.live) == (id, revision, live)
+    notices = [] if same else [problem(Why.TICKET_CHANGED)]
+    if slip.live and live:  # only the channel of the press has been checked, so the ticket moves there
+        slip = slip._replace(live=live)
     slip = slip._replace(table=slips.table_of(account, slip.table, notices).name)
     if notices:
         return slips.keep(account, slip, notices)

@@ -65,9 +65,10 @@ class House:
         return {name: value for name, value in asdict(self).items() if value != getattr(other, name)}
 
     def check(self, causes: Causes, known_tables: Collection[str]) -> None:
+        amount = self.money if _is_symbol(self.symbol) else money
         for name, (least, most) in _BOUNDS.items():
             if not least <= (value := getattr(self, name)) <= most:
-                show = money if name in AMOUNTS else str
+                show = amount if name in AMOUNTS else str
                 causes.add(
                     Why.BAD_SETTING, setting=name, value=show(value), least=show(least), most=show(most)
                 )
@@ -85,6 +86,7 @@ def _is_symbol(symbol: str) -> bool:
     return (
         0 < len(symbol) <= LONGEST_SYMBOL
         and symbol.lower() not in ("k", "m")  # 5k is five thousand
+        and symbol.replace("\N{ZERO WIDTH JOINER}", "").isprintable()  # which joins the parts of an emoji
         and not any(c in _NOT_IN_SYMBOLS or c.isdigit() or c.isspace() for c in symbol)
     )
 

@@ -90,6 +90,7 @@ class Why(Enum):
     TOO_MANY_TICKETS = auto()
     ALREADY_BOUGHT = auto()
     ALREADY_JOINED = auto()
+    TICKET_REFUNDED = auto()
     PRICE_CHANGED = auto()
     DRAW_CLOSED = auto()
     NO_SUCH_DRAW = auto()

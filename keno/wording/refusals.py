@@ -129,6 +129,7 @@ SENTENCES = {
     Why.TOO_MANY_TICKETS: "You already hold {most} tickets for draw {draw}, which is the most.",
     Why.ALREADY_BOUGHT: "You already bought that: it is ticket {serial}. Nothing more was charged.",
     Why.ALREADY_JOINED: "You're already in, with ticket {serial}. For another, press Choose numbers.",
+    Why.TICKET_REFUNDED: "Your ticket {serial} was refunded. For a new one, press Choose numbers.",
     Why.PRICE_CHANGED: "The price has changed since that button was shown, so nothing was staked.",
     Why.DRAW_CLOSED: "Draw {missed} had already closed, so this ticket goes to the next one, draw {draw}.",
     Why.NO_SUCH_DRAW: "That draw is not on record.",

@@ -1,0 +1,226 @@
+"""Admins' money, resets, imports and seasons."""
+
+import asyncio
+
+import pytest
+
+from keno.casino import (
+    admin,
+    due,
+    economy,
+    receipts,
+    records,
+    seasons,
+    settings,
+)
+from keno.rules.calendar import HOUR
+from keno.rules.money import MAX_BANKROLL
+from keno.rules.refusals import Why
+from keno.store.ranks import Board
+from keno.store.rows import DIRECT, LiveTicket
+from tests.keno.casino.audit import everything, rows
+from tests.keno.casino.seats import (
+    ANN,
+    BOB,
+    BOSS,
+    CAT,
+    CHANNEL,
+    OTHER_CHANNEL,
+    OTHER_SERVER,
+    SERVER,
+    bankroll,
+    buy,
+    catch,
+    fund,
+    refused,
+    rule,
+    seat,
+    wait,
+)
+from tests.keno.conftest import moment
+
+pytestmark = pytest.mark.database
+
+
+async def rank(casino, player, hits):
+    """Twenty $1 rounds, of which only the first wins."""
+    for round_hits in (hits, *[0] * 19):
+        await catch(casino, round_hits, "1", player)
+
+
+async def test_money_is_changed_through_the_ledger_and_logged(casino):
+    await rule(casino, log_channel=OTHER_CHANNEL)
+    steps = (("add", "50"), ("remove", "30"), ("set", "0"))
+    assert [(await admin.adjust(casino, seat(BOSS), ANN, *step)).after for step in steps] == [
+        150_00,
+        120_00,
+        0,
+    ]
+    latest = (await records.history(casino, seat())).entries[0]
+    assert (latest.reason, latest.amount, latest.actor) == ("admin", -120_00, BOSS)
+    told = [await due.news(casino, notice) for notice in await due.to_tell(casino)]
+    assert [news.action for news in told] == list(reversed((await admin.actions(casino, SERVER)).actions))
+    assert [(news.notice.channel, news.action.target) for news in told[1:]] == [(OTHER_CHANNEL, ANN)] * 3
+    assert not (await admin.actions(casino, OTHER_SERVER)).actions
+
+
+async def test_a_notice_is_kept_until_it_is_told(casino, clock):
+    await rule(casino, log_channel=CHANNEL)
+    (notice,) = await due.to_tell(casino)
+    await due.told(casino, notice, "Send Messages", retry_in=30)
+    assert await due.to_tell(casino) == []
+    assert (await settings.read(casino, SERVER)).troubles == {CHANNEL: "Send Messages"}
+    clock.advance(30)
+    await due.told(casino, *await due.to_tell(casino))
+    assert (await due.to_tell(casino), (await settings.read(casino, SERVER)).troubles) == ([], {})
+
+
+async def test_bad_amounts_change_nothing(casino):
+    before = await everything(casino)
+    for how, typed, why in (
+        ("remove", "100.01", Why.REMOVING_TOO_MUCH),
+        ("add", "-5", Why.NOT_POSITIVE),
+        ("set", "-5", Why.NEGATIVE),
+        ("add", str(MAX_BANKROLL // 100), Why.BANKROLL_FULL),
+    ):
+        with refused(why):
+            await admin.adjust(casino, seat(BOSS), ANN, how, typed)
+    assert await everything(casino) == before
+
+
+CHANGES = {
+    "adjust": lambda casino, boss: admin.adjust(casino, boss, ANN, "add", "5"),
+    "reset a player": lambda casino, boss: admin.reset_player(casino, boss, ANN),
+    "reset the server": admin.reset_server,
+    "settings": lambda casino, boss: settings.change(casino, boss, {"start": "5"}),
+    "season": lambda casino, boss: seasons.end_now(casino, boss, 1),
+}
+FILES = {
+    "preview": lambda casino, boss: admin.preview_import(casino, boss, f"{ANN},5".encode()),
+    "apply": lambda casino, boss: admin.apply_import(casino, boss, "1"),
+    "export": admin.export,
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+async def test_a_change_is_made_once_and_in_one_server(casino, name):
+    await catch(casino, 0, server=OTHER_SERVER)
+    await CHANGES[name](casino, request := seat(BOSS))
+    assert await receipts.was_carried_out(casino, request)
+    await catch(casino, 0, "1")
+    before = await everything(casino)
+    with refused(Why.ALREADY_DONE):
+        await CHANGES[name](casino, request)
+    assert await everything(casino) == before
+    assert await bankroll(casino, ANN, OTHER_SERVER) == 90_00
+
+
+async def test_nobody_is_the_admin_of_direct_messages(casino):
+    for action in (CHANGES | FILES).values():
+        with refused(Why.SERVERS_ONLY):
+            await action(casino, seat(BOSS, DIRECT))
+
+
+async def test_resetting_a_player_refunds_first_and_keeps_history(casino):
+    await catch(casino, 5)
+    await buy(casino, draws=2)
+    await buy(casino, player=BOB)
+    reset = await admin.reset_player(casino, seat(BOSS), ANN)
+    assert (reset.before, reset.after, await bankroll(casino, BOB)) == (290_00, 100_00, 90_00)
+    reasons = [entry.reason for entry in (await records.history(casino, seat())).entries]
+    assert reasons == ["reset", "refund", "live_stake", "prize", "stake", "start"]
+    with refused(Why.NOTHING_TO_GIVE):
+        await economy.give(casino, seat(), BOB, "all")
+
+
+async def test_resetting_the_server_reaches_a_player_whose_bankroll_is_at_the_start(casino):
+    await rank(casino, ANN, 6)
+    await fund(casino, "100")
+    await catch(casino, 0, player=BOB)
+    await admin.reset_server(casino, seat(BOSS))
+    assert (await records.standings(casino, seat(), Board.RICHEST)).scores == ((ANN, 100_00), (BOB, 100_00))
+    assert not (await records.standings(casino, seat(), Board.NET)).scores
+
+
+async def test_an_import_is_previewed_then_applied_once(casino):
+    await catch(casino, 0)
+    file = f"\ufeffUser ID;Balance\r\n{ANN};2,50\r\n\r\n{BOB};1000\r\n".encode()
+    preview = await admin.preview_import(casino, seat(BOSS), file)
+    assert (preview.rows, preview.replaced, preview.total, preview.largest[0]) == (
+        2,
+        1,
+        1002_50,
+        (BOB, 1000_00),
+    )
+    assert await bankroll(casino) == 90_00
+    with refused(Why.IMPORT_EXPIRED):
+        await admin.apply_import(casino, seat(BOSS, OTHER_SERVER), preview.key)
+    assert await admin.apply_import(casino, seat(BOSS), preview.key) == 2
+    assert (await bankroll(casino), (await catch(casino, 0, player=BOB)).bankroll) == (2_50, 990_00)
+    with refused(Why.IMPORT_EXPIRED):
+        await admin.apply_import(casino, seat(BOSS), preview.key)
+
+
+async def test_a_preview_gives_way_to_a_newer_one_and_expires(casino, clock):
+    older, newer = [await FILES["preview"](casino, seat(BOSS)) for _ in range(2)]
+    with refused(Why.IMPORT_EXPIRED):
+        await admin.apply_import(casino, seat(BOSS), older.key)
+    clock.advance(HOUR + 1)
+    with refused(Why.IMPORT_EXPIRED):
+        await admin.apply_import(casino, seat(BOSS), newer.key)
+    await due.forget_the_expired(casino)
+    assert not (await everything(casino))["imports"]
+
+
+@pytest.mark.parametrize(("id", "why"), [("1.2E+18", Why.ROUNDED_ID), (2**63, Why.BAD_ID)])
+async def test_one_bad_row_refuses_the_file(casino, id, why):
+    with refused(why) as facts:
+        await admin.preview_import(casino, seat(BOSS), f"{ANN},5\n{id},5".encode())
+    assert facts["row"] == 2
+
+
+async def test_an_export_can_be_imported_elsewhere(casino):
+    await fund(casino, "12.34")
+    await fund(casino, "0", BOB)
+    exported = await admin.export(casino, seat(BOSS))
+    preview = await admin.preview_import(casino, seat(BOSS, OTHER_SERVER), exported[1])
+    await admin.apply_import(casino, seat(BOSS, OTHER_SERVER), preview.key)
+    assert await admin.export(casino, seat(BOSS, OTHER_SERVER)) == exported
+    assert exported[0] == 2
+
+
+async def test_a_season_honours_winnings_from_play_alone(casino):
+    await rank(casino, ANN, 6)
+    await economy.give(casino, seat(), BOB, "150")
+    await rank(casino, BOB, 5)
+    await fund(casino, "1m", CAT)
+    await buy(casino, draws=3)
+    ending = await seasons.end_now(casino, seat(BOSS), 1)
+    assert ending.winners == ((ANN, 180_00),)
+    with refused(Why.SEASON_OVER):
+        await seasons.end_now(casino, seat(BOSS), 1)
+    assert [await bankroll(casino, player) for player in (ANN, BOB, CAT)] == [100_00] * 3
+    assert not await rows(casino, LiveTicket, "tickets")
+    await rank(casino, BOB, 6)
+    await seasons.end_now(casino, seat(BOSS), 2)
+    fame = await records.fame(casino, seat())
+    assert [(honour.season, honour.player) for honour in fame.honours] == [(2, BOB), (1, ANN)]
+    news = await due.news(casino, (await due.to_tell(casino))[-1])
+    assert news.detail == {"season": 2, "winners": [[BOB, 180_00]], "outgoing": [[ANN, 180_00]]}
+
+
+async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, open_casino, clock):
+    assert (await settings.read(casino, SERVER)).season_at is None
+    await rule(casino, monthly_seasons=True)
+    assert (await rule(casino, zone="Tokyo")).season_at == moment("2026-03-31 15:00")
+    await rank(casino, ANN, 6)
+    clock.set("2026-03-31 14:59")
+    await wait(casino, 59)
+    assert await bankroll(casino) == 280_00
+    clock.set("2026-07-10")
+    await asyncio.gather(due.settle(casino), due.settle(await open_casino()))
+    await due.settle(casino)
+    after = await settings.read(casino, SERVER)
+    assert (after.season, after.season_at, await bankroll(casino)) == (2, moment("2026-07-31 15:00"), 100_00)
+    assert len((await records.fame(casino, seat())).honours) == len(await due.to_tell(casino)) == 1
+    assert (await rule(casino, monthly_seasons=False)).season_at is None

@@ -1,0 +1,156 @@
+"""Breaks, exports and deletion."""
+
+import csv
+import json
+
+import pytest
+
+from keno.casino import admin, due, economy, exports, play, privacy, proofs, seasons, shows, tickets
+from keno.casino.slips import Ticket, Typed
+from keno.rules.calendar import DAY
+from keno.rules.refusals import Why
+from keno.store import live
+from keno.store.rows import DIRECT, Entry, Round
+from tests.keno.casino.audit import everything, rows
+from tests.keno.casino.seats import (
+    ANN,
+    BOB,
+    BOSS,
+    CHANNEL,
+    OTHER_SERVER,
+    SERVER,
+    bankroll,
+    buy,
+    buy_to_catch,
+    catch,
+    fund,
+    refused,
+    rule,
+    seat,
+    wait,
+)
+
+pytestmark = pytest.mark.database
+
+
+async def delete(casino, player=ANN):
+    await privacy.delete(casino, seat(player), casino.setup.now())
+
+
+async def leave_traces_everywhere(casino):
+    await rule(casino, log_channel=CHANNEL)
+    await catch(casino, 6)
+    await play.bet(casino, seat(), Typed("1", "1-7", None, 20))
+    await proofs.seeds(casino, seat(), "mine")
+    await seasons.end_now(casino, seat(), 1)
+    await catch(casino, 5)
+    await catch(casino, 0, server=DIRECT)
+    await economy.give(casino, seat(), BOB, "5")
+    await admin.adjust(casino, seat(), BOB, "add", "1")
+    await fund(casino, "300")
+    await buy(casino, "1", BOB, numbers="1")
+    for seconds in (7 * DAY, 60):
+        await buy_to_catch(casino, 2, 2)
+        await wait(casino, seconds)
+        await due.settle(casino)
+    await buy(casino, draws=3)
+    await play.bet(casino, seat(), Typed("5"))
+    await admin.preview_import(casino, seat(BOSS), f"{ANN},5".encode())
+
+
+async def test_a_break_spans_servers_and_nothing_shortens_it(casino, clock):
+    await buy(casino, draws=3, server=OTHER_SERVER)
+    until = await privacy.take_break(casino, ANN, "year")
+    assert await bankroll(casino, ANN, OTHER_SERVER) == 100_00
+    assert await privacy.take_break(casino, ANN, "day") == until
+    await admin.reset_player(casino, seat(BOSS), ANN)
+    await delete(casino)
+    clock.now = until - 1
+    await due.forget_the_expired(casino)
+    with refused(Why.ON_A_BREAK):
+        await play.bet(casino, seat(server=DIRECT), Typed("1", "1-7"))
+    clock.advance(1)
+    assert (await catch(casino, 0)).bankroll == 90_00
+
+
+async def test_an_open_tickets_controls_refuse_during_a_break(casino):
+    ticket = await tickets.start(casino, seat())
+    await privacy.take_break(casino, ANN, "week")
+    with refused(Why.ON_A_BREAK):
+        await tickets.pick_for_me(casino, seat(), ticket.slip.id)
+
+
+async def test_an_export_has_everything_but_the_seeds_in_use(casino, tmp_path):
+    await leave_traces_everywhere(casino)
+    await fund(casino, "10k")
+    for _ in range(5):
+        await play.bet(casino, seat(), Typed("1", "1-7", None, 100))
+    whole, ledger = (path.read_text("utf-8") for path in await exports.export(casino, ANN, tmp_path))
+    secret = await casino.reader.all(
+        str,
+        """SELECT seed FROM wallets UNION SELECT next_seed FROM wallets
+        UNION SELECT seed FROM draws WHERE drawn_at IS NULL""",
+    )
+    assert len(secret) > 10
+    assert not [seed for seed in secret if seed in whole + ledger]
+    data = json.loads(whole)
+    for name, kind in (("entries", Entry), ("rounds", Round)):
+        assert len(data[name]) == sum(row.player == ANN for row in await rows(casino, kind, name)) > 500
+    assert len(list(csv.DictReader(ledger.splitlines()))) == len(data["entries"])
+    assert all(data[name] for name in ("revealed_seeds", "live_tickets", "honours", "admin_actions"))
+
+
+async def test_a_stranger_exports_an_empty_file(casino, tmp_path):
+    whole, _ = await exports.export(casino, ANN, tmp_path)
+    assert json.loads(whole.read_text("utf-8"))["entries"] == []
+
+
+async def test_deleting_leaves_the_id_nowhere_and_others_books_whole(casino):
+    await leave_traces_everywhere(casino)
+    named_in = {table for table, found in (await everything(casino)).items() if str(ANN) in repr(found)}
+    assert named_in >= {"notices", "honours", "actions", "imports", "contenders", "tickets", "retired_seeds"}
+    before = await bankroll(casino, BOB)
+    await delete(casino)
+    assert str(ANN) not in repr(await everything(casino))
+    assert await bankroll(casino, BOB) == before
+    assert (await proofs.verify_draw(casino, SERVER, CHANNEL, 1)).holds
+    assert (await shows.lobby(casino, await live.draw(casino.reader, SERVER, CHANNEL, 1))).players == (BOB,)
+    assert all([await due.news(casino, notice) for notice in await due.to_tell(casino)])
+    await wait(casino, 7 * DAY)
+    assert str(ANN) not in repr(await everything(casino))
+
+
+async def test_deleting_earns_no_new_money_for_thirty_days(casino, clock):
+    await economy.claim_daily(casino, seat())
+    await delete(casino)
+    with refused(Why.DAILY_CLAIMED):
+        await economy.claim_daily(casino, seat())
+    clock.advance(30 * DAY - 1)
+    await due.forget_the_expired(casino)
+    assert await bankroll(casino) == 0
+    clock.advance(1)
+    await due.forget_the_expired(casino)
+    assert (await bankroll(casino), (await everything(casino))["holds"]) == (100_00, [])
+
+
+async def test_being_imported_after_deleting_earns_no_second_daily(casino):
+    await economy.claim_daily(casino, seat())
+    await delete(casino)
+    preview = await admin.preview_import(casino, seat(BOSS), f"{ANN},5".encode())
+    await admin.apply_import(casino, seat(BOSS), preview.key)
+    with refused(Why.DAILY_CLAIMED):
+        await economy.claim_daily(casino, seat())
+
+
+async def test_old_buttons_do_not_reach_what_came_after_a_deletion(casino, clock):
+    old, asked_at = await catch(casino, 0), clock.now
+    await delete(casino)
+    clock.advance(10)
+    await fund(casino, "100")
+    await catch(casino, 0)
+    with refused(Why.ALREADY_DONE):
+        await privacy.delete(casino, seat(), asked_at)
+    with refused(Why.ROUND_GONE):
+        await proofs.verify(casino, seat(), ANN, 1, old.key)
+    assert isinstance(await play.again(casino, seat(), ANN, old.key, new_numbers=False), Ticket)
+    assert await bankroll(casino) == 90_00

@@ -1,0 +1,88 @@
+"""The Discord client: it wires the commands, the controls and the scheduler to one casino."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+import discord
+from discord import app_commands
+
+from bot import boundary, registration
+from bot.door import Door
+from bot.handlers import make_tree
+from bot.layout import Answer
+from bot.scheduler import Scheduler
+from bot.screens import notes
+from bot.visit import Interaction, Visit
+from keno.casino import Casino
+
+log = logging.getLogger(__name__)
+
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+FINISH_SECONDS = 8  # Docker waits ten before it kills
+
+
+class KenoBot(discord.AutoShardedClient):
+    def __init__(
+        self,
+        casino: Casino,
+        *,
+        dev_guild: int | None = None,
+        shard_count: int | None = None,
+        shard_ids: list[int] | None = None,
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=shard_ids,  # type: ignore[arg-type]  # None is its default
+        )
+        self.casino, self.door = casino, Door()
+        self.painters = ThreadPoolExecutor(2, "painter")
+        self.exporting = asyncio.Lock()
+        self.tree = make_tree(self)
+        self.tree.error(self._on_command_error)
+        self.scheduler = Scheduler(self)
+        self._dev_guild = dev_guild
+        self._own_shards = shard_ids
+
+    def serves(self, server: int) -> bool:
+        """Whether Discord sends this server's events to this process. Direct messages go to shard 0."""
+        return self._own_shards is None or (server >> 22) % (self.shard_count or 1) in self._own_shards
+
+    async def setup_hook(self) -> None:
+        log.info("Invite the bot to a server with this link: %s", registration.invite_link(self))
+        if self.serves(0):
+            await registration.register(self.tree, self.casino, self._dev_guild)
+        self.scheduler.start()
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await boundary.serve(interaction, boundary.route)
+
+    async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        """What fails before a handler runs, as when Discord still lists an older form of a command."""
+
+        async def fail(visit: Visit) -> Answer:
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                return notes.outdated()
+            raise error
+
+        if isinstance(error, app_commands.CommandInvokeError):
+            log.error("Interaction %s failed outside its handler", interaction.id, exc_info=error)
+        elif interaction.type is discord.InteractionType.application_command:
+            await boundary.serve(interaction, fail)
+
+    async def finish(self) -> None:
+        """Takes no more work, and waits a short while for what is in hand."""
+        self.door.open = False
+        self.scheduler.stop()
+        for _ in range(FINISH_SECONDS * 20):
+            if not self.door.inside and self.scheduler.idle:
+                break
+            await asyncio.sleep(0.05)
+        await self.scheduler.cancel()

@@ -1,0 +1,168 @@
+"""A live draw, from the receipt and the lobby to the result."""
+
+from functools import partial
+
+from discord import ButtonStyle
+
+from bot.controls import Control
+from bot.layout import BLUE, GOLD, GREEN, PLAIN, Screen, button, card, pictures, row, text
+from bot.screens import result
+from bot.screens.notes import note
+from bot.screens.ranks import place
+from bot.screens.records import catch
+from bot.screens.words import committed, marked, plain, warnings, when, who
+from keno.casino.jackpot import Jackpot
+from keno.casino.sales import Purchase
+from keno.casino.shows import Drawn, Lobby, OwnTickets, Results
+from keno.pictures.animation import animation
+from keno.pictures.board import board
+from keno.rules.house import House
+from keno.rules.picks import spell, unspell
+from keno.store.rows import LiveTicket
+from keno.wording.game import counted
+
+
+def receipt(bought: Purchase) -> Screen:
+    slip, money = bought.slip, bought.house.money
+    draws = (
+        f"draw {bought.draw}"
+        if slip.rounds == 1
+        else f"draws {bought.draw} to {bought.draw + slip.rounds - 1}"
+    )
+    each = f", {money(slip.stake)} a draw" if slip.rounds > 1 else ""
+    screen = card(
+        text(
+            f"### 🎟️ You're in {draws}",
+            warnings(bought.notices, bought.house),
+            f"Ticket {bought.serial}: **{spell(slip.picks)}** on {plain(slip.table)}",
+            f"You paid **{money(slip.total)}**{each}. Bankroll: {money(bought.bankroll)}",
+            f"Draw {bought.draw} closes {when(bought.closes_at)}.",
+            *(f"-# Commitment for draw {n}: {c}" for n, c in enumerate(bought.commitments, bought.draw)),
+        ),
+        colour=GREEN,
+    )
+    screen.closes = bought.closes
+    return screen
+
+
+def lobby(shown: Lobby) -> Screen:
+    house, totals = shown.house, shown.totals
+    others = totals.players - len(shown.players)
+    return card(
+        text(
+            f"## 🎱 Live Keno: draw {shown.number}",
+            f"The balls drop {when(shown.closes_at)}.",
+            f"**In:** {' '.join(map(who, shown.players))}{f' and {others:,} more' if others > 0 else ''}",
+            f"{counted(totals.tickets, 'ticket')}, {house.money(totals.staked)} staked",
+        ),
+        text(*_jackpot(shown.jackpot, house)),
+        row(
+            button(
+                f"Join {house.money(house.min_stake)}",
+                Control.JOIN.id(shown.number, house.min_stake),
+                ButtonStyle.green,
+            ),
+            button("Choose numbers", Control.CHOOSE.id()),
+        ),
+        text(committed(shown.commitment)),
+        colour=BLUE,
+    )
+
+
+def lobby_closed(number: int, commitment: str) -> Screen:
+    return note(f"Draw {number} is closed.", committed(commitment))
+
+
+def called_off(number: int) -> Screen:
+    return note(f"Draw {number} was called off, and its tickets were refunded.")
+
+
+def drawing(number: int, balls: tuple[int, ...]) -> Screen:
+    """Nothing here but the picture may give the result away, not even its alt text."""
+    return card(
+        text(f"## 🎱 Draw {number}: here come the balls"),
+        pictures({"draw.gif": "Twenty balls land on the board one by one. The result follows in text."}),
+        colour=BLUE,
+        files={"draw.gif": partial(animation, balls)},
+    )
+
+
+def results(shown: Results) -> Screen:
+    house, first, last = shown.house, shown.draws[0], shown.draws[-1]
+    balls = spell(sorted(last.balls))
+    title = f"Draw {last.number}" if first is last else f"Draws {first.number} to {last.number}"
+    winners = [f"{place(n)} {_win(ticket, house)}" for n, ticket in enumerate(last.winners, 1)]
+    profit = any(_prize(ticket) > ticket.stake for ticket in last.winners)
+    return card(
+        text(f"## 🎱 {title}: the result", *(_in_brief(earlier, house) for earlier in shown.draws[:-1])),
+        pictures({"board.png": f"Keno board. Drawn: {balls}."}),
+        text(
+            f"{'Drawn' if first is last else f'Draw {last.number}'}: {balls}",
+            *(winners or ["No ticket won this time."]),
+            f"{counted(last.totals.players, 'player')}, {_totals(last, house)}",
+        ),
+        text(*_jackpot(shown.jackpot, house)),
+        row(
+            button("My tickets", Control.MINE.id(first.number, last.number), ButtonStyle.blurple),
+            button("Same again", Control.SAME.id(last.number)),
+            button("Verify", Control.VERIFY_DRAW.id(last.number)),
+        ),
+        text(f"-# Server seed of draw {last.number}: {last.seed}"),
+        colour=GOLD if profit else PLAIN,
+        files={"board.png": partial(board, (), last.balls)},
+    )
+
+
+def own_tickets(shown: OwnTickets) -> Screen:
+    money, best = shown.house.money, max(shown.tickets, key=lambda ticket: (_prize(ticket), ticket.hits))
+    alt_texts, files = result.pictured(unspell(best.picks), shown.balls, best.stake, _prize(best))
+    staked, won = sum(t.stake for t in shown.tickets), sum(map(_prize, shown.tickets))
+    lines = (
+        f"**{t.hits} of {len(unspell(t.picks))}** · {money(_prize(t)) if t.prize else 'no prize'}"
+        f" · {marked(unspell(t.picks), shown.balls)}\n"
+        f"-# Ticket {t.serial}, {money(t.stake)}, your round {t.round}"
+        for t in shown.tickets
+    )
+    return card(
+        text(
+            f"### Your tickets in draw {shown.number}",
+            *lines,
+            f"Staked **{money(staked)}**, won **{money(won)}**.",
+        ),
+        pictures(alt_texts),
+        text(f"-# The board shows ticket {best.serial}.") if len(shown.tickets) > 1 else None,
+        colour=result.colour(staked, won),
+        files=files,
+    )
+
+
+def _prize(ticket: LiveTicket) -> int:
+    return ticket.prize or 0
+
+
+def _win(ticket: LiveTicket, house: House) -> str:
+    back = "" if _prize(ticket) > ticket.stake else " back"
+    hit = f"{ticket.hits} of {len(unspell(ticket.picks))}"
+    return f"{who(ticket.player)} · {hit} · **{house.money(_prize(ticket))}**{back}"
+
+
+def _totals(draw: Drawn, house: House) -> str:
+    tickets, _, staked, won = draw.totals
+    return f"{counted(tickets, 'ticket')}, {house.money(staked)} staked, {house.money(won)} won"
+
+
+def _in_brief(draw: Drawn, house: House) -> str:
+    return f"**{draw.number}:** {_totals(draw, house)}\n-# {spell(sorted(draw.balls))}"
+
+
+def _jackpot(jackpot: Jackpot | None, house: House) -> list[str]:
+    if not jackpot:
+        return []
+    leader = jackpot.to_beat
+    return [
+        f"💰 Jackpot: **{house.money(jackpot.pot)}**",
+        f"To beat: {catch(leader.spots, leader.hits)} by {who(leader.player)}"
+        if leader
+        else "No ticket to beat yet.",
+        f"-# It goes to the week's luckiest winning live ticket, {when(jackpot.pays_at)}.",
+    ]

@@ -1,0 +1,152 @@
+"""The ticket: a player's private view of what they are about to play, and its Stake form."""
+
+from functools import partial
+
+from discord import ButtonStyle
+
+from bot.controls import Control
+from bot.layout import (
+    BLUE,
+    Component,
+    Form,
+    Screen,
+    button,
+    card,
+    labelled,
+    menu,
+    option,
+    pictures,
+    row,
+    text,
+    text_box,
+)
+from bot.screens.notes import note
+from bot.screens.odds import table_menu
+from bot.screens.words import committed, plain, warnings, when
+from keno.casino.limits import MOST_DRAWS
+from keno.casino.slips import Half, Ticket
+from keno.pictures.board import board
+from keno.rules.odds import chance
+from keno.rules.picks import BALLS, MAX_SPOTS, spell
+from keno.wording.game import counted, one_in, spot_counts
+
+BAND = 20  # numbers in a menu, which holds at most 25
+_PRESETS = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)  # times the minimum stake
+_ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
+
+
+def band(first: int) -> range:
+    return range(first, first + BAND)
+
+
+def ticket(shown: Ticket) -> Screen:
+    slip, money = shown.slip, shown.house.money
+    playable = len(slip.picks) in shown.table.spots
+    numbers = spell(slip.picks)
+    return card(
+        text(
+            f"### Live ticket for draw {shown.draw}" if slip.live else "### Your ticket",
+            warnings(shown.notices, shown.house),
+            f"Stake **{money(slip.stake)}**{_run(shown)} on **{plain(slip.table)}**",
+            f"Numbers: **{numbers}**" if numbers else "No numbers yet",
+            f"Bankroll: {money(shown.bankroll)}",
+        ),
+        pictures({"ticket.png": f"Keno board. Picked: {numbers or 'nothing yet'}."}),
+        *(_numbers_menu(shown, first) for first in range(1, BALLS, BAND)),
+        row(table_menu(Control.TABLE.id(slip.id), shown.offered, slip.table) | _redrawn(shown, 0)),
+        text(*_prizes(shown)) if playable else text(_how_many(shown)),
+        text(_what_next(shown)),
+        row(
+            button("Quick pick", Control.QUICK.id(slip.id)),
+            button("Clear", Control.CLEAR.id(slip.id)),
+            button("Stake", Control.STAKE.id(slip.id)),
+            button("Cancel", Control.CANCEL.id(slip.id)),
+            _spend_button(shown, playable),
+        ),
+        text(committed(shown.commitment) if shown.commitment else "-# Its seed is committed when you buy"),
+        colour=BLUE,
+        files={"ticket.png": partial(board, slip.picks)},
+    )
+
+
+def _run(shown: Ticket) -> str:
+    slip = shown.slip
+    if slip.rounds == 1:
+        return ""
+    stops = ", stopping at the first profit," if slip.stop_on_win else ""
+    return f" for each of **{counted(slip.rounds, 'draw' if slip.live else 'round')}**{stops}"
+
+
+def _redrawn(shown: Ticket, menu_number: int) -> Component:
+    """A client keeps showing a menu's old choices until the menu's numeric id changes."""
+    return {"id": 1000 + shown.slip.revision % 100_000 * 100 + menu_number}
+
+
+def _numbers_menu(shown: Ticket, first: int) -> Component | None:
+    options = [option(str(number), number, chosen=number in shown.slip.picks) for number in band(first)]
+    id, name = Control.NUMBERS.id(shown.slip.id, first), f"Numbers {first} to {first + BAND - 1}"
+    return row(menu(id, name, options, 0, MAX_SPOTS) | _redrawn(shown, first))
+
+
+def _prizes(shown: Ticket) -> list[str]:
+    spots, stake = len(shown.slip.picks), shown.slip.stake
+    return [
+        f"{counted(hits, 'hit')}: **{shown.house.money(shown.table.prize(stake, spots, hits))}**"
+        f" · {one_in(chance(spots, hits))}"
+        for hits, _ in shown.table.prizes(spots)
+    ]
+
+
+def _how_many(shown: Ticket) -> str:
+    return f"Choose {spot_counts(shown.table.spots)} numbers, or press Quick pick, to see what they can win."
+
+
+def _what_next(shown: Ticket) -> str:
+    slip, until = shown.slip, when(shown.waits_until, "t")
+    if shown.waits_until and slip.waiting == Half.NUMBERS:
+        return (
+            f"Nothing is charged yet. Until {until}, `/keno bet` stakes its amount on these numbers at once."
+        )
+    if shown.waits_until and slip.rounds == 1 and not slip.live:
+        stake = shown.house.money(slip.stake)
+        return f"Nothing is charged yet. Until {until}, `/keno pick` with numbers stakes **{stake}** at once."
+    return f"Nothing is charged until you press {'Buy' if slip.live else 'Play'}."
+
+
+def _spend_button(shown: Ticket, playable: bool) -> Component:
+    slip, total = shown.slip, shown.house.money(shown.slip.total)
+    if slip.live:
+        label, id = f"Buy {total}", Control.BUY.id(slip.id, slip.revision, shown.draw)
+    else:
+        label, id = f"Play {total}", Control.PLAY.id(slip.id, slip.revision)
+    return button(label, id, ButtonStyle.green, enabled=playable)
+
+
+def stake_form(shown: Ticket) -> Form:
+    slip, house = shown.slip, shown.house
+    affordable = [house.min_stake * times for times in _PRESETS]
+    presets = [
+        option(house.money(s), house.money(s))
+        for s in affordable
+        if s <= min(house.max_stake, shown.bankroll)
+    ]
+    presets += [option("Half my bankroll", "half"), option("As much as I can", "max")]
+    noun, counts = (
+        ("draw", range(1, MOST_DRAWS + 1)) if slip.live else ("round", sorted({*_ROUNDS, slip.rounds}))
+    )
+    runs = [option(counted(count, noun), count, chosen=count == slip.rounds) for count in counts]
+    stops = [
+        option("Play them all", 0, chosen=not slip.stop_on_win),
+        option("Stop at the first profit", 1, chosen=slip.stop_on_win),
+    ]
+    fields = [
+        labelled("Stake", menu("preset", f"Keep {house.money(slip.stake)}", presets, 0)),
+        labelled("Or type a stake", text_box("amount", placeholder="10, 2.50, half", required=False)),
+        labelled(f"How many {noun}s", menu("rounds", "", runs)),
+        *([] if slip.live else [labelled("With several rounds", menu("stop", "", stops))]),
+    ]
+    return Form(Control.RESTAKE.id(slip.id), "Your stake", fields)
+
+
+def cancelled() -> Screen:
+    return note("Ticket cancelled. Nothing was charged.")

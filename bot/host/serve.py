@@ -1,0 +1,97 @@
+"""The bot's life: open the database, connect, and finish the work in hand when asked to stop."""
+
+import asyncio
+import logging
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from bot.client import KenoBot
+from bot.host import chores, guide, secrecy
+from bot.host.faults import Outage
+from bot.host.reaching import reaching_discord
+from bot.host.settings import Settings
+from bot.host.signals import Stop
+from keno.casino import Casino
+from keno.rules.paytable import PayTable
+from keno.store import schema
+from keno.store.database import Database
+from keno.tablefiles import load_tables
+from keno.upkeep import places
+from keno.upkeep.shelf import Shelf
+
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
+
+log = logging.getLogger(__name__)
+
+
+def run(stop: Stop) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = Settings.read()
+    if not settings.discord_token and sys.stdin and sys.stdin.isatty():
+        with stop.calling(sys.exit):
+            guide.set_up(settings)
+        settings = Settings.read()
+    token, tables = settings.token(), load_tables()
+    with places.sole_use(settings.keno_database):
+        secrecy.close_to_others(settings.keno_database)
+        run_loop(_serve(settings, token, tables, stop))
+    log.info("Stopped")
+
+
+async def _serve(settings: Settings, token: str, tables: Mapping[str, PayTable], stop: Stop) -> None:
+    async with _casino(settings, tables) as casino:
+        client = KenoBot(
+            casino,
+            dev_guild=settings.keno_dev_guild,
+            shard_count=settings.keno_shard_count,
+            shard_ids=settings.keno_shard_ids,
+        )
+        async with client:
+            # Only this task is cancelled. The shards read on without it, until the client is closed.
+            online = asyncio.create_task(_stay_online(client, token, settings, casino.database))
+            cancel = partial(asyncio.get_running_loop().call_soon_threadsafe, online.cancel)
+            try:
+                with stop.calling(cancel), suppress(asyncio.CancelledError):
+                    await online
+            finally:
+                await client.finish()
+
+
+@asynccontextmanager
+async def _casino(settings: Settings, tables: Mapping[str, PayTable]) -> AsyncIterator[Casino]:
+    async with places.opened(places.as_the_bot(settings.keno_database)) as database:
+        if await schema.migrate(database, partial(_before_upgrade, settings, database)):
+            log.info("Made a new, empty database: %s", database.name)
+        else:
+            log.info("Using the database %s", database.name)
+        casino = await Casino.open(database, tables)
+        try:
+            yield casino
+        finally:
+            await casino.close()
+
+
+async def _before_upgrade(settings: Settings, database: Database) -> None:
+    if not settings.leads:
+        raise Outage(f"{database.name} needs upgrading. Start the process that has shard 0 first.")
+    made = await Shelf(settings.keno_database).add(database, "before-upgrade", time.time())
+    log.info("Upgrading the database. It was backed up to %s", made)
+
+
+async def _stay_online(client: KenoBot, token: str, settings: Settings, database: Database) -> None:
+    with reaching_discord():
+        await client.login(token)
+        shelf = Shelf(settings.keno_database)
+        backups = [asyncio.create_task(chores.back_up_daily(database, shelf))] if settings.leads else []
+        try:
+            await client.connect()
+        finally:
+            for task in backups:
+                task.cancel()
+                await asyncio.wait([task])

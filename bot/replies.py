@@ -5,6 +5,7 @@ import io
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import aiohttp
@@ -80,11 +81,10 @@ class Reply:
 
     async def _close_ticket(self, token: str) -> None:
         """Its message may be dismissed or too old to edit. Its controls then say that it is closed."""
-        client = self._interaction.client
-        ticket = discord.Webhook.partial(self._interaction.application_id, token, client=client)
-        original: Any = "@original"  # Discord's name for it, in place of an id
+        earlier = copy(self._interaction)  # a private message can be edited only with its own token
+        earlier.token = token
         with suppress(discord.HTTPException, *NETWORK_ERRORS):
-            await ticket.edit_message(original, view=View(notes.ticket_played()), attachments=[])
+            await earlier.edit_original_response(view=View(notes.ticket_played()), attachments=[])
 
 
 async def _call(call: Callable[[], Awaitable[object]]) -> None:

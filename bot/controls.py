@@ -45,6 +45,7 @@ class Control(StrEnum):
     MINE = auto()
     SAME = auto()
     VERIFY_DRAW = auto()
+    VERIFY_EARLIER = auto()
     # Admins
     SETTINGS = auto()
     SETTINGS_FORM = auto()

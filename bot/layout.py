@@ -63,6 +63,10 @@ def pictures(alt_texts: Mapping[str, str]) -> Component:
     return {"type": 12, "items": items}
 
 
+def divider() -> Component:
+    return {"type": 14}
+
+
 def download(name: str) -> Component:
     return {"type": 13, "file": {"url": f"attachment://{name}"}}
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import discord
 
 from keno.casino import Seat
+from keno.rules.house import House
 from keno.rules.refusals import Why, refusal
 from keno.store.rows import DIRECT
 
@@ -59,6 +60,10 @@ class Visit:
     def on_public_message(self) -> bool:
         message = self.interaction.message
         return bool(message and not message.flags.ephemeral)
+
+    def may_post(self, house: House) -> bool:
+        """Whether something other than a round may be shown to the whole channel."""
+        return house.public and house.allows_channel(self.seat.channel, self.seat.parent)
 
     def admin(self) -> Seat:
         """The seat, if it is an admin's.

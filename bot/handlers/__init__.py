@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 # Importing a module registers its handlers.
-from bot.handlers import admin, live, member, play, records, settings, ticket  # noqa: F401
+from bot.handlers import admin, live, member, play, ranks, records, settings, ticket  # noqa: F401
 from bot.handlers.groups import keno, keno_admin
 
 Client = TypeVar("Client", bound=discord.Client)

@@ -85,3 +85,8 @@ async def mine(visit: Visit, first: int, last: int) -> Answer:
 @handles(Control.VERIFY_DRAW)
 async def verify_draw(visit: Visit, draw: int) -> Answer:
     return proof(await proofs.verify_draw(visit.casino, visit.seat.server, visit.seat.channel, draw))
+
+
+@handles(Control.VERIFY_EARLIER)
+async def verify_earlier(visit: Visit) -> Answer:
+    return await verify_draw(visit, int(visit.values[0]))

@@ -32,7 +32,8 @@ keno.command(name="daily", description="Claim today's free money")(command(claim
 @app_commands.autocomplete(amount=groups.gifts)
 @command
 async def give(visit: Visit, player: discord.User, amount: str) -> Answer:
-    return member.gift(await economy.give(visit.casino, visit.seat, visit.other(player), amount))
+    gift = await economy.give(visit.casino, visit.seat, visit.other(player), amount)
+    return member.gift(gift, visit.may_post(gift.house))
 
 
 @keno.command(name="break", description="Lock yourself out of betting for a while")

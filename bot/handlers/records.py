@@ -1,26 +1,20 @@
-"""Looking back and learning: balance, history, statistics, odds, proofs, leaderboards and help."""
-
-import asyncio
-from collections.abc import Iterable
+"""Looking back and learning: balance, history, statistics, odds, proofs and help."""
 
 import discord
 from discord import app_commands
-from discord.app_commands import Choice, Range
+from discord.app_commands import Range
 
 from bot.boundary import command, handles
 from bot.controls import Control
 from bot.handlers import groups
 from bot.handlers.groups import keno
-from bot.layout import Answer, Edit, Screen
+from bot.layout import Answer, Edit
 from bot.screens import odds as odds_screens
-from bot.screens import proof, ranks, result
+from bot.screens import proof, result
 from bot.screens import records as screens
 from bot.visit import Visit
 from keno.casino import Seat, proofs, receipts, records
 from keno.rules.picks import MAX_SPOTS
-from keno.store.ranks import Board
-
-_NAMES_WAIT = 5  # seconds
 
 
 @keno.command(description="See your bankroll")
@@ -111,43 +105,3 @@ async def press_verify(visit: Visit, owner: int, key: str, round: int) -> Answer
 @command
 async def seed(visit: Visit, phrase: str | None = None) -> Answer:
     return proof.seeds(await proofs.seeds(visit.casino, visit.seat, phrase))
-
-
-@keno.command(description="See this server's leaderboards")
-@app_commands.describe(board="Richest by default")
-@app_commands.choices(board=[Choice(name=title, value=name) for name, title in ranks.BOARDS.items()])
-@command
-async def top(visit: Visit, board: str = Board.RICHEST.value) -> Answer:
-    return await _board(visit, board, 0)
-
-
-@handles(Control.TOP)
-async def turn_top(visit: Visit, board: str, page: int) -> Answer:
-    return Edit(await _board(visit, board, page))
-
-
-@handles(Control.TOP_BOARD)
-async def other_top(visit: Visit) -> Answer:
-    return Edit(await _board(visit, visit.values[0], 0))
-
-
-async def _board(visit: Visit, board: str, page: int) -> Screen:
-    if board == ranks.FAME:
-        fame = await records.fame(visit.casino, visit.seat, page)
-        return ranks.fame(fame, await _names(visit, (honour.player for honour in fame.honours)))
-    standings = await records.standings(visit.casino, visit.seat, Board(board), page)
-    return ranks.standings(standings, await _names(visit, (score.player for score in standings.scores)))
-
-
-async def _names(visit: Visit, players: Iterable[int | None]) -> ranks.Names:
-    """Asks the gateway about just these members, which needs no privileged intent."""
-    ids, guild = list(set(filter(None, players))), visit.client.get_guild(visit.seat.server)
-    if not ids or not guild:
-        return None
-    try:
-        members = await asyncio.wait_for(
-            guild.query_members(user_ids=ids, limit=len(ids), cache=False), _NAMES_WAIT
-        )
-    except TimeoutError:
-        return None
-    return {member.id: member.display_name for member in members}

@@ -5,7 +5,21 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.controls import Control
-from bot.layout import BLUE, GOLD, GREEN, PLAIN, Screen, button, card, pictures, row, text
+from bot.layout import (
+    BLUE,
+    GOLD,
+    GREEN,
+    PLAIN,
+    Screen,
+    button,
+    card,
+    divider,
+    menu,
+    option,
+    pictures,
+    row,
+    text,
+)
 from bot.screens import result
 from bot.screens.notes import note
 from bot.screens.ranks import place
@@ -55,6 +69,7 @@ def lobby(shown: Lobby) -> Screen:
             f"**In:** {' '.join(map(who, shown.players))}{f' and {others:,} more' if others > 0 else ''}",
             f"{counted(totals.tickets, 'ticket')}, {house.money(totals.staked)} staked",
         ),
+        divider(),
         text(*_jackpot(shown.jackpot, house)),
         row(
             button(
@@ -80,7 +95,7 @@ def called_off(number: int) -> Screen:
 def drawing(number: int, balls: tuple[int, ...]) -> Screen:
     """Nothing here but the picture may give the result away, not even its alt text."""
     return card(
-        text(f"## 🎱 Draw {number}: here come the balls"),
+        text(f"## 🎱 Draw {number} is rolling"),
         pictures({"draw.gif": "Twenty balls land on the board one by one. The result follows in text."}),
         colour=BLUE,
         files={"draw.gif": partial(animation, balls)},
@@ -91,22 +106,25 @@ def results(shown: Results) -> Screen:
     house, first, last = shown.house, shown.draws[0], shown.draws[-1]
     balls = spell(sorted(last.balls))
     title = f"Draw {last.number}" if first is last else f"Draws {first.number} to {last.number}"
-    winners = [f"{place(n)} {_win(ticket, house)}" for n, ticket in enumerate(last.winners, 1)]
+    winners = [_win(n, ticket, house) for n, ticket in enumerate(last.winners, 1)]
+    earlier = [option(f"Draw {draw.number}", draw.number) for draw in shown.draws[:-1]]
     profit = any(_prize(ticket) > ticket.stake for ticket in last.winners)
     return card(
-        text(f"## 🎱 {title}: the result", *(_in_brief(earlier, house) for earlier in shown.draws[:-1])),
+        text(f"## 🎱 {title}: the result", *(_in_brief(draw, house) for draw in shown.draws[:-1])),
         pictures({"board.png": f"Keno board. Drawn: {balls}."}),
         text(
-            f"{'Drawn' if first is last else f'Draw {last.number}'}: {balls}",
+            f"{'Drawn:' if first is last else f'**Draw {last.number}:**'} {balls}",
             *(winners or ["No ticket won this time."]),
             f"{counted(last.totals.players, 'player')}, {_totals(last, house)}",
         ),
+        divider(),
         text(*_jackpot(shown.jackpot, house)),
         row(
             button("My tickets", Control.MINE.id(first.number, last.number), ButtonStyle.blurple),
             button("Same again", Control.SAME.id(last.number)),
             button("Verify", Control.VERIFY_DRAW.id(last.number)),
         ),
+        row(menu(Control.VERIFY_EARLIER.id(), "Verify an earlier draw", earlier)) if earlier else None,
         text(f"-# Server seed of draw {last.number}: {last.seed}"),
         colour=GOLD if profit else PLAIN,
         files={"board.png": partial(board, (), last.balls)},
@@ -140,10 +158,11 @@ def _prize(ticket: LiveTicket) -> int:
     return ticket.prize or 0
 
 
-def _win(ticket: LiveTicket, house: House) -> str:
-    back = "" if _prize(ticket) > ticket.stake else " back"
-    hit = f"{ticket.hits} of {len(unspell(ticket.picks))}"
-    return f"{who(ticket.player)} · {hit} · **{house.money(_prize(ticket))}**{back}"
+def _win(rank: int, ticket: LiveTicket, house: House) -> str:
+    """Only a profit earns a medal."""
+    hit = f"{who(ticket.player)} · {ticket.hits} of {len(unspell(ticket.picks))}"
+    prize = house.money(_prize(ticket))
+    return f"{place(rank)} {hit} · **{prize}**" if _prize(ticket) > ticket.stake else f"{hit} · {prize} back"
 
 
 def _totals(draw: Drawn, house: House) -> str:
@@ -152,7 +171,8 @@ def _totals(draw: Drawn, house: House) -> str:
 
 
 def _in_brief(draw: Drawn, house: House) -> str:
-    return f"**{draw.number}:** {_totals(draw, house)}\n-# {spell(sorted(draw.balls))}"
+    lines = f"**Draw {draw.number}:** {_totals(draw, house)}", *(_win(1, t, house) for t in draw.winners[:1])
+    return "\n".join((*lines, f"-# {spell(sorted(draw.balls))}"))
 
 
 def _jackpot(jackpot: Jackpot | None, house: House) -> list[str]:

@@ -24,9 +24,9 @@ def claimed(claim: Claim) -> Screen:
     )
 
 
-def gift(given: Gift) -> Screen:
-    line = f"🎁 {who(given.giver)} gave {who(given.to)} **{given.house.money(given.amount)}**."
-    return card(text(line), colour=GREEN, public=given.house.public)
+def gift(given: Gift, public: bool) -> Screen:
+    line = f"🎁 {who(given.giver)} gave **{given.house.money(given.amount)}** to {who(given.to)}."
+    return card(text(line), colour=GREEN, public=public)
 
 
 def confirm_break(length: str) -> Screen:

@@ -74,4 +74,4 @@ def result_follows() -> Screen:
 
 
 def ticket_played() -> Screen:
-    return note("This ticket is closed. Its result is in the channel, and in `/keno history`.")
+    return note("This ticket is closed: your later command took its place.")

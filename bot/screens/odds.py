@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from discord import ButtonStyle
 
 from bot.controls import Control, pager
-from bot.layout import BLUE, Component, Screen, button, card, menu, option, row, text
+from bot.layout import BLUE, Component, Screen, button, card, divider, menu, option, row, text
 from bot.screens.words import plain
 from keno.casino.limits import GENTLE_TABLE
 from keno.casino.records import Schedule
@@ -34,6 +34,7 @@ def odds(shown: Schedule) -> Screen:
                 for hits, pay in table.prizes(spots)
             )
         ),
+        divider(),
         text(
             f"Any prize: **{one_in(table.chance_of_a_prize(spots), exact=True)}**",
             f"Return: **{percent(table.returns[spots])}** of what is staked, on average",
@@ -62,8 +63,9 @@ def help(shown: Schedule, link: Callable[[str], str]) -> Screen:
             button("Play", Control.START.id(), ButtonStyle.green),
             button("Odds", Control.ODDS.id(shown.table.name, shown.spots)),
         ),
+        divider(),
         text(f"Also: {' '.join(map(link, others))}"),
-        text(f"-# {STORY}"),
-        text("**This is play money.** It can't be bought, sold or redeemed."),
+        divider(),
+        text("**This is play money.** It can't be bought, sold or redeemed.", f"-# {STORY}"),
         colour=BLUE,
     )

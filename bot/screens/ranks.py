@@ -31,7 +31,7 @@ def _name(player: int | None, names: Names) -> str:
     return plain(names[player]) if player in names else "a former member"
 
 
-def standings(shown: Standings, names: Names) -> Screen:
+def standings(shown: Standings, names: Names, caller: int) -> Screen:
     def score(value: int) -> str:
         if shown.board is Board.LUCK:
             return catch(*catch_of(value))
@@ -42,18 +42,18 @@ def standings(shown: Standings, names: Names) -> Screen:
         for number, (player, value) in enumerate(shown.scores, shown.page * PAGE + 1)
         if names is None or player in names
     ]
-    own = "You are not on this board yet."
+    own = f"{who(caller)}, you are not on this board yet."
     if shown.own:
         rank = f"{DEEPEST:,}+" if shown.own[0] > DEEPEST else f"{shown.own[0]:,}"
-        own = f"Your rank: **{rank}**, with {score(shown.own[1])}"
+        own = f"{who(caller)}, your rank is **{rank}**, with {score(shown.own[1])}"
     rule = (
         f"-# This season. It takes a profit and {ROUNDS_TO_RANK} rounds." if shown.board is Board.NET else ""
     )
     empty = "Everyone on this page has left the server." if shown.scores else "Nobody is on this board yet."
-    return _page(shown.board, shown.page, shown.more, [*(lines or [empty]), f"\n{own}", rule])
+    return _page(caller, shown.board, shown.page, shown.more, [*(lines or [empty]), f"\n{own}", rule])
 
 
-def fame(shown: Fame, names: Names) -> Screen:
+def fame(shown: Fame, names: Names, caller: int) -> Screen:
     lines, season = [], 0
     for honour in shown.honours:
         if honour.season != season:
@@ -61,17 +61,17 @@ def fame(shown: Fame, names: Names) -> Screen:
             lines.append(f"**Season {season}**, to {when(honour.at, 'D')}")
         net = shown.house.money(honour.net, signed=True)
         lines.append(f"{place(honour.place)} {_name(honour.player, names)} · {net}")
-    return _page(FAME, shown.page, shown.more, lines or ["No season has had a winner yet."])
+    return _page(caller, FAME, shown.page, shown.more, lines or ["No season has had a winner yet."])
 
 
-def _page(board: str, page: int, more: bool, lines: list[str]) -> Screen:
+def _page(caller: int, board: str, page: int, more: bool, lines: list[str]) -> Screen:
     options = [option(title, name, chosen=name == board) for name, title in BOARDS.items()]
     return card(
         text(f"### {BOARDS[board]}", *lines),
-        row(menu(Control.TOP_BOARD.id(), "Board", options)),
+        row(menu(Control.TOP_BOARD.id(caller), "Board", options)),
         pager(
-            Control.TOP.id(board, page - 1) if page else None,
-            Control.TOP.id(board, page + 1) if more else None,
+            Control.TOP.id(caller, board, page - 1) if page else None,
+            Control.TOP.id(caller, board, page + 1) if more else None,
         ),
         colour=GOLD,
     )

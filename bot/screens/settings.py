@@ -14,6 +14,7 @@ from bot.layout import (
     button,
     card,
     channel_menu,
+    divider,
     labelled,
     menu,
     option,
@@ -88,7 +89,11 @@ def panel(shown: Settings) -> Screen:
     ]
     return card(
         text("### Keno settings", *_troubles(shown.troubles)),
-        *(text(*_lines(house, *names)) for names in (*PAGES.values(), SWITCHES)),
+        *(
+            part
+            for names in (*PAGES.values(), SWITCHES)
+            for part in (text(*_lines(house, *names)), divider())
+        ),
         row(*(button(f"{page}…", Control.SETTINGS_FORM.id(page)) for page in PAGES)),
         row(*switches, button("Admin log", Control.ACTIONS.id(0))),
         text("-# See also `/keno-admin live` and `/keno-admin season`."),

@@ -12,6 +12,7 @@ from bot.layout import (
     Screen,
     button,
     card,
+    divider,
     labelled,
     menu,
     option,
@@ -55,6 +56,7 @@ def ticket(shown: Ticket) -> Screen:
         *(_numbers_menu(shown, first) for first in range(1, BALLS, BAND)),
         row(table_menu(Control.TABLE.id(slip.id), shown.offered, slip.table) | _redrawn(shown, 0)),
         text(*_prizes(shown)) if playable else text(_how_many(shown)),
+        divider(),
         text(_what_next(shown)),
         row(
             button("Quick pick", Control.QUICK.id(slip.id)),

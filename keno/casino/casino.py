@@ -1,5 +1,6 @@
 """The casino itself: its database, its tables, and the ways into its books."""
 
+import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -7,13 +8,13 @@ from contextlib import asynccontextmanager
 from typing import Self
 
 from keno.casino.account import Account
-from keno.casino.batches import Batches
+from keno.casino.batches import MOST_WAITING, Batches
 from keno.casino.books import Books
 from keno.casino.setup import Seat, Setup
 from keno.rules.draw import new_seed
 from keno.rules.house import House
 from keno.rules.paytable import PayTable
-from keno.rules.refusals import Refused
+from keno.rules.refusals import Refused, Why, refusal
 from keno.store import ledger, schema
 from keno.store.database import Database
 
@@ -28,6 +29,7 @@ class Casino:
         self.due_at = 0  # nothing falls due before this, as far as this process knows
         self._batches = Batches(database, setup)
         self.run = self._batches.run
+        self._counter, self._in_line = asyncio.Lock(), 0
         self._played_on = {table.digest: table for table in setup.tables.values()}
 
     @classmethod
@@ -48,8 +50,9 @@ class Casino:
 
     async def close(self) -> None:
         """Finishes the requests that are waiting, and closes the database."""
-        await self._batches.finish()
-        await self.database.close()
+        async with self._counter:
+            await self._batches.finish()
+            await self.database.close()
 
     @asynccontextmanager
     async def books(self, *servers: int) -> AsyncIterator[Books]:
@@ -65,6 +68,22 @@ class Casino:
                 raise
             await books.save()
         self.due_at = 0
+
+    @asynccontextmanager
+    async def counter(self, seat: Seat) -> AsyncIterator[Books]:
+        """The books of a player's server, for a request that can't share a batch.
+
+        These wait in a bounded line of their own, so that a crowd of them holds up no bet and no draw.
+        """
+        seat.check_in_a_server()
+        if self._in_line >= MOST_WAITING:
+            raise refusal(Why.BUSY)
+        self._in_line += 1
+        try:
+            async with self._counter, self.books(seat.server) as books:
+                yield books
+        finally:
+            self._in_line -= 1
 
     @asynccontextmanager
     async def office(self, admin: Seat) -> AsyncIterator[Books]:

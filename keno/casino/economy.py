@@ -50,10 +50,9 @@ async def claim_daily(casino: Casino, seat: Seat) -> Claim:
 
 
 async def give(casino: Casino, seat: Seat, to: int, typed: str) -> Gift:
-    seat.check_in_a_server()
     if to == seat.player:
         raise refusal(Why.GIFT_TO_SELF)
-    async with casino.books(seat.server) as books:
+    async with casino.counter(seat) as books:
         await books.only_once(seat)
         await books.load([seat.of(to)])
         with books.account(seat) as giver, books.account(seat.of(to)) as taker:

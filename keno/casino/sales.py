@@ -100,8 +100,7 @@ async def same_again(casino: Casino, seat: Seat, draw: int) -> Purchase | Ticket
 async def _deal(
     casino: Casino, seat: Seat, choose: Choice, meant_for: int = 0, repeat: Why = Why.ALREADY_BOUGHT
 ) -> Purchase | Ticket:
-    seat.check_in_a_server()
-    async with casino.books(seat.server) as books:
+    async with casino.counter(seat) as books:
         await books.load([seat])
         with books.account(seat) as account:
             if account.earlier:

@@ -89,12 +89,13 @@ class Sqlite(Database):
             )
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists():
+            if new := not path.exists():
                 path.touch(0o600)  # SQLite gives its -wal and -shm files the same mode
-            # schema_version fails on a file that is no database.
+            # A file that exists is only read, to see that it is a database: it may be newer, or a backup.
+            first = "journal_mode = WAL" if new else "schema_version"
             # secure_delete overwrites what a player deletes; fullfsync makes macOS flush as others do.
             writer = await _Connection.open(
-                path, "schema_version", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"
+                path, first, "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"
             )
             return cls(path, writer, await _Connection.open(path, "query_only = ON"))
         except (OSError, sqlite3.Error, Unavailable) as error:
@@ -103,7 +104,7 @@ class Sqlite(Database):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         async with self._turn:
-            if not self._logs_ahead:  # not on opening, which must leave a newer database or a backup as it is
+            if not self._logs_ahead:
                 await self._writer.run("PRAGMA journal_mode = WAL")
                 self._logs_ahead = True
             try:

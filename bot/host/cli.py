@@ -1,16 +1,27 @@
 """The commands and their options. Each imports its own work, so that `--help` is quick and the bot lean."""
 
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from bot.host.faults import SetupFault, reported
 from bot.host.signals import Stop
 
-app = typer.Typer(
+
+class _App(typer.Typer):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        os.umask(0o077)
+        # The bot listens for signals before Typer parses, since imports are most of its start-up.
+        stop = None if args or sys.argv[1:] else Stop()
+        with reported():
+            return super().__call__(*args, obj=stop, **kwargs)
+
+
+app = _App(
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,  # they can print local variables, and so the token
@@ -23,13 +34,10 @@ def main(context: typer.Context) -> None:
 
     Settings come from the environment, or from the file .env in this folder.
     """
-    os.umask(0o077)
-    context.with_resource(reported())
     if not context.invoked_subcommand:
-        stop = Stop()  # before the imports, which are most of the start-up
         from bot.host.serve import run
 
-        run(stop)
+        run(context.obj or Stop())
 
 
 @app.command()

@@ -44,4 +44,4 @@ def reported() -> Iterator[None]:
             raise
         message, code = found
         typer.echo(f"keno-bot: {message}", err=True)
-        raise typer.Exit(code) from None
+        raise SystemExit(code) from None

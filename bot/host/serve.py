@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
+import discord
+
 from bot.client import KenoBot
 from bot.host import chores, guide, secrecy
 from bot.host.faults import Outage
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 
 def run(stop: Stop) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no use for voice
     settings = Settings.read()
     if not settings.discord_token and sys.stdin and sys.stdin.isatty():
         with stop.calling(sys.exit):

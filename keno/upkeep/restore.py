@@ -46,7 +46,8 @@ async def restore(
             await stack.enter_async_context(places.opened(location)) if schema.is_url(location) else None
         )
         await _refuse_if_served(postgres)
-        copy = stack.enter_context(scratch_file(shelf.make_folder()))
+        # Beside the database, since the backups' folder may be a link to another disk.
+        copy = stack.enter_context(scratch_file(shelf.make_folder().parent))
         _copy_files(backup, copy)
         report = await _check(copy, backup, progress)
         await _refuse_if_served(postgres)  # the check may have taken minutes

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
+from keno.rules.calendar import HOUR
 from keno.store.database import Database
 from keno.upkeep import places
 from keno.upkeep.backup import UNFINISHED, back_up
@@ -46,8 +47,16 @@ class Shelf:
         """Makes the day's backup, unless there is one."""
         if any(path.name.startswith(f"{_utc(now):%Y-%m-%d}") for path in self.dailies()):
             return None
+        self._drop_unfinished(now - HOUR)
         self._make_room()
         return await self.add(database, "daily", now)
+
+    def _drop_unfinished(self, before: float) -> None:
+        """A backup or restore that was killed leaves its copy, which holds players' data too."""
+        for folder in (self.folder, self.folder.parent):
+            for unfinished in folder.glob(f"{UNFINISHED}*"):
+                if unfinished.stat().st_mtime < before:
+                    shutil.rmtree(unfinished, ignore_errors=True)
 
     def _make_room(self) -> None:
         """Leaves six dailies, and nothing older.
@@ -55,8 +64,6 @@ class Shelf:
         Backups are counted rather than dated, so that a bot that was off for a month, or whose backups
         fail, does not throw away its last good ones.
         """
-        for unfinished in self.folder.glob(f"{UNFINISHED}*"):  # left by a process that was killed
-            shutil.rmtree(unfinished)
         if len(staying := self.dailies()[1 - DAYS_KEPT :]) == DAYS_KEPT - 1:
             for path in self.copies():
                 if path < staying[0]:

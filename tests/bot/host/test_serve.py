@@ -15,7 +15,7 @@ from keno.upkeep.shelf import Shelf
 from tests.bot.host.conftest import keno_bot
 from tests.keno.conftest import POSTGRES, TABLES
 from tests.keno.upkeep.history import alter
-from tests.rig import KENO_BOT, TOKEN, Failure, StandIn, payloads, player
+from tests.rig import KENO_BOT, TOKEN, Failure, Route, StandIn, payloads, player
 
 pytestmark = pytest.mark.process
 TICKET = {"amount": "1", "numbers": "3 14 15"}
@@ -67,6 +67,17 @@ async def test_a_signal_while_it_logs_in_exits_0(discord, home):
     await discord.spawn(KENO_BOT, home)
     await discord.until(lambda: discord.calls)
     assert await discord.stop() == 0
+
+
+async def test_a_signal_lets_the_rounds_in_hand_reach_their_players(discord, home):
+    await discord.launch(KENO_BOT, home)
+    discord.fail(Route.CALLBACK, Failure.RATE_LIMIT, times=20, retry_after=1)
+    exchanges = [await discord.begin(player(who), "keno bet", TICKET) for who in range(20)]
+    await discord.until(lambda: discord.faults[0].struck == 20)
+    assert await discord.stop() == 0
+    for exchange in exchanges:
+        assert "of 3" in (await exchange.public(timeout=1)).text
+    assert "20 rounds" in (await keno_bot("audit")).said
 
 
 async def test_it_runs_without_rich(discord, home):

@@ -86,7 +86,8 @@ async def test_a_backup_before_a_migration_has_the_old_format(played, location, 
 async def test_seven_dailies_are_kept_and_nothing_for_over_seven_days(casino, location, clock):
     shelf, made = Shelf(location), {}
     (own := shelf.make_folder() / "2020-mine.db").touch()
-    (shelf.folder / f"{UNFINISHED}x").mkdir()
+    (unfinished := shelf.folder / f"{UNFINISHED}x").mkdir()
+    os.utime(unfinished, (clock(), clock()))
     clock.set("2026-03-04 00:00")
     for step in range(48):
         if path := await shelf.add_daily(casino.database, clock()):

@@ -12,7 +12,7 @@ from keno.store import people, schema
 from keno.store.database import StoreError
 from keno.upkeep import places
 from keno.upkeep.audit import audit
-from keno.upkeep.backup import back_up
+from keno.upkeep.backup import UNFINISHED, back_up
 from keno.upkeep.move import copy_to
 from keno.upkeep.places import Declined
 from keno.upkeep.restore import restore
@@ -169,7 +169,7 @@ async def test_a_bad_backup_changes_nothing(played, backup, location, how, reaso
         await restore(location, backup)
     assert str(backup) in str(declined.value)
     assert await contents(played.database) == before
-    assert list(places.backup_folder(location).iterdir()) == []
+    assert list(places.backup_folder(location).iterdir()) == list(Path().rglob(f"{UNFINISHED}*")) == []
 
 
 @pytest.fixture

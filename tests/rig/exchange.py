@@ -29,6 +29,7 @@ class Reply:
     kind: int = MESSAGE  # the callback type; 7 for any edit of a message that was already showing
     via: str = "callback"  # or "edit", "follow-up", "channel"
     exchange: Exchange | None = field(default=None, repr=False, compare=False)
+    at: float = field(default_factory=time.monotonic, repr=False, compare=False)
 
     @property
     def text(self) -> str:
@@ -63,7 +64,7 @@ class Exchange:
         self.acknowledged_after: float | None = None  # seconds from delivery
         self.deferred = False
         self.lost = False  # Discord no longer knows the interaction
-        self._sent = time.monotonic()
+        self.sent = time.monotonic()
         self._changed = asyncio.Event()
         self._thinking = False
         self._original_id = ""
@@ -82,11 +83,11 @@ class Exchange:
         """Raises TimeoutError after `timeout`, or as soon as the interaction can no longer be answered."""
         give_up = time.monotonic() + timeout
         while (found := next(filter(wanted, self.shown), None)) is None:
-            if self._expired():
+            if self.expired:
                 raise TimeoutError("the interaction was not acknowledged in time")
             if time.monotonic() >= give_up:
                 raise TimeoutError(f"the bot showed only {[reply.text for reply in self.shown]}")
-            wake = min(give_up, self._sent + DEADLINE) if self.acknowledged_after is None else give_up
+            wake = min(give_up, self.sent + DEADLINE) if self.acknowledged_after is None else give_up
             self._changed.clear()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(wake - time.monotonic()):
@@ -96,11 +97,11 @@ class Exchange:
     # What the bot calls
 
     def callback(self, body: Json, files: dict[str, bytes]) -> web.Response:
-        if self._expired():
+        if self.expired:
             return error(404, 10062, "Unknown interaction")
         if self.acknowledged_after is not None:
             return error(400, 40060, "Interaction has already been acknowledged.")
-        self.acknowledged_after = time.monotonic() - self._sent
+        self.acknowledged_after = time.monotonic() - self.sent
         kind, data = body["type"], body.get("data") or {}
         self.deferred, self._thinking = kind in (THINK, DEFER_UPDATE), kind == THINK
         if kind in (UPDATE, DEFER_UPDATE):
@@ -150,8 +151,10 @@ class Exchange:
         self.lost = True
         self._changed.set()
 
-    def _expired(self) -> bool:
-        return self.acknowledged_after is None and (self.lost or time.monotonic() - self._sent > DEADLINE)
+    @property
+    def expired(self) -> bool:
+        """Whether it went unacknowledged, and can no longer be answered."""
+        return self.acknowledged_after is None and (self.lost or time.monotonic() - self.sent > DEADLINE)
 
     def _new_message(self, data: Json) -> Json:
         return payloads.message(data, self.event["channel_id"], int(self.event.get("guild_id", 0)))

@@ -2,7 +2,7 @@
 
 import socket
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from fnmatch import fnmatchcase
 
@@ -40,17 +40,21 @@ class Fault:
     times: int | None = 1  # None is for ever
     every: int = 1  # strikes each nth matching call
     accepted: bool = False  # the call takes effect, and only its answer is lost
+    first_tries: bool = False  # spares a URL that it has struck before
     retry_after: float = 0.1
     seen: int = 0
     struck: int = 0
+    _spared: set[str] = field(default_factory=set, repr=False)
 
-    def strikes(self, call: str) -> bool:
-        if self.struck == self.times or not fnmatchcase(call, self.route):
+    def strikes(self, call: str, url: str) -> bool:
+        if self.struck == self.times or url in self._spared or not fnmatchcase(call, self.route):
             return False
         self.seen += 1
         if self.seen % self.every:
             return False
         self.struck += 1
+        if self.first_tries:
+            self._spared.add(url)
         return True
 
     def lift(self) -> None:

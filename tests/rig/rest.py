@@ -51,7 +51,7 @@ class Rest:
         self.calls[call] += 1
         if self.round_trip:
             await asyncio.sleep(self.round_trip)
-        fault = next((fault for fault in self.faults if fault.strikes(call)), None)
+        fault = next((fault for fault in self.faults if fault.strikes(call, route)), None)
         if fault is None:
             return self._route(request, path, body, files)
         if fault.accepted:

@@ -96,7 +96,7 @@ class StandIn(Rest):
             await asyncio.sleep(0.005)
 
     def fail(self, route: str, failure: Failure, **how: Any) -> Fault:
-        """Fails the next call to `route`. See `Fault` for `times`, `every`, `accepted` and `retry_after`."""
+        """Fails the next call to `route`. The keywords are the fields of `Fault`."""
         self.faults.append(fault := Fault(route, failure, **how))
         return fault
 

@@ -7,11 +7,14 @@ from collections.abc import Awaitable, Callable
 
 import uvloop
 
-from tests.benchmarks import beside_peers
+from tests.benchmarks import beside_peers, live, memory, sizes
 
 # A section takes the parsed options and returns its Markdown.
 SECTIONS: dict[str, Callable[[argparse.Namespace], Awaitable[str]]] = {
     "peers": beside_peers.run,
+    "sizes": sizes.run,
+    "live": live.run,
+    "memory": memory.run,
 }
 
 
@@ -22,12 +25,15 @@ def main() -> None:
     parser.add_argument(
         "--repeats", type=int, default=3, help="runs of each bot, of which the median is shown"
     )
+    parser.add_argument(
+        "--scale", type=float, default=1, help="shrinks sizes, live and memory for a trial, as with 0.02"
+    )
     parser.add_argument("--red", metavar="PYTHON", help="the Python of a venv that has Red-DiscordBot 3.5.24")
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:
         parser.error(f"no section is called {unknown[0]}; choose from {', '.join(SECTIONS)}")
-    if options.seconds <= 0 or options.repeats < 1:
-        parser.error("--seconds and --repeats must be above zero")
+    if options.seconds <= 0 or options.scale <= 0 or options.repeats < 1:
+        parser.error("--seconds, --scale and --repeats must be above zero")
 
     cores = os.cpu_count()
     print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {cores} cores")

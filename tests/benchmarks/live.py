@@ -1,0 +1,104 @@
+"""Live draws at their largest: many tickets, many channels, and a rush on one lobby."""
+
+import argparse
+import asyncio
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from keno.casino import Casino, draws, sales
+from keno.casino.limits import MOST_DRAWS
+from keno.casino.sales import LOBBY_PAUSE
+from keno.rules.calendar import HOUR
+from tests.benchmarks.bystanders import betting
+from tests.benchmarks.report import Target, figure, progress, table
+from tests.benchmarks.stock import Clock, bot_in, casino_in, seat, ticket
+from tests.rig import GUILD, KENO_BOT, Route, StandIn, player
+
+SETTLING = Target(15, at_most=True)
+TICKETS_A_CHANNEL = 5
+RUSH_SECONDS = 10
+A_HANDFUL = 5
+
+
+async def run(options: argparse.Namespace) -> str:
+    tickets, channels, joins = (max(1, round(full * options.scale)) for full in (1000, 200, 500))
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [
+            await settling(Path(folder), tickets, min(options.repeats, MOST_DRAWS)),
+            await closing_together(Path(folder, "channels"), channels),
+            await rush(Path(folder), joins),
+        ]
+    return table(["Measure", "Detail", "Result", "Target", "Verdict"], rows)
+
+
+async def settling(folder: Path, tickets: int, repeats: int) -> list[str]:
+    """Each ticket is another player's, and is kept for `repeats` draws."""
+    progress(f"selling {tickets:,} and {10 * tickets:,} tickets")
+    clock = Clock(time.time())
+    async with casino_in(folder / "few", clock) as few, casino_in(folder / "many", clock) as many:
+        times: dict[Casino, list[float]] = {few: [], many: []}
+        for casino, count in (few, tickets), (many, 10 * tickets):
+            for n in range(count):
+                await sales.buy(casino, seat(player(n)), ticket(repeats))
+        for number in range(1, repeats + 1):
+            clock.now += HOUR
+            for casino, samples in times.items():
+                began = time.perf_counter()
+                await draws.settle(casino, GUILD, GUILD + 1, number)
+                samples.append(time.perf_counter() - began)
+        for casino in times:
+            if await casino.reader.number("SELECT count(*) FROM tickets WHERE hits IS NULL"):
+                raise RuntimeError("a draw that was timed left tickets unplayed")
+    small, large = map(statistics.median, times.values())
+    return [
+        f"Settling {10 * tickets:,} tickets against {tickets:,}",
+        f"{figure(large * 1e3)} ms against {figure(small * 1e3)} ms",
+        *SETTLING.judge(large, small),
+    ]
+
+
+async def closing_together(folder: Path, channels: int) -> list[str]:
+    progress(f"closing {channels} channels")
+    async with casino_in(folder, Clock(time.time())) as casino:
+        for server in StandIn(channels).guilds:
+            for n in range(TICKETS_A_CHANNEL):
+                await sales.buy(casino, seat(player(n), server), ticket())
+        closes_at = int(time.time()) + 15  # time enough to start the bot and post the lobbies
+        async with casino.database.transaction() as sql:
+            await sql.run("UPDATE draws SET closes_at = $1 WHERE closes_at IS NOT NULL", closes_at)
+    async with bot_in(folder, channels) as discord:
+        if time.time() > closes_at:
+            raise RuntimeError("the draws closed before the bot had started")
+        await asyncio.sleep(closes_at - time.time() - 1)
+        async with betting(discord) as waits, asyncio.timeout(300):
+            finished, read = set(), 0
+            while len(finished) < channels:
+                await asyncio.sleep(0.1)
+                new, read = discord.posts[read:], len(discord.posts)
+                finished |= {post.message["channel_id"] for post in new if "the result" in post.text}
+            took = time.time() - closes_at
+    title = f"Slowest bet while {channels} channels close at once"
+    return [title, f"the last draw's result came after {figure(took)} s", *waits.judge()]
+
+
+async def rush(folder: Path, joins: int) -> list[str]:
+    progress(f"joining one lobby {joins} times")
+    async with StandIn() as discord:
+        await discord.launch(KENO_BOT, folder, settle=2.5)
+        await discord.slash(player(0), "keno live", {"amount": 1, "numbers": "quick"})
+        await discord.until(lambda: discord.posts)
+        lobby, pressed = discord.posts[0], []
+        for n in range(1, joins + 1):
+            pressed.append(await discord.deliver(discord.press(player(n), lobby, lobby.button("Join"))))
+            await asyncio.sleep(RUSH_SECONDS / joins)
+        for exchange in pressed:
+            if "You're in" not in (receipt := await exchange.first()).text:
+                raise RuntimeError(f"a join was refused: {receipt.text}")
+        await discord.until(lambda: f"{joins + 1:,} tickets" in discord.posts[-1].text)
+        await asyncio.sleep(LOBBY_PAUSE + 1)  # an edit too many would come by now
+        calls = discord.calls[Route.CHANNEL_POST] + discord.calls[Route.CHANNEL_EDIT]
+    title = f"Lobby calls for {joins} joins in {RUSH_SECONDS} s"
+    verdict = "met" if calls <= A_HANDFUL else "missed"
+    return [title, "its first post included", str(calls), f"≤ {A_HANDFUL}", verdict]

@@ -1,0 +1,95 @@
+"""Databases with a past, played through the casino and audited before any bot is timed on them."""
+
+import asyncio
+import itertools
+import random
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from keno.casino import Casino, Seat, draws, play, sales, settings
+from keno.casino.batches import MOST_WAITING
+from keno.casino.limits import MOST_ROUNDS
+from keno.casino.slips import Typed
+from keno.rules.calendar import HOUR
+from keno.store import ranks
+from keno.store.ranks import Board
+from keno.tablefiles import load_tables
+from keno.upkeep import places
+from keno.upkeep.audit import audit
+from tests.rig import GUILD, KENO_BOT, OWNER, StandIn, player
+
+REGULAR = player(0)  # who has played a tenth of all the rounds
+_keys = map(str, itertools.count(1))
+
+
+@dataclass
+class Clock:
+    now: float
+
+    def __call__(self) -> float:
+        return self.now
+
+
+@dataclass(frozen=True)
+class Stock:
+    folder: Path
+    players: int
+    rounds: int
+    last: dict[Board, int]  # the player at the foot of each board
+
+
+def seat(who: int, server: int = GUILD) -> Seat:
+    return Seat(server, who, next(_keys), server + 1)
+
+
+def ticket(rounds: int = 1) -> Typed:
+    return Typed("1", " ".join(map(str, random.sample(range(1, 81), 7))), None, rounds)
+
+
+def location(folder: Path) -> str:
+    return str(folder / "keno.db")
+
+
+@asynccontextmanager
+async def casino_in(folder: Path, clock: Clock) -> AsyncIterator[Casino]:
+    """On leaving, the database must pass the audit."""
+    folder.mkdir(exist_ok=True)
+    async with places.opened(location(folder)) as database:
+        yield await Casino.open(database, load_tables(), clock=clock)
+        if faults := (await audit(database)).faults:
+            raise RuntimeError(f"the benchmark's database fails the audit: {faults}")
+
+
+@asynccontextmanager
+async def bot_in(folder: Path, guilds: int = 1) -> AsyncIterator[StandIn]:
+    """Waits out the backup that a bot makes when it starts, which would be timed with the first samples."""
+    async with StandIn(guilds) as discord:
+        await discord.launch(KENO_BOT, folder, settle=2.5, KENO_DATABASE=location(folder))
+        await discord.until(lambda: "Backed up" in discord.process.log, timeout=300)
+        yield discord
+
+
+async def build(folder: Path, players: int) -> Stock:
+    """Ten rounds for each player. A quarter of them play enough to be ranked by net winnings."""
+    clock = Clock(time.time() - 2 * HOUR)
+    async with casino_in(folder, clock) as casino:
+        # Nobody runs out of money, and no draw closes while commands are being timed.
+        await settings.change(casino, seat(OWNER), {"start": "1000000", "lobby_seconds": str(HOUR)})
+        await _play(casino, ((player(n), 2 if n % 4 else 30) for n in range(players)))
+        await _play(casino, [(REGULAR, MOST_ROUNDS)] * (players // MOST_ROUNDS))
+        await sales.buy(casino, seat(REGULAR), ticket())
+        clock.now += HOUR
+        await draws.settle(casino, GUILD, GUILD + 1, 1)
+        boards = {board: await ranks.leaders(casino.reader, GUILD, board, 0, players) for board in Board}
+        rounds = await casino.reader.number("SELECT count(*) FROM rounds WHERE channel IS NULL")
+    last = {board: scores[-1].player if scores else REGULAR for board, scores in boards.items()}
+    return Stock(folder, players, rounds, last)
+
+
+async def _play(casino: Casino, runs: Iterable[tuple[int, int]]) -> None:
+    runs = iter(runs)
+    while some := list(itertools.islice(runs, MOST_WAITING)):
+        await asyncio.gather(*(play.bet(casino, seat(who), ticket(rounds)) for who, rounds in some))

@@ -1,0 +1,107 @@
+"""One lap of every command, button, menu and form, but for the bulk jobs.
+
+The regular makes most of it, since theirs is the longest history. What can be done only once falls to a
+newcomer.
+"""
+
+from bot.controls import Control
+from bot.screens.ranks import FAME
+from tests.benchmarks.stock import REGULAR, Stock
+from tests.benchmarks.stopwatch import Stopwatch
+from tests.rig import OWNER, Reply, player
+
+SEVEN = "3 14 15 27 42 58 65"
+
+
+async def play(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    result = await watch.slash(REGULAR, "keno bet", "the regular", amount=1, numbers=SEVEN)
+    for control in Control.AGAIN, Control.NEW:
+        result = await watch.press(REGULAR, result, control)
+    await watch.press(REGULAR, result, Control.VERIFY)
+    await watch.press(REGULAR, await watch.press(REGULAR, result, Control.CHANGE), Control.CANCEL)
+    await watch.slash(REGULAR, "keno bet", "no numbers", amount=1)
+    await watch.slash(REGULAR, "keno pick", numbers=SEVEN)
+
+
+async def fill_in_a_ticket(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    ticket = await watch.press(REGULAR, await watch.slash(REGULAR, "keno help"), Control.START)
+    for control, *values in (
+        [Control.CLEAR],
+        [Control.NUMBERS, "3", "14"],
+        [Control.TABLE, "classic"],
+        [Control.QUICK],
+    ):
+        ticket = await watch.press(REGULAR, ticket, control, *values)
+    form = await watch.press(REGULAR, ticket, Control.STAKE)
+    await watch.press(REGULAR, await watch.submit(REGULAR, form, [], "2", ["1"], ["0"]), Control.PLAY)
+
+
+async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    for name in "balance", "stats", "verify", "seed":
+        await watch.slash(REGULAR, f"keno {name}")
+    await watch.slash(REGULAR, "keno verify", "the first round", round=1)
+    await watch.slash(REGULAR, "keno seed", "a new phrase", phrase=f"socks {newcomer}")
+    history = await watch.slash(REGULAR, "keno history")
+    await watch.press(REGULAR, history, Control.HISTORY)
+    await watch.press(REGULAR, history, Control.HISTORY.id(REGULAR, 20), note="the oldest page")
+    await watch.press(REGULAR, history, Control.ROUND, "1")
+    odds = await watch.press(REGULAR, await watch.slash(REGULAR, "keno odds"), Control.ODDS)
+    await watch.press(REGULAR, odds, Control.ODDS_TABLE, "video")
+
+
+async def read_the_boards(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    for board, last in stock.last.items():
+        await watch.slash(REGULAR, "keno top", board.value, board=board.value)
+        await watch.slash(last, "keno top", f"{board.value}, from its foot", board=board.value)
+    top = await watch.slash(REGULAR, "keno top", FAME, board=FAME)
+    await watch.press(REGULAR, await watch.press(REGULAR, top, Control.TOP_BOARD, "richest"), Control.TOP)
+
+
+async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    await watch.slash(newcomer, "keno live", amount=1, numbers=SEVEN)
+    await watch.discord.until(lambda: _posted(watch, "Live Keno") and _posted(watch, "the result"))
+    lobby, result = _posted(watch, "Live Keno")[-1], _posted(watch, "the result")[-1]
+    await watch.press(newcomer, lobby, Control.JOIN)
+    ticket = await watch.press(newcomer, lobby, Control.CHOOSE)
+    await watch.press(newcomer, await watch.press(newcomer, ticket, Control.QUICK), Control.BUY)
+    for control in Control.MINE, Control.VERIFY_DRAW:
+        await watch.press(REGULAR, result, control)
+    await watch.press(REGULAR, result, Control.VERIFY_EARLIER.id(), "1")
+    await watch.press(REGULAR, await watch.press(REGULAR, result, Control.SAME), Control.CANCEL)
+
+
+def _posted(watch: Stopwatch, words: str) -> list[Reply]:
+    return [post for post in watch.discord.posts if words in post.text]
+
+
+async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    for how in "add", "remove", "set":
+        await watch.slash(OWNER, f"keno-admin money {how}", player=newcomer, amount=50)
+    await watch.slash(OWNER, "keno-admin ledger", player=REGULAR)
+    await watch.press(OWNER, await watch.slash(OWNER, "keno-admin reset", player=newcomer), Control.RESET)
+    for name in "live", "season":
+        await watch.slash(OWNER, f"keno-admin {name}")
+    panel = await watch.slash(OWNER, "keno-admin settings")
+    for _ in "off", "on":
+        panel = await watch.press(OWNER, panel, Control.SWITCH)
+    form = await watch.press(OWNER, panel, Control.SETTINGS_FORM)
+    await watch.submit(OWNER, form, *(field["component"]["value"] for field in form.data["components"]))
+    await watch.press(OWNER, await watch.press(OWNER, panel, Control.ACTIONS), Control.SETTINGS)
+
+
+async def come_and_go(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    claimed = await watch.slash(newcomer, "keno daily")
+    await watch.press(newcomer + 1, claimed, Control.DAILY.id())
+    await watch.slash(REGULAR, "keno give", player=newcomer, amount="0.01")
+    asked = await watch.slash(newcomer, "keno break", duration="day")
+    for control in Control.DISMISS, Control.BREAK:
+        await watch.press(newcomer, asked, control)
+    asked = await watch.press(newcomer, await watch.slash(newcomer, "keno data"), Control.ASK_DELETE)
+    await watch.press(newcomer, asked, Control.DELETE)
+
+
+LEGS = play, fill_in_a_ticket, look_back, read_the_boards, go_live, run_the_server, come_and_go
+
+
+def newcomer_of(lap: int) -> int:
+    return player(9_000_000 + 2 * lap)

@@ -1,0 +1,81 @@
+"""More bets than the bot can serve, from everyone or from one member."""
+
+import asyncio
+import math
+import statistics
+import time
+from collections import Counter
+
+import pytest
+
+from tests.bot.faults.bets import Told
+from tests.bot.faults.form import sized
+from tests.bot.faults.reckoning import reckon
+from tests.rig import player
+from tests.rig.exchange import DEADLINE
+from tests.rig.load import no_long_pauses
+
+pytestmark = pytest.mark.process
+
+HEADROOM_MB = 150  # for all that the door lets in at once, however long the flood lasts
+
+
+@pytest.fixture
+async def capacity(hall):
+    """The rounds a second that the started bot serves, on this machine and at this moment."""
+    hall.live_share = 0
+    await hall.start()
+    async with hall.crowded():
+        await asyncio.sleep(seconds := sized(1, 5))
+    with no_long_pauses():
+        yield sum(bet.told is Told.ROUND for bet in await hall.answered()) / seconds
+
+
+async def flood(hall, rate, seconds, who=None):
+    """Returns the rate at which the stand-in managed to send, and the bot's greatest memory meanwhile."""
+    began, peak = time.monotonic(), 0
+    sending = asyncio.create_task(hall.stream(rate, seconds, who))
+    while not sending.done():
+        await asyncio.wait([sending], timeout=0.25)
+        peak = max(peak, hall.discord.usage()[1])
+    await sending
+    return rate * seconds / (time.monotonic() - began), peak
+
+
+async def test_ten_times_the_load_is_refused_without_charge_in_bounded_memory(hall, quote, capacity):
+    before = hall.discord.usage()[1]
+    rate, peak = await flood(hall, 10 * capacity, sized(4, 30))
+    await asyncio.sleep(DEADLINE)  # whatever the bot has yet to read is now past answering
+    bets = await hall.answered()
+    refusals = [bet.seconds for bet in bets if bet.told is Told.BUSY]
+    told = Counter(bet.told for bet in bets)
+    quote(
+        f"serves {capacity:,.0f} a second and was sent {rate:,.0f}; {told[Told.ROUND]:,} played, "
+        f"{told[Told.BUSY]:,} refused and {told[Told.NOTHING]:,} not answered; median refusal "
+        f"{statistics.median(refusals or [math.nan]):.2f} s; memory from {before:.0f} to {peak:.0f} MB"
+    )
+    await hall.serves_everyone()
+
+    books = await reckon(hall)
+    quote(books)
+    assert refusals
+    assert peak < before + HEADROOM_MB
+    assert not books.untold
+    assert any(bet.told is not Told.NOTHING for bet in bets[len(bets) * 3 // 4 :]), "it fell silent"
+
+
+async def test_one_member_who_floods_does_not_starve_the_rest(hall, quote, capacity):
+    flooder, seconds = player(10**6), sized(3, 30)
+    (rate, _), _ = await asyncio.gather(flood(hall, 2 * capacity, seconds, flooder), hall.stream(10, seconds))
+    bets = await hall.answered()
+    others = [bet for bet in bets if bet.player != flooder]
+    slowest = max(bet.seconds for bet in others)
+
+    books = await reckon(hall)
+    quote(
+        f"{rate:,.0f} a second from one member; the slowest of {len(others)} others {slowest:.2f} s; {books}"
+    )
+    assert books.told[Told.BUSY], "the flood was too weak to be refused"
+    assert {bet.told for bet in others} == {Told.ROUND}
+    assert slowest < DEADLINE
+    assert not books.untold

@@ -1,0 +1,280 @@
+"""Any run of requests, repeats, restarts and waits leaves the books whole."""
+
+import asyncio
+from collections import Counter
+from contextlib import AsyncExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from keno.casino import Casino, admin, due, economy, play, privacy, proofs, sales, seasons, settings
+from keno.casino.receipts import Receipt
+from keno.casino.sales import Purchase
+from keno.casino.slips import Ticket, Typed
+from keno.rules.calendar import DAY, HOUR
+from keno.rules.money import FINE
+from keno.rules.refusals import Refused
+from keno.store import ledger, live, schema
+from keno.store.rows import Entry, LiveTicket, Round, Server
+from keno.wording.refusals import Voice
+from tests.keno.casino.audit import check_books, everything, rows, total
+from tests.keno.casino.luck import numbers_for
+from tests.keno.casino.seats import ANN, BOB, BOSS, CHANNEL, OTHER_CHANNEL, OTHER_SERVER, SERVER, seat
+from tests.keno.conftest import TABLES, Clock, fixed_seeds, fresh_location
+
+pytestmark = pytest.mark.database
+players = st.sampled_from([ANN, BOB])
+servers = st.sampled_from([SERVER, SERVER, SERVER, OTHER_SERVER])
+channels = st.sampled_from([CHANNEL, CHANNEL, OTHER_CHANNEL])
+seats = st.tuples(players, servers, channels).map(lambda where: seat(*where))
+bosses = servers.map(lambda server: seat(BOSS, server))
+amounts = st.sampled_from(["1", "2.37", "10", "half", "all", "500"])
+numbers = st.sampled_from(["7", "1 2", "1-7", "71-80", "same"])
+tables = st.sampled_from([None, "party", "classic"])
+CHANGES = [
+    *({name: on} for name in ("live", "jackpot", "monthly_seasons") for on in (True, False)),
+    *({"start": "40"}, {"min_stake": "2"}, {"zone": "Tokyo"}, {"rounds_per_day": "12"}),
+    *({"tables": ("classic",)}, {"log_channel": CHANNEL}),
+]
+
+
+class Night(RuleBasedStateMachine):
+    """Beside the books, it keeps its own count of the tickets that were sold and of each pot."""
+
+    def __init__(self):
+        super().__init__()
+        self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
+        self.run, self.clock, self.seeds = self.runner.run, Clock(), fixed_seeds()
+        folder = Path(self.stack.enter_context(TemporaryDirectory()))
+        self.location = self.run(self.stack.enter_async_context(fresh_location(folder)))
+        self.casino = self.run(self.open())
+        self.done, self.receipts, self.tickets = [], [], []
+        self.seen, self.waiting, self.pots = set(), {}, Counter()
+
+    async def open(self):
+        return await Casino.open(
+            await schema.connect(self.location), TABLES, seeds=self.seeds, clock=self.clock
+        )
+
+    def teardown(self):
+        self.run(self.casino.close())
+        self.run(self.stack.aclose())
+        self.runner.close()
+
+    def ask(self, action, request, *given, **named):
+        try:
+            outcome = self.run(action(self.casino, request, *given, **named))
+        except Refused as refused:
+            assert all(map(Voice().explain, refused.problems))
+            return None
+        if isinstance(outcome, Ticket):
+            self.tickets.append((request, outcome))
+            return outcome
+        self.done.append(lambda: action(self.casino, request, *given, **named))
+        if isinstance(outcome, Receipt):
+            self.receipts.append((request, outcome))
+        if isinstance(outcome, Purchase):
+            for number in range(outcome.draw, outcome.draw + outcome.slip.rounds):
+                key = request.server, request.channel, number, outcome.serial
+                self.waiting[key] = request.player, outcome.slip.stake
+        return outcome
+
+    def call_off(self, server=None, player=None):
+        """Expects a refund of exactly these tickets."""
+        for key, (owner, _) in list(self.waiting.items()):
+            if server in (None, key[0]) and player in (None, owner):
+                del self.waiting[key]
+
+    @rule(
+        at=seats, amount=amounts, picks=st.none() | numbers, table=tables, rounds=st.sampled_from([1, 1, 21])
+    )
+    def bet(self, at, amount, picks, table, rounds):
+        self.ask(play.bet, at, Typed(amount, picks, table, rounds))
+
+    @rule(at=seats, hits=st.integers(4, 7))
+    def win(self, at, hits):
+        if self.ask(play.bet, at, Typed("2", self.run(numbers_for(self.casino, at, hits)))) and self.done:
+            self.repeat(0)
+
+    @rule(at=seats, picks=numbers)
+    def pick(self, at, picks):
+        self.ask(play.pick, at, picks)
+
+    @precondition(lambda self: self.tickets)
+    @rule(back=st.integers(0, 2))
+    def press(self, back):
+        at, ticket = self.tickets[-1 - back % len(self.tickets)]
+        at, slip = seat(at.player, at.server, at.channel), ticket.slip
+        if slip.live:
+            self.ask(sales.press_buy, at, slip.id, slip.revision, ticket.draw)
+        else:
+            self.ask(play.press_play, at, slip.id, slip.revision)
+
+    @precondition(lambda self: self.receipts)
+    @rule(player=players, back=st.integers(0, 2))
+    def again(self, player, back):
+        at, receipt = self.receipts[-1 - back % len(self.receipts)]
+        self.ask(play.again, seat(player, at.server), at.player, receipt.key, new_numbers=False)
+
+    @precondition(lambda self: self.done)
+    @rule(back=st.integers(0, 5))
+    def repeat(self, back):
+        async def money():
+            found = await everything(self.casino)
+            return [found[table] for table in ("entries", "rounds", "tickets", "servers", "actions")]
+
+        async def deliver_twice():
+            before, request = await money(), self.done[-1 - back % len(self.done)]
+            for outcome in await asyncio.gather(request(), request(), return_exceptions=True):
+                assert isinstance(outcome, Refused) or not isinstance(outcome, Exception)
+            assert await money() == before
+
+        self.run(deliver_twice())
+
+    @rule(
+        at=seats,
+        amount=amounts,
+        picks=st.sampled_from(["7", "1 2", None]),
+        table=tables,
+        draws=st.integers(1, 3),
+    )
+    def buy(self, at, amount, picks, table, draws):
+        self.ask(sales.buy, at, Typed(amount, picks, table, draws))
+
+    @rule(player=players, channel=channels, seconds=st.sampled_from([60, 7 * DAY]))
+    def cover_the_board(self, player, channel, seconds):
+        """Enough small tickets that some enter the jackpot."""
+        for picks in ("1", "2 3", "4 5", "6 7"):
+            self.ask(sales.buy, seat(player, SERVER, channel), Typed("2", picks, "party", 2))
+        self.wait(seconds, True)
+
+    @rule(seconds=st.sampled_from([30, 60, 301, 13 * HOUR, 7 * DAY, 31 * DAY]), awake=st.booleans())
+    def wait(self, seconds, awake):
+        self.clock.advance(seconds)
+        if not awake:
+            return
+        for server in (SERVER, OTHER_SERVER):
+            before = self.run(settings.read(self.casino, server)).season
+            self.run(due.settle(self.casino, server.__eq__))
+            if self.run(settings.read(self.casino, server)).season != before:
+                self.start_over(server)
+        self.run(due.forget_the_expired(self.casino))
+        for left in self.run(live.draws_due(self.casino.reader, "closes_at", self.clock.now)):
+            assert not self.run(live.has_tickets(self.casino.reader, left))  # a season's end just emptied it
+
+    def start_over(self, server):
+        self.run(self.follow())
+        self.call_off(server)
+        self.pots[server] = 0
+
+    @rule()
+    def restart(self):
+        self.run(self.casino.close())
+        self.casino = self.run(self.open())
+
+    @rule(at=seats, amount=amounts)
+    def claim_and_give(self, at, amount):
+        self.ask(economy.claim_daily, at)
+        self.win(seat(at.player, at.server), 5)
+        self.ask(economy.give, seat(at.player, at.server), ANN + BOB - at.player, amount)
+
+    @rule(at=seats)
+    def reveal(self, at):
+        self.ask(proofs.seeds, at, "lucky")
+        if proof := self.ask(proofs.verify, at, at.player):
+            assert proof.holds
+            self.done.pop()
+
+    @rule(boss=bosses, player=players, how=st.sampled_from(["add", "remove", "set"]), imported=st.booleans())
+    def change_money(self, boss, player, how, imported):
+        if imported:
+            preview = self.run(admin.preview_import(self.casino, boss, f"{player},77.70".encode()))
+            self.ask(admin.apply_import, seat(BOSS, boss.server), preview.key)
+        else:
+            self.ask(admin.adjust, boss, player, how, "60")
+
+    @rule(boss=bosses, changes=st.sampled_from(CHANGES))
+    def change_a_setting(self, boss, changes):
+        if self.ask(settings.change, boss, changes) and changes == {"live": False}:
+            self.call_off(boss.server)
+
+    @rule(at=seats, how=st.sampled_from(["off", "player", "server", "season", "break", "delete"]))
+    def leave_the_tables(self, at, how):
+        boss = seat(BOSS, at.server)
+        self.buy(at, "2", "7", None, 2)
+        match how:
+            case "off":
+                self.change_a_setting(boss, {"live": False})
+                self.change_a_setting(seat(BOSS, at.server), {"live": True})
+            case "player":
+                self.ask(admin.reset_player, boss, at.player)
+                self.call_off(at.server, at.player)
+            case "server":
+                self.ask(admin.reset_server, boss)
+                self.start_over(at.server)
+            case "season":
+                self.ask(seasons.end_now, boss, self.run(settings.read(self.casino, at.server)).season)
+                self.start_over(at.server)
+            case "break":
+                self.run(privacy.take_break(self.casino, at.player, "day"))
+                self.call_off(player=at.player)
+            case "delete":
+                self.clock.advance(1)
+                self.run(privacy.delete(self.casino, at, self.clock.now))
+                self.call_off(player=at.player)
+                self.done.clear()  # their request keys went with them
+                self.seen = {row for row in self.seen if row[2] != at.player}
+
+    def unseen(self, found):
+        new = [row for row in found if (type(row), *row[:3]) not in self.seen]
+        self.seen |= {(type(row), *row[:3]) for row in new}
+        return new
+
+    async def follow(self):
+        """Counts the rounds and jackpots that are new. A ticket that is drawn must have been waiting."""
+        played_on = await ledger.paytables(self.casino.reader)
+        drawn = {(t.server, t.player, t.round): t for t in await rows(self.casino, LiveTicket, "tickets")}
+        for played in self.unseen(await rows(self.casino, Round, "rounds")):
+            if (await self.casino.house(played.server)).jackpot:
+                self.pots[played.server] += played_on[played.paytable].for_jackpot(
+                    played.stake, len(played.picked)
+                )
+            if played.channel:
+                assert self.waiting.pop(drawn[played[:3]][:4]) == (played.player, played.stake)
+        entries = self.unseen(await rows(self.casino, Entry, "entries"))
+        assert total(entries, "gift") == 0
+        for entry in entries:
+            if entry.reason == "jackpot":
+                self.pots[entry.server] -= entry.amount * FINE
+
+    @invariant()
+    def the_books_are_whole(self):
+        self.run(check_books(self.casino))
+        self.run(self.follow())
+        held = self.run(rows(self.casino, LiveTicket, "tickets"))
+        assert {t[:4]: (t.player, t.stake) for t in held if t.hits is None} == self.waiting
+        assert (
+            Counter({row.id: row.pot for row in self.run(rows(self.casino, Server, "servers"))}) == self.pots
+        )
+
+
+def test_the_books_stay_whole():
+    quick = hypothesis.settings(
+        max_examples=20,
+        stateful_step_count=40,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    run_state_machine_as_test(Night, settings=quick)

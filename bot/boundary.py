@@ -95,10 +95,12 @@ async def _answer(visit: Visit, reply: Reply, handler: Handler, lateness: float)
         answer = await work  # even if the defer failed, it counts as in hand until it ends
     try:
         await reply.give(answer)
-    except discord.HTTPException as error:
-        if error.status not in (400, 413):
+    except NETWORK_ERRORS:
+        raise
+    except Exception as error:
+        if isinstance(error, discord.HTTPException) and error.status not in (400, 413):
             raise
-        await reply.give(await _failure(visit, error))  # Discord rejected the screen, not the interaction
+        await reply.give(await _failure(visit, error))  # the screen is at fault, not the interaction
 
 
 async def _prepare(visit: Visit, handler: Handler) -> Answer:

@@ -89,7 +89,7 @@ def menu(id: str, placeholder: str, options: Sequence[Component], least: int = 1
     return {
         "type": 3,
         "custom_id": id,
-        "placeholder": placeholder,
+        **({"placeholder": placeholder} if placeholder else {}),
         "options": list(options),
         "min_values": least,
         "max_values": most,

@@ -41,8 +41,9 @@ class Posts:
         """False if someone has deleted the message."""
         await paint(screen, self._painters)
         try:
+            # discord.py leaves the client's own setting out of an edit that has no `content`.
             await self._channel.get_partial_message(message).edit(
-                view=View(screen), attachments=files(screen)
+                view=View(screen), attachments=files(screen), allowed_mentions=self._client.allowed_mentions
             )
         except discord.NotFound as error:
             if error.code != UNKNOWN_MESSAGE:

@@ -13,6 +13,7 @@ import discord
 
 from bot.layout import Answer, Edit, Form, Modal, Screen, View
 from bot.screens import notes
+from bot.screens.ticket import is_ticket
 from bot.visit import Interaction
 
 ALREADY_ANSWERED = 40060
@@ -84,7 +85,9 @@ class Reply:
         earlier = copy(self._interaction)  # a private message can be edited only with its own token
         earlier.token = token
         with suppress(discord.HTTPException, *NETWORK_ERRORS):
-            await earlier.edit_original_response(view=View(notes.ticket_played()), attachments=[])
+            # If the ticket followed a defer, its token names the message whose button was pressed.
+            if is_ticket(await earlier.original_response()):
+                await earlier.edit_original_response(view=View(notes.ticket_played()), attachments=[])
 
 
 async def _call(call: Callable[[], Awaitable[object]]) -> None:

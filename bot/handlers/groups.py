@@ -54,10 +54,11 @@ async def tables(interaction: Interaction, typed: str) -> list[Choice[str]]:
     casino = interaction.client.casino
     with suppress(StoreError):
         offered = casino.setup.offered(await casino.house(interaction.guild_id or DIRECT))
+        begun = (table_name(typed) or "").strip().lower()
         return [
-            Choice(name=f"{name}: {table_line(table)}"[:_LONGEST_CHOICE], value=name)
-            for name, table in offered.items()
-            if name.startswith((table_name(typed) or "").strip().lower())
+            Choice(name=f"{name}: {table_line(offered[name])}"[:_LONGEST_CHOICE], value=name)
+            for name in sorted(offered, key=begun.__ne__)  # a whole name comes before one that it begins
+            if name.startswith(begun)
         ]
     return []
 

@@ -70,9 +70,12 @@ async def _replay(visit: Visit, owner: int, key: str, stays: int, *, new_numbers
     """The next result takes the place of this one, unless this one `stays` as a big win."""
     visit.key = play.key_after(key)
     outcome = await play.again(visit.casino, visit.seat, owner, key, new_numbers=new_numbers)
-    screen = _shown(outcome)
-    played = isinstance(outcome, Receipt) and not outcome.repeat
-    return Edit(screen) if played and not stays and screen.public == visit.on_public_message else screen
+    if isinstance(outcome, Ticket):
+        visit.key = visit.seat.key  # what this button played long ago is not this press's doing
+        return ticket(outcome)
+    screen = result(outcome)
+    in_place = not outcome.repeat and not stays and screen.public == visit.on_public_message
+    return Edit(screen) if in_place else screen
 
 
 @handles(Control.CHANGE)

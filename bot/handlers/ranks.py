@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
+import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
@@ -10,6 +11,7 @@ from bot.boundary import command, handles
 from bot.controls import Control
 from bot.handlers.groups import keno
 from bot.layout import Answer, Edit, Screen
+from bot.replies import NETWORK_ERRORS
 from bot.screens import ranks
 from bot.visit import Visit
 from keno.casino import records
@@ -60,6 +62,6 @@ async def _names(visit: Visit, players: Iterable[int | None]) -> ranks.Names:
         members = await asyncio.wait_for(
             guild.query_members(user_ids=ids, limit=len(ids), cache=False), _NAMES_WAIT
         )
-    except TimeoutError:
+    except (discord.ClientException, *NETWORK_ERRORS):  # a timeout, or a gateway that is reconnecting
         return None
     return {member.id: member.display_name for member in members}

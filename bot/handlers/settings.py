@@ -85,6 +85,8 @@ async def live(
     channel: discord.TextChannel | discord.VoiceChannel | None = None,
 ) -> Answer:
     seat = visit.admin()
+    if channel and schedule is None:
+        raise refusal(Why.CHANNEL_WITHOUT_SCHEDULE)
     given = {"live": enabled, "lobby_seconds": lobby_seconds and str(lobby_seconds), "jackpot": jackpot}
     changes = {name: value for name, value in given.items() if value is not None}
     timetable = None if schedule is None else (channel.id if channel else seat.channel, schedule)
@@ -97,6 +99,8 @@ async def live(
 @command
 async def season(visit: Visit, action: str | None = None, role: discord.Role | None = None) -> Answer:
     seat = visit.admin()
+    if role and action == "no-role":
+        raise refusal(Why.ROLE_AND_NO_ROLE)
     changes: dict[str, Any] = {}
     if action in ("monthly", "off"):
         changes = {

@@ -1,5 +1,7 @@
 """What admins see when they change bankrolls."""
 
+from textwrap import shorten
+
 from discord import ButtonStyle
 
 from bot.controls import Control, pager
@@ -76,7 +78,10 @@ def too_many_to_export() -> Screen:
 
 
 def actions(shown: Actions) -> Screen:
-    lines = [f"{when(done.at)} {news.action(done, shown.house)[:_LONGEST_ACTION]}" for done in shown.actions]
+    lines = [
+        f"{when(done.at)} {shorten(news.action(done, shown.house), _LONGEST_ACTION, placeholder=' …')}"
+        for done in shown.actions
+    ]
     return card(
         text("### Admin log", *(lines or ["No admin has changed anything yet."])),
         pager(

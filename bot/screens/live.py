@@ -70,7 +70,7 @@ def lobby(shown: Lobby) -> Screen:
             f"{counted(totals.tickets, 'ticket')}, {house.money(totals.staked)} staked",
         ),
         divider(),
-        text(*_jackpot(shown.jackpot, house)),
+        text(*_jackpot(shown.jackpot, house, to_beat=not shown.rolling)),
         row(
             button(
                 f"Join {house.money(house.min_stake)}",
@@ -175,14 +175,13 @@ def _in_brief(draw: Drawn, house: House) -> str:
     return "\n".join((*lines, f"-# {spell(sorted(draw.balls))}"))
 
 
-def _jackpot(jackpot: Jackpot | None, house: House) -> list[str]:
+def _jackpot(jackpot: Jackpot | None, house: House, *, to_beat: bool = True) -> list[str]:
     if not jackpot:
         return []
     leader = jackpot.to_beat
+    lead = f"To beat: {catch(leader.spots, leader.hits)} by {who(leader.player)}" if leader else ""
     return [
         f"💰 Jackpot: **{house.money(jackpot.pot)}**",
-        f"To beat: {catch(leader.spots, leader.hits)} by {who(leader.player)}"
-        if leader
-        else "No ticket to beat yet.",
+        (lead or "No ticket to beat yet.") if to_beat else "",
         f"-# It goes to the week's luckiest winning live ticket, {when(jackpot.pays_at)}.",
     ]

@@ -12,7 +12,7 @@ from keno.rules.refusals import Problem, Refused, Why
 
 class Money(Enum):
     UNTOUCHED = "Nothing was charged. Try again in a moment."
-    MOVED = "It did go through, though, and your money moved: `/keno history` shows how."
+    MOVED = "It did go through, though, so don't repeat it. `/keno history` shows any money that moved."
     UNKNOWN = "I can't tell whether it went through. Look in `/keno history` before you try again."
 
 

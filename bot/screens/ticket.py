@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Message, ui
 
 from bot.controls import Control
 from bot.layout import (
@@ -27,6 +27,7 @@ from bot.screens.words import committed, plain, warnings, when
 from keno.casino.limits import MOST_DRAWS
 from keno.casino.slips import Half, Ticket
 from keno.pictures.board import board
+from keno.rules.money import figure
 from keno.rules.odds import chance
 from keno.rules.picks import BALLS, MAX_SPOTS, spell
 from keno.wording.game import counted, one_in, spot_counts
@@ -69,6 +70,11 @@ def ticket(shown: Ticket) -> Screen:
         colour=BLUE,
         files={"ticket.png": partial(board, slip.picks)},
     )
+
+
+def is_ticket(message: Message) -> bool:
+    parts = ui.LayoutView.from_message(message).walk_children()
+    return any(getattr(part, "custom_id", "").startswith(Control.CANCEL.id("")) for part in parts)
 
 
 def _run(shown: Ticket) -> str:
@@ -127,11 +133,8 @@ def _spend_button(shown: Ticket, playable: bool) -> Component:
 def stake_form(shown: Ticket) -> Form:
     slip, house = shown.slip, shown.house
     affordable = [house.min_stake * times for times in _PRESETS]
-    presets = [
-        option(house.money(s), house.money(s))
-        for s in affordable
-        if s <= min(house.max_stake, shown.bankroll)
-    ]
+    most = min(house.max_stake, shown.bankroll)
+    presets = [option(house.money(stake), figure(stake)) for stake in affordable if stake <= most]
     presets += [option("Half my bankroll", "half"), option("As much as I can", "max")]
     noun, counts = (
         ("draw", range(1, MOST_DRAWS + 1)) if slip.live else ("round", sorted({*_ROUNDS, slip.rounds}))

@@ -7,16 +7,21 @@ from keno.rules.house import House
 from keno.rules.refusals import Problem
 from keno.wording.refusals import Voice
 
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:-]")
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
+_TURNS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which would reverse the rest of a line
+
+
+def _flat(typed: str) -> str:
+    return " ".join(_TURNS.sub("", typed).split())
 
 
 def plain(typed: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(typed.split()))
+    return _MARKUP.sub(r"\\\g<0>", _flat(typed))
 
 
 def quoted(typed: str, most: int = 40) -> str:
     """In a code span, where only a backtick means anything."""
-    flat = " ".join(typed.split()).replace("`", "ˋ") or " "
+    flat = _flat(typed).replace("`", "ˋ") or " "
     return f"`{flat[:most]}{'…' if len(flat) > most else ''}`"
 
 

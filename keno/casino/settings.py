@@ -72,6 +72,8 @@ def _read_values(books: Books, before: House, changes: Mapping[str, Any], causes
                 value = read_zone(value)
             elif name == "symbol":
                 value = value.strip()
+            elif name == "tables" and set(value) == set(filter(before.allows_table, books.setup.tables)):
+                value = before.tables  # the default also takes in the tables that the host adds later
             elif name == "default_table" and value not in books.setup.tables:
                 causes.add(Why.NO_SUCH_TABLE, typed=value, tables=list(books.setup.tables))
             values[name] = value

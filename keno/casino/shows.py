@@ -30,6 +30,7 @@ class Lobby:
     totals: Totals
     players: tuple[int, ...]  # the first few
     jackpot: Jackpot | None
+    rolling: bool  # the draw before is still being shown, and the ticket to beat could give it away
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,11 @@ async def lobby(casino: Casino, draw: Draw) -> Lobby:
     house, pot = await _read(casino, draw.server)
     totals = await live.totals(casino.reader, draw)
     players = tuple(await live.first_players(casino.reader, draw, NAMED_IN_LOBBY))
-    return Lobby(house, draw.number, draw.closes_at or 0, commitment(draw.seed), totals, players, pot)
+    before = await live.draw(casino.reader, draw.server, draw.channel, draw.number - 1)
+    rolling = bool(before and before.show_at)
+    return Lobby(
+        house, draw.number, draw.closes_at or 0, commitment(draw.seed), totals, players, pot, rolling
+    )
 
 
 async def results(casino: Casino, draw: Draw) -> Results:
@@ -121,6 +126,8 @@ async def note_show(casino: Casino, draw: Draw, message: int | None, again_in: i
         if stored := await live.draw(books.sql, draw.server, draw.channel, draw.number):
             stored.message, stored.show_at = message, None if again_in is None else books.now + again_in
             await live.save_draws(books.sql, [stored])
+        if message:
+            await servers.set_trouble(books.sql, draw.server, draw.channel, "")
 
 
 async def note_failure(casino: Casino, draw: Draw, cause: str, retry_in: int | None) -> None:

@@ -71,7 +71,9 @@ class Why(Enum):
     BAD_SYMBOL = auto()
     NO_SUCH_ZONE = auto()
     BAD_SCHEDULE = auto()
+    CHANNEL_WITHOUT_SCHEDULE = auto()
     ROLE_OUT_OF_REACH = auto()
+    ROLE_AND_NO_ROLE = auto()
     REMOVING_TOO_MUCH = auto()
     SEASON_OVER = auto()
     # Imports

@@ -107,6 +107,8 @@ SENTENCES = {
     Why.BAD_SCHEDULE: "{typed:typed} is not a schedule. "
     "Try `every 30 minutes` (up to a day), `daily 20:00` or "
     "`off`.",
+    Why.CHANNEL_WITHOUT_SCHEDULE: "A channel goes with a schedule. The rest is for the whole server.",
+    Why.ROLE_AND_NO_ROLE: "Choose a role or stop giving one, not both.",
     Why.ROLE_OUT_OF_REACH: "Choose an ordinary role that you could hand out yourself: you need Manage Roles, "
     "and a role above it.",
     Why.REMOVING_TOO_MUCH: "They have only {bankroll:money}, so {amount:money} can't be removed.",

@@ -1,0 +1,46 @@
+"""The real bot on SimCord. Whatever a test does, it must log no error, break no limit and keep no view."""
+
+import logging
+
+import pytest
+
+pytest.register_assert_rewrite("tests.bot.hall", "tests.bot.limits")
+
+from tests.bot.hall import Hall, Host  # noqa: E402 (their asserts are rewritten on import)
+from tests.bot.limits import check_request  # noqa: E402
+from tests.keno.casino.audit import check_books  # noqa: E402
+from tests.keno.conftest import TABLES, fresh_location  # noqa: E402
+
+
+@pytest.fixture
+def tables():
+    return TABLES
+
+
+@pytest.fixture
+async def bot_host(tmp_path, tables):
+    async with fresh_location(tmp_path) as location:
+        host = Host(location, tables)
+        yield host
+        await host.close()
+
+
+@pytest.fixture
+async def simcord_bot(bot_host):
+    return await bot_host.start()
+
+
+@pytest.fixture
+async def hall(simcord_env, bot_host, caplog, monkeypatch):
+    # An animation costs thirty boards, so only the test that looks at one draws it.
+    monkeypatch.setattr("bot.screens.live.animation", lambda balls: b"GIF89a")
+    simcord_env.settle_timeout = 6  # only a hang should reach it, however busy the machine is
+    hall = Hall(simcord_env, bot_host, caplog)
+    yield hall
+    records = [*caplog.get_records("setup"), *caplog.get_records("call")]
+    assert not [r.getMessage() for r in records if r.levelno >= logging.ERROR and r not in hall.expected]
+    for request in simcord_env.http_requests:
+        check_request(request)
+    store = simcord_env.bot._connection._view_store
+    assert not (store._views or store._modals or store._synced_message_views or store._dynamic_items)
+    await check_books(hall.casino)

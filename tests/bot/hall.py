@@ -1,0 +1,193 @@
+"""A server with a channel, two players and an admin, and the ways to act and look in it."""
+
+import logging
+from contextlib import asynccontextmanager
+from fnmatch import fnmatch
+
+import discord
+from simcord.backend.models import Overwrite
+from simcord.builders import ChannelHandle
+
+from bot.client import KenoBot
+from keno.casino import Casino, Seat, settings
+from keno.pictures.animation import SECONDS
+from keno.store import schema
+from tests.bot.limits import walk
+from tests.keno.casino.audit import everything
+from tests.keno.casino.luck import numbers_for
+from tests.keno.conftest import fixed_seeds
+
+
+class Host:
+    """Starts bots on one database, with a clock that follows SimCord's and can also jump ahead."""
+
+    def __init__(self, location, tables):
+        self.location, self.tables, self.ahead = location, tables, 0
+        self._seeds, self._casinos = fixed_seeds(), []
+
+    def now(self):
+        return discord.utils.utcnow().timestamp() + self.ahead
+
+    async def start(self, **options):
+        database = await schema.connect(self.location)
+        self._casinos.append(await Casino.open(database, self.tables, seeds=self._seeds, clock=self.now))
+        return KenoBot(self._casinos[-1], shard_count=1, **options)
+
+    async def close(self):
+        for casino in self._casinos:
+            await casino.close()
+
+
+class Hall:
+    def __init__(self, env, host, caplog):
+        self.env, self.host, self._caplog, self.expected = env, host, caplog, []
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("keno")
+        self.one, self.two = self.member("player-one"), self.member("player-two")
+        self.admins = self.guild.create_role("admins", permissions=discord.Permissions(manage_guild=True))
+        self.admin = self.member("admin-one", roles=[self.admins])
+
+    @property
+    def casino(self):
+        return self.env.bot.casino
+
+    def member(self, name, **options):
+        return self.guild.add_member(self.env.create_user(name), **options)
+
+    def seat(self, member=None):
+        return Seat(self.guild.id, (member or self.one).id, "", self.channel.id)
+
+    def thread(self, parent=None):
+        thread = self.env.backend.create_thread((parent or self.channel).id, "thread", self.one.id)
+        return ChannelHandle(self.env, self.guild, thread)
+
+    def deny(self, channel, **permissions):
+        denied = discord.Permissions(**permissions).value
+        self.env.backend.set_overwrite(channel.id, Overwrite(self.env.bot.user.id, 1, 0, denied))
+
+    async def keno(self, name, by=None, at=None, **options):
+        return (await (by or self.one).slash(at or self.channel, f"keno {name}", **options)).response
+
+    async def keno_admin(self, name, by=None, **options):
+        return (await (by or self.admin).slash(self.channel, f"keno-admin {name}", **options)).response
+
+    async def press(self, message, label, by=None):
+        pressed = await (by or self.one).click(message, label=label)
+        assert pressed.acknowledged
+        return pressed.response
+
+    async def choose(self, message, placeholder, values, by=None):
+        (menu,) = [each for each in parts(message) if each.get("placeholder") == placeholder]
+        chosen = await (by or self.one).select(message, list(map(str, values)), custom_id=menu["custom_id"])
+        assert chosen.acknowledged
+        return chosen.response
+
+    async def submit(self, form, by=None, **changes):
+        """Sends a form as it was filled in for the member, but for `changes`."""
+        values = {}
+        for field in (label["component"] for label in form.modal["components"]):
+            chosen = [option["value"] for option in field.get("options", ()) if option.get("default")]
+            values[field["custom_id"]] = field.get("value", "") if field["type"] == 4 else chosen
+        sent = await (by or self.one).submit_modal(form, values | changes)
+        assert sent.acknowledged
+        return sent.response
+
+    async def numbers(self, hits, by=None, spots=7):
+        return await numbers_for(self.casino, self.seat(by), hits, spots)
+
+    async def play(self, hits, amount="10", by=None):
+        return await self.keno("bet", by, amount=amount, numbers=await self.numbers(hits, by))
+
+    async def wallet(self, member=None):
+        return (await self.casino.look(self.seat(member))).wallet
+
+    async def bankroll(self, member=None):
+        return (await self.wallet(member)).bankroll / 100
+
+    async def house(self):
+        return await self.casino.house(self.guild.id)
+
+    async def rule(self, **changes):
+        key = str(self.env.backend.snowflake())
+        await settings.change(self.casino, self.seat(self.admin).keyed(key), changes)
+
+    async def wait(self, seconds=0):
+        """The casino's clock jumps, and then the scheduler has one turn."""
+        self.host.ahead += max(seconds - 1, 0)
+        await self.env.advance_time(1)
+
+    async def finish_draw(self):
+        """The last message in the channel, after the usual lobby time and the animation."""
+        for seconds in 1, 60, SECONDS + 2:
+            await self.wait(seconds)
+        return self.posted()[-1]
+
+    async def restart(self, **options):
+        await self.env.restart_bot(await self.host.start(**options))
+
+    def posted(self, channel=None):
+        """What everyone in the channel can see."""
+        return [m for m in (channel or self.channel).history() if m.components]
+
+    def calls(self, method="*", path="*"):
+        return [r for r in self.env.http_requests if fnmatch(r.method, method) and fnmatch(r.path, path)]
+
+    def errors(self):
+        """The errors logged since the last look, which the test now answers for."""
+        new = [r for r in self._caplog.records if r.levelno >= logging.ERROR and r not in self.expected]
+        self.expected += new
+        return new
+
+    @asynccontextmanager
+    async def unchanged(self):
+        before, posted = await everything(self.casino), [text(m) for m in self.posted()]
+        yield
+        assert await everything(self.casino) == before
+        assert [text(m) for m in self.posted()] == posted
+
+    def gather(self, count):
+        """Holds back the next interactions until `count` have come, so that they are served together."""
+        parsers, held = self.env.bot._connection.parsers, []
+        real = parsers["INTERACTION_CREATE"]
+
+        def hold(payload):
+            held.append(payload)
+            if len(held) == count:
+                parsers["INTERACTION_CREATE"] = real
+                for each in held:
+                    real(each)
+
+        parsers["INTERACTION_CREATE"] = hold
+        return held
+
+    async def double_tap(self, message, label, second=None, by=None):
+        self.gather(2)
+        return [await (by or self.one).click(message, label=each) for each in (label, second or label)]
+
+
+def parts(message):
+    if isinstance(message, discord.Message):
+        return list(walk([component.to_dict() for component in message.components]))
+    return list(walk(message.components))
+
+
+def text(message):
+    return "\n".join(part["content"] for part in parts(message) if part["type"] == 10)
+
+
+def buttons(message):
+    return [part["label"] for part in parts(message) if part["type"] == 2 and not part.get("disabled")]
+
+
+def private(message):
+    assert message.ephemeral
+    return text(message)
+
+
+def public(message):
+    assert not message.flags.ephemeral
+    return text(message)
+
+
+async def files(message):
+    return {file.filename: await file.read() for file in message.attachments}

@@ -1,0 +1,73 @@
+"""Balance, history, statistics, odds and help."""
+
+import re
+
+from tests.bot.hall import buttons, files, private, text
+
+
+async def test_the_first_amount_in_a_balance_is_the_bankroll(hall):
+    await hall.keno("live", amount="5", numbers="7")
+    balance = await hall.keno("balance")
+    assert re.findall(r"\$\d+", private(balance)) == ["$95", "$5"]
+    await hall.press(balance, "Claim daily money")
+    assert not buttons(later := await hall.keno("balance"))
+    assert "$145" in text(later)
+
+
+async def test_history_pages_through_every_entry_and_reopens_a_round(hall):
+    assert "no history yet" in private(await hall.keno("history"))
+    first = await hall.play(5)
+    await hall.keno("bet", amount="1", numbers="7", rounds=20)
+    history, pages = await hall.keno("history"), []
+    while True:
+        pages.append(private(history))
+        if "Older ▶" not in buttons(history):
+            break
+        await hall.press(history, "Older ▶")
+    amounts = re.findall(r"\*\*([+−])\$([\d.]+)\*\*", "".join(pages))
+    assert (
+        sum(float(amount) * (1 if sign == "+" else -1) for sign, amount in amounts) == await hall.bankroll()
+    )
+    reopened = await hall.choose(history, "Reopen a round", [1])
+    assert "5 of 7" in private(reopened)
+    assert await files(reopened) == await files(first)
+    assert "Round 1 checks out" in private(await hall.press(reopened, "Verify"))
+    await hall.press(history, "◀ Newer")
+    assert text(history) == pages[-2]
+
+
+async def test_statistics_are_of_whoever_is_named(hall):
+    assert "no rounds yet" in private(await hall.keno("stats"))
+    await hall.play(5)
+    await hall.play(0)
+    stats = await hall.keno("stats", hall.two, player=hall.one)
+    for words in "Rounds: **2**", "Staked: **$20**", "Won: **$200** (+$180 net)", "Bankroll: **$280**":
+        assert words in private(stats)
+    assert list(await files(stats)) == ["chart.png"]
+
+
+async def test_odds_page_by_spots_and_by_table(hall):
+    await hall.rule(tables=("classic", "party", "seven"))
+    odds = await hall.keno("odds", spots=9)
+    await hall.press(odds, "More spots ▶")
+    assert "10 hits: **25,000×** · 1 in 8,911,711" in private(odds)
+    assert buttons(odds) == ["◀ Fewer spots"]
+    await hall.choose(odds, "Table", ["party"])
+    assert "10 spots on party" in text(odds)
+    await hall.choose(odds, "Table", ["seven"])
+    assert "7 spots on seven" in text(odds)
+    assert not buttons(odds)
+    assert "takes" in private(await hall.keno("odds", spots=3, table="seven"))
+
+
+async def test_help_links_real_commands_and_leads_to_a_round_in_two_taps(hall):
+    help = await hall.keno("help")
+    links = re.findall(r"</(keno \w+):(\d+)>", private(help))
+    assert {name for name, _ in links} <= set(hall.one.available_commands(hall.channel))
+    assert {id for _, id in links} == {hall.env.backend.find_command("keno", None)["id"]}
+    assert "play money" in text(help)
+    assert "`party`" in text(help)
+    await hall.press(await hall.press(help, "Play"), "Play $1")
+    assert (await hall.wallet()).rounds == 1
+    await hall.press(help, "Odds")
+    assert "7 spots on classic" in text(help)

@@ -1,0 +1,97 @@
+"""The admins' panel, its forms, and who may use them."""
+
+import pytest
+
+from tests.bot.hall import private, text
+
+
+async def save(hall, panel, page, **changes):
+    return await hall.submit(await hall.admin.click(panel, label=f"{page}…"), hall.admin, **changes)
+
+
+async def test_each_form_changes_the_rules_and_the_panel(hall):
+    panel, log = await hall.keno_admin("settings"), hall.guild.create_text_channel("log")
+    await save(hall, panel, "Money", start="1.5k", min_stake="2,50", max_stake="20", daily="0", symbol="€")
+    await save(hall, panel, "Tables", tables=["party", "seven"], default_table=["seven"])
+    await save(hall, panel, "Pace", cooldown="30", rounds_per_day="5", zone="new york")
+    await save(hall, panel, "Channels", channels=[hall.channel], log_channel=[log])
+    await hall.press(panel, "Gifts: turn off", hall.admin)
+    await hall.press(panel, "Public results: turn off", hall.admin)
+    shown = private(panel).replace("\\", "")
+    for words in "€1,500", "€2.50", "€20", "party, seven", "30", "America/New_York", log.mention, "off":
+        assert f"**{words}**" in shown
+    result = await hall.keno("bet", amount="all", numbers="1-7", rounds=9)
+    for words in "€20 a round on seven", "5 rounds", "maximum bet":
+        assert words in private(result)
+    assert "cooldown" in private(await hall.press(result, "Play again €180"))
+    await save(hall, panel, "Channels")
+    assert ((await hall.house()).channels, (await hall.house()).log_channel) == ((), None)
+
+
+@pytest.mark.parametrize("page", ["Money", "Tables", "Pace"])
+async def test_a_form_sent_as_it_came_changes_nothing(hall, page):
+    await hall.rule(start="1000000000", min_stake="0.05", daily="1000.5", symbol="chips", zone="Etc/GMT+5")
+    house = await hall.house()
+    await save(hall, await hall.keno_admin("settings"), page)
+    assert await hall.house() == house
+
+
+async def test_bad_values_are_refused_together_by_name(hall):
+    panel = await hall.keno_admin("settings")
+    for page, changes, causes in [
+        (
+            "Money",
+            {"min_stake": "50", "max_stake": "5", "daily": "x"},
+            ["above the maximum", "Daily amount: `x`"],
+        ),
+        ("Money", {"symbol": "<:coin:1>"}, ["can't be the symbol"]),
+        ("Tables", {"tables": ["party"]}, ["default table"]),
+        ("Pace", {"zone": "Mars", "cooldown": "-1"}, ["`Mars`", "Cooldown"]),
+    ]:
+        async with hall.unchanged():
+            said = private(await save(hall, panel, page, **changes))
+        assert [cause for cause in causes if cause not in said] == []
+    assert "Keno settings" in text(panel)
+
+
+async def test_an_open_form_outlives_a_restart(hall):
+    form = await hall.admin.click(await hall.keno_admin("settings"), label="Pace…")
+    await hall.restart()
+    await hall.submit(form, hall.admin, cooldown="5")
+    assert (await hall.house()).cooldown == 5
+
+
+async def test_a_former_admins_old_panels_refuse(hall):
+    assert not [name for name in hall.one.available_commands(hall.channel) if "admin" in name]
+    await hall.keno("bet", amount="1", numbers="7", rounds=12)
+    panel, ledger = await hall.keno_admin("settings"), await hall.keno_admin("ledger", player=hall.one)
+    presses = [(panel, label) for label in ("Money…", "Gifts: turn off", "Admin log")] + [
+        (ledger, "Older ▶"),
+        (await hall.keno_admin("reset"), "Reset the whole server"),
+        (await hall.keno_admin("season", action="end"), "End season 1"),
+        (await hall.keno_admin("import", file=("b.csv", f"{hall.one.id},5".encode())), "Import 1 bankroll"),
+    ]
+    await hall.env.advance_time(14 * 60)
+    form = await hall.admin.click(panel, label="Pace…")
+    await hall.env.advance_time(61)
+    assert "Admin log" in text(await hall.press(await hall.keno_admin("settings"), "Admin log", hall.admin))
+    hall.env.backend.edit_member(hall.guild.id, hall.admin.id, {"role_ids": []})
+    async with hall.unchanged():
+        refusals = [await hall.press(*press, hall.admin) for press in presses]
+        refusals.append(await hall.submit(form, hall.admin, cooldown="5"))
+        refusals.append(await hall.choose(ledger, "Reopen a round", [12], hall.admin))
+    assert all("needs Manage Server" in private(each) for each in refusals)
+
+
+async def test_a_member_who_was_given_the_command_can_use_its_panel(hall):
+    command = hall.env.backend.find_command("keno-admin", None)
+    hall.guild.set_command_permissions(int(command["id"]), {hall.two: True})
+    await hall.press(await hall.keno_admin("settings", hall.two), "Gifts: turn off", hall.two)
+    assert not (await hall.house()).gifts
+
+
+async def test_an_option_that_would_be_ignored_is_refused(hall):
+    other, role = hall.guild.create_text_channel("other"), hall.guild.create_role("champion")
+    async with hall.unchanged():
+        assert "goes with a schedule" in private(await hall.keno_admin("live", channel=other, enabled=False))
+        assert "not both" in private(await hall.keno_admin("season", action="no-role", role=role))

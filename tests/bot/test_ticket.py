@@ -1,0 +1,131 @@
+"""The ticket's menus, buttons and form."""
+
+import pytest
+
+from tests.bot.hall import buttons, parts, private, public, text
+
+
+def chosen(ticket):
+    options = [option for part in parts(ticket) for option in part.get("options", ())]
+    return [option["value"] for option in options if option.get("default")]
+
+
+async def test_a_round_can_be_played_without_typing(hall):
+    ticket = await hall.keno("pick")
+    assert buttons(ticket) == ["Quick pick", "Clear", "Stake", "Cancel"]
+    for name, numbers in ("Numbers 1 to 20", [1, 20]), ("Numbers 61 to 80", [80]), ("Table", ["party"]):
+        await hall.choose(ticket, name, numbers)
+    assert chosen(ticket) == ["1", "20", "80", "party"]
+    form = await hall.one.click(ticket, label="Stake")
+    five = next(o["value"] for o in form.modal["components"][0]["component"]["options"] if o["label"] == "$5")
+    await hall.submit(form, preset=[five])
+    prize = hall.host.tables["party"].prize(500, 3, 3)
+    assert f"3 hits: **{(await hall.house()).money(prize)}** · 1 in 72" in private(ticket)
+    assert await hall.bankroll() == 100
+    await hall.press(ticket, "Play $5")
+    assert "staked $5 on party" in public(hall.channel.last_message)
+    assert "Ticket played: $5 staked" in text(ticket)
+    assert not buttons(ticket)
+    assert not ticket.attachments
+
+
+async def test_an_eleventh_number_is_refused_and_its_menu_is_redrawn(hall):
+    ticket = await hall.keno("pick", numbers="1-10")
+    before = [part["id"] for part in parts(ticket) if "options" in part]
+    await hall.choose(ticket, "Numbers 21 to 40", [21])
+    assert "would make 11 numbers" in text(ticket)
+    assert "21" not in chosen(ticket)
+    assert not {part["id"] for part in parts(ticket) if "options" in part} & set(before)
+    await hall.choose(ticket, "Numbers 1 to 20", [])
+    assert "No numbers yet" in text(ticket)
+
+
+async def test_quick_pick_and_clear_only_fill_in_the_ticket(hall):
+    ticket = await hall.keno("bet", amount="10")
+    await hall.press(ticket, "Quick pick")
+    assert len(chosen(ticket)) == 7 + 1
+    assert "Your ticket" in private(await hall.keno("bet", amount="10"))
+    await hall.press(ticket, "Clear")
+    assert chosen(ticket) == ["classic"]
+    assert (await hall.wallet()).rounds == 0
+
+
+async def test_a_cancelled_ticket_no_longer_waits_and_its_twin_closes_when_touched(hall):
+    ticket, twin = await hall.keno("bet", amount="10"), await hall.keno("pick")
+    await hall.press(ticket, "Cancel")
+    assert (text(ticket), buttons(ticket)) == ("Ticket cancelled. Nothing was charged.", [])
+    await hall.press(twin, "Stake")
+    assert "closed" in text(twin)
+    assert not buttons(twin)
+    assert "Your ticket" in private(await hall.keno("pick", numbers="7"))
+
+
+async def test_a_ticket_and_its_open_form_outlive_a_restart(hall):
+    ticket = await hall.keno("pick", numbers="7")
+    form = await hall.one.click(ticket, label="Stake")
+    await hall.restart()
+    await hall.submit(form, amount="2,50", rounds=["3"], stop=["1"])
+    assert "**$2.50** for each of **3 rounds**, stopping at the first profit" in text(ticket)
+    await hall.restart()
+    await hall.press(ticket, "Play $7.50")
+    assert "played $2.50 a round" in text(hall.channel.last_message)
+
+
+async def test_the_form_refuses_privately_and_leaves_the_ticket(hall):
+    ticket = await hall.keno("bet", amount="10")
+    shown = text(ticket)
+    for fields, cause in ({"amount": "101"}, "bankroll"), ({"amount": "3", "preset": ["half"]}, "just one"):
+        async with hall.unchanged():
+            refusal = await hall.submit(await hall.one.click(ticket, label="Stake"), **fields)
+        assert cause in private(refusal)
+        assert text(ticket) == shown
+    await hall.submit(await hall.one.click(ticket, label="Stake"))
+    assert text(ticket) == shown
+
+
+async def test_a_preset_stake_outlives_a_change_of_symbol(hall):
+    await hall.rule(symbol="chips", start="5000")
+    ticket = await hall.keno("pick", numbers="7")
+    form = await hall.one.click(ticket, label="Stake")
+    await hall.rule(symbol="🪙")
+    options = form.modal["components"][0]["component"]["options"]
+    await hall.submit(form, preset=[o["value"] for o in options if o["label"] == "1,000 chips"])
+    assert "Play 🪙1,000" in buttons(ticket)
+
+
+async def test_a_stale_play_shows_the_current_ticket(hall):
+    await hall.keno("bet", amount="1", numbers="7")
+    stale = await hall.keno("bet", amount="5")
+    await hall.keno("bet", amount="50")
+    await hall.press(stale, "Play $5")
+    assert "Nothing was staked" in text(stale)
+    assert "Play $50" in buttons(stale)
+    assert (await hall.wallet()).rounds == 1
+
+
+async def test_play_is_refused_once_the_money_is_gone(hall):
+    ticket = await hall.keno("bet", amount="100")
+    await hall.press(ticket, "Quick pick")
+    await hall.keno_admin("money set", player=hall.one, amount="10")
+    async with hall.unchanged():
+        assert "bankroll of $10" in private(await hall.press(ticket, "Play $100"))
+
+
+@pytest.mark.parametrize("shown_to_all", [True, False])
+async def test_a_double_tap_on_play_plays_once(hall, shown_to_all):
+    await hall.rule(public=shown_to_all)
+    ticket = await hall.keno("pick", numbers="7")
+    await hall.double_tap(ticket, "Play $1")
+    assert ((await hall.wallet()).rounds, len(hall.posted())) == (1, shown_to_all)
+
+
+async def test_a_ticket_that_a_button_opened_closes_when_a_command_plays(hall):
+    ticket = await hall.press(await hall.play(0), "Change")
+    await hall.play(0)
+    assert "closed" in text(ticket)
+
+
+async def test_a_dismissed_ticket_does_not_hold_up_the_round(hall):
+    ticket = await hall.keno("bet", amount="10")
+    hall.env.backend.delete_message(hall.channel.id, ticket.id)
+    assert "Round 1" in public(await hall.keno("pick", numbers="7"))

@@ -80,8 +80,13 @@ def button(label: str, id: str, style: ButtonStyle = ButtonStyle.grey, *, enable
     return {"type": 2, "label": label, "custom_id": id, "style": style.value, "disabled": not enabled}
 
 
+def clipped(line: str, most: int = 100) -> str:
+    """Cut to fit even where an emoji counts as two characters."""
+    return line.encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
+
+
 def option(label: str, value: object, description: str = "", *, chosen: bool = False) -> Component:
-    described = {"description": description[:100]} if description else {}
+    described = {"description": clipped(description)} if description else {}
     return {"label": label, "value": str(value), "default": chosen, **described}
 
 

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import AppCommandContext, Choice
 
+from bot.layout import clipped
 from bot.visit import Interaction
 from keno.store.database import StoreError
 from keno.store.rows import DIRECT
@@ -56,7 +57,7 @@ async def tables(interaction: Interaction, typed: str) -> list[Choice[str]]:
         offered = casino.setup.offered(await casino.house(interaction.guild_id or DIRECT))
         begun = (table_name(typed) or "").strip().lower()
         return [
-            Choice(name=f"{name}: {table_line(offered[name])}"[:_LONGEST_CHOICE], value=name)
+            Choice(name=clipped(f"{name}: {table_line(offered[name])}"), value=name)
             for name in sorted(offered, key=begun.__ne__)  # a whole name comes before one that it begins
             if name.startswith(begun)
         ]

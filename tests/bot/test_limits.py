@@ -1,0 +1,129 @@
+"""Every command and control, with the longest names and the largest amounts.
+
+The `hall` fixture holds each request to the limits in `limits.py`.
+"""
+
+from fractions import Fraction
+from functools import partial
+
+import pytest
+
+from bot.controls import Control
+from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE, figure
+from keno.rules.paytable import PayTable
+from keno.tablefiles import MAX_TABLES
+from tests.bot.hall import parts, text
+from tests.bot.limits import BUTTON, check_command
+
+# Every catch pays, and the letters outside the basic plane count twice.
+PAYS = {spots: dict.fromkeys(range(spots + 1), Fraction("0.5001")) for spots in range(1, 10)}
+PAYS[10] = dict.fromkeys(range(10), Fraction("0.8001")) | {10: Fraction(MAX_PAY)}
+NAMES = [f"{number:02}" + "_𝐰" * 9 for number in range(MAX_TABLES)]
+MOST, TEN = figure(MAX_STAKE - 1), "71-80"
+FINAL = (Control.RESET, Control.END_SEASON, Control.BREAK, Control.DELETE)  # these would spoil the rest
+
+
+@pytest.fixture
+def tables():
+    return {name: PayTable(name, PAYS, "*🎱" * 30) for name in ["classic", *NAMES[1:]]}
+
+
+class Tour:
+    """Opens a screen afresh for each control on it that has not been used yet, and follows it."""
+
+    def __init__(self, hall):
+        self.hall, self.used = hall, set()
+
+    async def visit(self, opening, spared=FINAL):
+        names = dict.fromkeys(id.split(":")[0] for id in self._controls(await opening()))
+        new = [name for name in names if name not in self.used and name not in spared]
+        self.used.update(new)
+        for name in new:
+            await self.visit(partial(self._use, opening, name), spared)
+
+    @staticmethod
+    def _controls(message):
+        return {p["custom_id"]: p for p in parts(message) if "custom_id" in p and not p.get("disabled")}
+
+    async def _use(self, opening, name):
+        message, admin = await opening(), self.hall.admin
+        id, part = next(each for each in self._controls(message).items() if each[0].split(":")[0] == name)
+        if part["type"] == BUTTON:
+            used = await admin.click(message, custom_id=id)
+        else:
+            used = await admin.select(message, [part["options"][-1]["value"]], custom_id=id)
+        if not used.modal:
+            return used.response
+        self.used.add(used.modal["custom_id"].split(":")[0])
+        return await self.hall.submit(used, admin)
+
+
+async def test_the_commands_fit(hall):
+    commands = [command.to_dict(hall.env.bot.tree) for command in hall.env.bot.tree.get_commands()]
+    assert [command["name"] for command in commands] == ["keno", "keno-admin"]
+    assert all(check_command(command) <= 8000 for command in commands)
+
+
+async def test_every_screen_fits_and_every_control_is_answered(hall):
+    me, tour, table = hall.admin, Tour(hall), NAMES[-1]
+    keno, keno_admin = partial(partial, hall.keno, by=me), partial(partial, hall.keno_admin)
+    crowd = [hall.member(f"player-{number}", nick="*" * 32) for number in range(21)]
+    others = [hall.guild.create_text_channel(f"other-{number}") for number in range(24)]
+    for number in range(5):  # five long lines for the admin log
+        await hall.rule(
+            symbol="🎱🎲"[number % 2] * 8,
+            start=figure(1000 * MAX_STAKE - 1 - number),
+            daily=figure(MAX_STAKE - 1 - number),
+            min_stake=figure(MAX_STAKE - 9 + number),
+            max_stake=figure(MAX_STAKE - number % 2),
+            tables=tuple(NAMES[1 + number % 2 :]),
+            default_table=NAMES[-1 - number % 2],
+            channels=(hall.channel.id, *(other.id for other in others[number % 2 :])),
+            zone=("America/Argentina/ComodRivadavia", "America/North_Dakota/New_Salem")[number % 2],
+        )
+    await tour.visit(keno_admin("settings"))
+    for other in others:
+        await hall.keno_admin("live", channel=other, schedule="every 720 minutes")
+    balances = "".join(f"{member.id},{figure(MAX_BANKROLL // 2 - 1)}\n" for member in [me, *crowd])
+    await tour.visit(keno_admin("import", file=("balances.csv", balances.encode())))
+
+    for member in [me] * 3 + crowd:
+        await hall.keno("live", member, amount=MOST, numbers=TEN, draws=10, table=table)
+    await hall.wait()
+    await tour.visit(partial(_latest, hall))
+    await hall.finish_draw()
+    for _ in range(10):
+        await hall.wait(60)
+    assert "Draws 2 to 10" in text(await _latest(hall))
+    await tour.visit(partial(_latest, hall))
+
+    await hall.keno("seed", me, phrase="`" * 64)
+    jackpot = await hall.keno("bet", me, amount=MOST, numbers=await hall.numbers(10, me, spots=10))
+    assert "999,999,990,000" in text(jackpot)
+    openings = [
+        keno("bet", amount=MOST, numbers=TEN, rounds=100, stop_on_win=True),
+        keno("bet", amount=MOST, rounds=100, stop_on_win=True),
+        keno("live", amount=MOST, draws=10),
+        keno("bet", amount="`🎱" * 3000, numbers="`🎱 " * 2000, table="`🎱" * 3000),
+        keno("odds", spots=10),
+        keno("give", player=crowd[0], amount="all"),
+        *map(keno, ("help", "balance", "pick", "history", "stats", "verify", "seed", "daily", "data")),
+        *(keno("top", board=board) for board in ("richest", "net", "win", "luck", "fame")),
+        *map(keno_admin, ("settings", "live", "season", "export")),
+        keno_admin("ledger", player=me),
+        keno_admin("money set", player=crowd[0], amount=figure(MAX_BANKROLL)),
+    ]
+    for opening in openings:
+        await tour.visit(opening)
+    for page in "Money", "Tables", "Pace", "Channels":
+        assert (await me.click(await hall.keno_admin("settings"), label=f"{page}…")).modal
+    for opening in keno_admin("season", action="end"), keno_admin("reset"), keno("break", duration="year"):
+        await tour.visit(opening, spared=())
+    await hall.press(await hall.press(await hall.keno("data", me), "Delete…", me), "Delete my data", me)
+
+    assert tour.used | {Control.DELETE} == set(Control)
+    assert not [call for call in hall.calls() if "another version" in repr(call.json)]
+
+
+async def _latest(hall):
+    return hall.posted()[-1]

@@ -19,6 +19,7 @@ from keno.casino import Casino
 log = logging.getLogger(__name__)
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+PAINTERS = 4  # more than two cores can run, since each spends part of its time waiting for the GIL
 FINISH_SECONDS = 8  # Docker waits ten before it kills
 
 
@@ -39,7 +40,7 @@ class KenoBot(discord.AutoShardedClient):
             shard_ids=shard_ids,  # type: ignore[arg-type]  # None is its default
         )
         self.casino, self.door = casino, Door()
-        self.painters = ThreadPoolExecutor(2, "painter")
+        self.painters = ThreadPoolExecutor(PAINTERS, "painter")
         self.exporting = asyncio.Lock()
         self.tree = make_tree(self)
         self.tree.error(self._on_command_error)

@@ -1,6 +1,7 @@
 """The bot's life: open the database, connect, and finish the work in hand when asked to stop."""
 
 import asyncio
+import gc
 import logging
 import sys
 import time
@@ -41,6 +42,9 @@ def run(stop: Stop) -> None:
             guide.set_up(settings)
         settings = Settings.read()
     token, tables = settings.token(), load_tables()
+    # Otherwise the collector, which a crowd sets off many times a second, walks every imported module.
+    gc.freeze()
+    gc.set_threshold(10_000)
     with places.sole_use(settings.keno_database):
         secrecy.close_to_others(settings.keno_database)
         run_loop(_serve(settings, token, tables, stop))

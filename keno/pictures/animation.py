@@ -8,7 +8,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 
 from keno.pictures.paint import WIDTH, Ink, lettering, palette, stamp
-from keno.pictures.tiles import HEIGHT, STRIP, Look, centre, grid, mark, shape
+from keno.pictures.tiles import FOOT, HEIGHT, STRIP, Look, centre, grid, shape
 from keno.rules.picks import DRAWN
 
 # Times are in milliseconds, which a GIF keeps in tens.
@@ -31,41 +31,32 @@ def animation(drawn: Sequence[int]) -> bytes:
 
 
 def _frames(drawn: Sequence[int]) -> Iterator[Image.Image]:
-    settled = grid().copy()
-    settled.putpalette(palette())
-    _count(settled, 0, "Get ready...")
-    yield _frame(settled, _OPENING)
+    yield _frame((), _foot(0, "Get ready..."), _OPENING)
     for count, (number, beat) in enumerate(zip(drawn, _BEATS, strict=True), 1):
-        _count(settled, count, f"Ball {count} of {DRAWN}")
         for size in _POP:
-            frame = _frame(settled, beat - _FLASH * (len(_POP) - 1) if size == _POP[-1] else _FLASH)
+            duration = beat - _FLASH * (len(_POP) - 1) if size == _POP[-1] else _FLASH
+            frame = _frame(drawn[: count - 1], _foot(count, f"Ball {count} of {DRAWN}"), duration)
             _pop(frame, number, size)
             yield frame
-        mark(settled, number, Look.DRAWN)
-    _count(settled, DRAWN, f"All {DRAWN} drawn")
-    yield _frame(settled, _REST)
+    yield _frame(drawn, _foot(DRAWN, f"All {DRAWN} drawn"), _REST)
 
 
-def _frame(image: Image.Image, duration: int) -> Image.Image:
-    frame = image.copy()
+def _frame(settled: Sequence[int], foot: bytes, duration: int) -> Image.Image:
+    frame = grid(dict.fromkeys(settled, Look.DRAWN), foot).copy()
+    frame.putpalette(palette())
     frame.info["duration"] = duration
     return frame
 
 
-def _count(image: Image.Image, count: int, words: str) -> None:
-    strip = _strip(count, words)
-    image.paste(strip, (0, STRIP - strip.height // 2))
-
-
 @cache
-def _strip(count: int, words: str) -> Image.Image:
-    strip = Image.new("L", (WIDTH, 40))
+def _foot(count: int, words: str) -> bytes:
+    foot = Image.new("L", (WIDTH, FOOT))
     text = lettering(words, 24, 190)
-    stamp(strip, text, Ink.WHITE_ON_NIGHT, 14 + text.width // 2, 20)
+    stamp(foot, text, Ink.WHITE_ON_NIGHT, 14 + text.width // 2, STRIP)
     for ball in range(DRAWN):
         ink = Ink.BLUE_ON_NIGHT if ball < count else Ink.SLATE_ON_NIGHT
-        stamp(strip, shape(Look.DRAWN, 18), ink, WIDTH - 4 - 18 * (DRAWN - ball), 20)
-    return strip
+        stamp(foot, shape(Look.DRAWN, 18), ink, WIDTH - 4 - 18 * (DRAWN - ball), STRIP)
+    return foot.tobytes()
 
 
 def _pop(frame: Image.Image, number: int, size: int) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from PIL import Image, ImageDraw
 
 from keno.pictures.paint import WIDTH, ZOOM, Ink, lettering, png, stamp
-from keno.pictures.tiles import HEIGHT, MARGIN, STRIP, Look, grid, mark, shape, star
+from keno.pictures.tiles import FOOT, HEIGHT, MARGIN, STRIP, Look, grid, shape, star
 
 _BANNER = 76
 _FRAME = 5
@@ -15,19 +15,16 @@ _KEY = 30  # a shape in the legend
 
 def board(picks: Collection[int], drawn: Collection[int] = (), banner: str = "") -> bytes:
     """A PNG. A `banner` adds a gold frame, and a headline above the numbers."""
-    image = _blank(bool(picks), bool(drawn)).copy()
-    for number in drawn:
-        mark(image, number, Look.HIT if number in picks else Look.DRAWN)
-    for number in picks:
-        if number not in drawn:
-            mark(image, number, Look.PICKED)
+    looks = dict.fromkeys(drawn, Look.DRAWN)
+    looks |= {number: Look.HIT if number in looks else Look.PICKED for number in picks}
+    image = grid(looks, _legend(bool(picks), bool(drawn)))
     return png(_celebrate(image, banner) if banner else image)
 
 
 @cache
-def _blank(picked: bool, drawn: bool) -> Image.Image:
-    """The grid, over a legend of only the looks that can be on it."""
-    image = grid().copy()
+def _legend(picked: bool, drawn: bool) -> bytes:
+    """Of only the looks that can be on the board."""
+    image = Image.new("L", (WIDTH, FOOT))
     keys = (Look.PICKED, "Picked", picked), (Look.DRAWN, "Drawn", drawn), (Look.HIT, "Hit", picked and drawn)
     legend = [(look, lettering(name, 22)) for look, name, possible in keys if possible]
     if not legend:
@@ -39,7 +36,7 @@ def _blank(picked: bool, drawn: bool) -> Image.Image:
         left += _KEY + space
         stamp(image, name, Ink.MIST_ON_NIGHT, left + name.width // 2, STRIP)
         left += name.width + gap
-    return image
+    return image.tobytes()
 
 
 def _celebrate(image: Image.Image, banner: str) -> Image.Image:

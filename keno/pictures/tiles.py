@@ -1,8 +1,10 @@
 """The four looks that a number can have, and the grid that they sit in."""
 
 import math
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
+from itertools import chain
 
 from PIL import Image, ImageDraw
 
@@ -13,7 +15,10 @@ COLUMNS = 10
 CELL = 56
 MARGIN = (WIDTH - COLUMNS * CELL) // 2
 HEIGHT = 504
-STRIP = 478  # the middle of the line of text under the grid
+FOOT = HEIGHT - MARGIN - BALLS // COLUMNS * CELL  # the height of the line of text under the grid
+STRIP = 22  # the middle of that line, from the top of the foot
+
+Lines = tuple[bytes, ...]  # of pixels
 
 
 class Look(Enum):
@@ -55,11 +60,12 @@ def shape(look: Look, size: int) -> Image.Image:
 
 
 @cache
-def _tile(number: int, look: Look) -> Image.Image:
+def _tile(number: int, look: Look) -> Lines:
     tile = Image.new("L", (CELL, CELL))
     for part, ink in zip((shape(look, CELL), lettering(str(number), 27)), look.value, strict=True):
         stamp(tile, part, ink, CELL // 2, CELL // 2)
-    return tile
+    pixels = tile.tobytes()
+    return tuple(pixels[at : at + CELL] for at in range(0, len(pixels), CELL))
 
 
 def centre(number: int) -> tuple[int, int]:
@@ -67,14 +73,18 @@ def centre(number: int) -> tuple[int, int]:
     return MARGIN + column * CELL + CELL // 2, MARGIN + row * CELL + CELL // 2
 
 
-def mark(image: Image.Image, number: int, look: Look) -> None:
-    x, y = centre(number)
-    image.paste(_tile(number, look), (x - CELL // 2, y - CELL // 2))
-
-
 @cache
-def grid() -> Image.Image:
-    image = Image.new("L", (WIDTH, HEIGHT))
-    for number in range(1, BALLS + 1):
-        mark(image, number, Look.PLAIN)
-    return image
+def _plain() -> tuple[Lines, ...]:
+    return tuple(_tile(number, Look.PLAIN) for number in range(1, BALLS + 1))
+
+
+def grid(looks: Mapping[int, Look], foot: bytes) -> Image.Image:
+    """The 80 tiles over the pixels of a foot. They are joined as bytes, since each paste gives up the GIL."""
+    tiles = list(_plain())
+    for number, look in looks.items():
+        tiles[number - 1] = _tile(number, look)
+    side, pieces = (bytes(MARGIN),) * CELL, [bytes(WIDTH * MARGIN)]
+    for first in range(0, BALLS, COLUMNS):
+        pieces += chain.from_iterable(zip(side, *tiles[first : first + COLUMNS], side, strict=True))
+    pieces.append(foot)
+    return Image.frombuffer("L", (WIDTH, HEIGHT), b"".join(pieces), "raw", "L", 0, 1)

@@ -14,13 +14,16 @@ from keno.store.database import Database, OutcomeUnknown, Row, Sql, StoreError, 
 WAIT_SECONDS = 5  # for a connection or a lock
 _CONNECTIONS = 6
 _SCHEMA_LOCK = 0x6B656E6F
-_OUT_OF_ORDER = (
+_PASSING = (  # the server is down, starting or full, which time may mend
     OSError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
+)
+_OUT_OF_ORDER = (
+    *_PASSING,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
     asyncpg.LockNotAvailableError,
     asyncpg.TransactionRollbackError,
 )
@@ -91,7 +94,8 @@ class Postgres(Database):
                 server_settings={"lock_timeout": f"{WAIT_SECONDS}s", "synchronous_commit": "on"},
             )
         except (*_OUT_OF_ORDER, asyncpg.PostgresError, ValueError) as error:
-            raise StoreError(f"The database {name} can't be opened: {error}.") from None
+            fault = Unavailable if isinstance(error, _PASSING) else StoreError
+            raise fault(f"The database {name} can't be opened: {error}.") from None
         return cls(name, pool)
 
     @asynccontextmanager

@@ -10,11 +10,10 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 
 from keno.store import schema
-from keno.store.database import Database, StoreError, Unavailable
+from keno.store.database import Database, StoreError
 
 BOT = "keno-bot"
 _COMPANIONS = ("-wal", "-shm", "-journal")
-_PASSING = ("08", "53", "57")  # PostgreSQL's error classes for a server that is down, full or starting
 
 
 class Declined(Exception):
@@ -83,21 +82,9 @@ def as_the_bot(location: str) -> str:
     return f"{location}{'&' if '?' in location else '?'}application_name={BOT}"
 
 
-async def connect(location: str) -> Database:
-    """Raises `Unavailable` for a server that is only down, which time may mend."""
-    try:
-        return await schema.connect(location)
-    except StoreError as error:
-        cause = error.__context__
-        down = isinstance(cause, OSError) or str(getattr(cause, "sqlstate", "")).startswith(_PASSING)
-        if down and schema.is_url(location):
-            raise Unavailable(str(error)) from None
-        raise
-
-
 @asynccontextmanager
 async def opened(location: str) -> AsyncIterator[Database]:
-    database = await connect(location)
+    database = await schema.connect(location)
     try:
         yield database
     except sqlite3.DatabaseError as error:

@@ -8,13 +8,14 @@ import discord
 from discord import app_commands
 
 from bot import boundary, registration
-from bot.door import Door
+from bot.door import Door, Entry
 from bot.handlers import make_tree
 from bot.layout import Answer
 from bot.scheduler import Scheduler
 from bot.screens import notes
 from bot.visit import Interaction, Visit
 from keno.casino import Casino
+from keno.wording.game import counted
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ class KenoBot(discord.AutoShardedClient):
         self.scheduler.start()
 
     async def on_ready(self) -> None:
-        log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
+        log.info("Ready as %s, in %s", self.user, counted(len(self.guilds), "server"))
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type in _CONTROLS:
@@ -80,10 +81,12 @@ class KenoBot(discord.AutoShardedClient):
 
     async def finish(self) -> None:
         """Takes no more work, and waits a short while for what is in hand."""
-        self.door.open = False
+        self.door.at_best = Entry.REFUSE
         self.scheduler.stop()
         for _ in range(FINISH_SECONDS * 20):
-            if not self.door.inside and self.scheduler.idle:
-                break
+            if not self.door.inside[Entry.SERVE] and self.scheduler.idle:
+                self.door.at_best = Entry.DROP  # or a steady crowd's refusals would never end
+                if not self.door.inside.total():
+                    break
             await asyncio.sleep(0.05)
         await self.scheduler.cancel()

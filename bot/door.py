@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 MOST_AT_ONCE = 512
 MOST_FOR_ONE = 32
@@ -12,7 +12,7 @@ _REMEMBERED = 8192
 _DRIFT = 0.001  # seconds a second by which two clocks may part
 
 
-class Entry(Enum):
+class Entry(IntEnum):
     SERVE = auto()
     REFUSE = auto()
     DROP = auto()  # a refusal is a call to Discord too, so refusals have a bound as well
@@ -20,8 +20,8 @@ class Entry(Enum):
 
 class Door:
     def __init__(self) -> None:
-        self.open = True
-        self.inside = 0
+        self.at_best = Entry.SERVE  # lowered in two steps when the bot stops
+        self.inside: Counter[Entry] = Counter()
         self._members: Counter[int] = Counter()
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._usual_lag = float("inf")
@@ -38,13 +38,15 @@ class Door:
 
     @contextmanager
     def entry(self, member: int) -> Iterator[Entry]:
-        crowding = max(self.inside / MOST_AT_ONCE, self._members[member] / MOST_FOR_ONE)
-        self.inside += 1
+        crowding = max(self.inside.total() / MOST_AT_ONCE, self._members[member] / MOST_FOR_ONE)
+        entry = Entry.DROP if crowding >= 2 else Entry.REFUSE if crowding >= 1 else Entry.SERVE
+        entry = max(entry, self.at_best)
+        self.inside[entry] += 1
         self._members[member] += 1
         try:
-            yield Entry.DROP if crowding >= 2 else Entry.SERVE if crowding < 1 and self.open else Entry.REFUSE
+            yield entry
         finally:
-            self.inside -= 1
+            self.inside[entry] -= 1
             self._members[member] -= 1
             if not self._members[member]:
                 del self._members[member]

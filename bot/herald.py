@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import discord
 
-from bot.posts import POST_ERRORS, Posts, Trouble
+from bot.posts import Posts, Trouble
 from bot.screens import news
 from keno.casino import due
 from keno.casino.due import News
@@ -30,7 +30,7 @@ class Herald:
                 trouble = Trouble(await self._crown(story), None)
             if notice.channel:
                 await posts.send(news.story(story), f"notice {notice.serial} {notice.at}")
-        except POST_ERRORS as error:
+        except Exception as error:
             trouble = posts.trouble(error, self._casino.setup.now() - notice.at)
         await due.told(self._casino, notice, *trouble)
 

@@ -53,6 +53,7 @@ class Posts:
 
     def trouble(self, error: Exception, age: int) -> Trouble:
         """Only what may pass is tried again: Discord bans a bot that keeps meeting a 403."""
+        retry_in = RETRY_SECONDS if age < GIVE_UP_AFTER else None
         if isinstance(error, discord.Forbidden):
             lacks = permissions.missing(self._client, self._channel.id)
             needs = listed(
@@ -63,7 +64,10 @@ class Posts:
             trouble = Trouble("the channel is gone", None)
         elif isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
             trouble = Trouble(f"Discord refused a message, with code {error.code}", None)
+        elif isinstance(error, POST_ERRORS):
+            trouble = Trouble("Discord could not be reached", retry_in)
         else:
-            trouble = Trouble("Discord could not be reached", RETRY_SECONDS if age < GIVE_UP_AFTER else None)
+            log.error("A post in channel %d could not be made", self._channel.id, exc_info=error)
+            return Trouble("the bot met an error, which is in its host's log", retry_in)
         log.warning("Could not post in channel %d: %s", self._channel.id, trouble.cause)
         return trouble

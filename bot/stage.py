@@ -11,6 +11,7 @@ from keno.casino import shows
 from keno.pictures.animation import SECONDS
 from keno.rules.draw import commitment
 from keno.rules.picks import unspell
+from keno.store.database import StoreError
 from keno.store.rows import Draw
 
 if TYPE_CHECKING:
@@ -35,7 +36,9 @@ class Stage:
                 await self._animate(posts, draw)
             else:
                 await self._results(posts, draw)
-        except POST_ERRORS as error:
+        except StoreError:
+            raise
+        except Exception as error:
             now = self._casino.setup.now()
             await shows.note_failure(self._casino, draw, *posts.trouble(error, now - (draw.drawn_at or now)))
 

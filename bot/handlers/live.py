@@ -72,21 +72,21 @@ async def choose(visit: Visit) -> Answer:
 
 
 @handles(Control.SAME)
-async def same_again(visit: Visit, draw: int) -> Answer:
+async def same_again(visit: Visit, last: int, seed_ends: str) -> Answer:
     require_stage(visit)
-    return _shown(await sales.same_again(visit.casino, visit.seat, draw))
+    await shows.check_on_record(visit.casino, visit.seat, last, seed_ends)
+    return _shown(await sales.same_again(visit.casino, visit.seat, last))
 
 
 @handles(Control.MINE)
-async def mine(visit: Visit, first: int, last: int) -> Answer:
+async def mine(visit: Visit, last: int, seed_ends: str, first: int) -> Answer:
+    await shows.check_on_record(visit.casino, visit.seat, last, seed_ends)
     return own_tickets(await shows.own_tickets(visit.casino, visit.seat, first, last))
 
 
 @handles(Control.VERIFY_DRAW)
-async def verify_draw(visit: Visit, draw: int) -> Answer:
-    return proof(await proofs.verify_draw(visit.casino, visit.seat.server, visit.seat.channel, draw))
-
-
 @handles(Control.VERIFY_EARLIER)
-async def verify_earlier(visit: Visit) -> Answer:
-    return await verify_draw(visit, int(visit.values[0]))
+async def verify_draw(visit: Visit, last: int, seed_ends: str) -> Answer:
+    await shows.check_on_record(visit.casino, visit.seat, last, seed_ends)
+    number = int(visit.values[0]) if visit.values else last
+    return proof(await proofs.verify_draw(visit.casino, visit.seat.server, visit.seat.channel, number))

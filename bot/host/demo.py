@@ -12,15 +12,23 @@ import simcord
 
 from bot.client import KenoBot
 from keno.casino import Casino
+from keno.rules.house import House
 from keno.store import schema
 from keno.tablefiles import load_tables
 
+HOUSE = House(lobby_seconds=30)
 WELCOME = """\
 Keno is running in a stand-in for Discord, on this computer only:
 
     {url}
 
-Type /keno help in its message box. You are player-one, an admin. Switch to player-two in the toolbar.
+You are player-one, an admin. Switch to player-two in the toolbar. Start with /keno help.
+
+The page differs from Discord in three ways:
+  - Type only a command's name and press Enter. Then fill in its boxes, and click the arrow to send.
+  - It does not scroll to new messages. Zoom out, or scroll down, to watch a live draw.
+  - Its countdowns stand still between messages. A live draw here closes after {lobby} seconds.
+
 Nothing is kept. Press Ctrl-C to stop."""
 
 
@@ -33,7 +41,7 @@ def run(open_browser: bool) -> None:
 async def _play(path: Path, open_browser: bool) -> None:
     tables = load_tables()
     # SimCord keeps its own time, and discord.py's clock follows it.
-    casino = await Casino.open(await schema.connect(str(path)), tables, clock=_now)
+    casino = await Casino.open(await schema.connect(str(path)), tables, clock=_now, defaults=HOUSE)
     try:
         async with simcord.run(KenoBot(casino, shard_count=1), check_errors=False) as env:
             guild = env.create_guild("Keno demo")
@@ -44,7 +52,7 @@ async def _play(path: Path, open_browser: bool) -> None:
                 guild.add_member(env.create_user("player-two")),
             ]
             async with env.preview(channel, viewers=players, layout="channel") as preview:
-                print(WELCOME.format(url=preview.url), flush=True)
+                print(WELCOME.format(url=preview.url, lobby=HOUSE.lobby_seconds), flush=True)
                 if open_browser:
                     webbrowser.open(preview.url)
                 clock = asyncio.create_task(_keep_time(env, channel, preview))

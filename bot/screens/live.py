@@ -1,6 +1,8 @@
 """A live draw, from the receipt and the lobby to the result."""
 
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
 from discord import ButtonStyle
 
@@ -70,7 +72,7 @@ def lobby(shown: Lobby) -> Screen:
             f"{counted(totals.tickets, 'ticket')}, {house.money(totals.staked)} staked",
         ),
         divider(),
-        text(*_jackpot(shown.jackpot, house, to_beat=not shown.rolling)),
+        text(*_jackpot_at_stake(shown)),
         row(
             button(
                 f"Join {house.money(house.min_stake)}",
@@ -109,22 +111,24 @@ def results(shown: Results) -> Screen:
     winners = [_win(n, ticket, house) for n, ticket in enumerate(last.winners, 1)]
     earlier = [option(f"Draw {draw.number}", draw.number) for draw in shown.draws[:-1]]
     profit = any(_prize(ticket) > ticket.stake for ticket in last.winners)
+    which = last.number, last.seed[-12:]
     return card(
         text(f"## 🎱 {title}: the result", *(_in_brief(draw, house) for draw in shown.draws[:-1])),
+        *((divider(), text(f"### Draw {last.number}")) if earlier else ()),
         pictures({"board.png": f"Keno board. Drawn: {balls}."}),
         text(
-            f"{'Drawn:' if first is last else f'**Draw {last.number}:**'} {balls}",
+            f"Drawn: {balls}",
             *(winners or ["No ticket won this time."]),
             f"{counted(last.totals.players, 'player')}, {_totals(last, house)}",
         ),
         divider(),
         text(*_jackpot(shown.jackpot, house)),
         row(
-            button("My tickets", Control.MINE.id(first.number, last.number), ButtonStyle.blurple),
-            button("Same again", Control.SAME.id(last.number)),
-            button("Verify", Control.VERIFY_DRAW.id(last.number)),
+            button("My tickets", Control.MINE.id(*which, first.number), ButtonStyle.blurple),
+            button("Same again", Control.SAME.id(*which)),
+            button("Verify", Control.VERIFY_DRAW.id(*which)),
         ),
-        row(menu(Control.VERIFY_EARLIER.id(), "Verify an earlier draw", earlier)) if earlier else None,
+        row(menu(Control.VERIFY_EARLIER.id(*which), "Verify an earlier draw", earlier)) if earlier else None,
         text(f"-# Server seed of draw {last.number}: {last.seed}"),
         colour=GOLD if profit else PLAIN,
         files={"board.png": partial(board, (), last.balls)},
@@ -134,7 +138,8 @@ def results(shown: Results) -> Screen:
 def own_tickets(shown: OwnTickets) -> Screen:
     money, best = shown.house.money, max(shown.tickets, key=lambda ticket: (_prize(ticket), ticket.hits))
     alt_texts, files = result.pictured(unspell(best.picks), shown.balls, best.stake, _prize(best))
-    staked, won = sum(t.stake for t in shown.tickets), sum(map(_prize, shown.tickets))
+    held = shown.earlier + shown.tickets
+    staked, won = sum(t.stake for t in held), sum(map(_prize, held))
     lines = (
         f"**{t.hits} of {len(unspell(t.picks))}** · {money(_prize(t)) if t.prize else 'no prize'}"
         f" · {marked(unspell(t.picks), shown.balls)}\n"
@@ -145,13 +150,20 @@ def own_tickets(shown: OwnTickets) -> Screen:
         text(
             f"### Your tickets in draw {shown.number}",
             *lines,
-            f"Staked **{money(staked)}**, won **{money(won)}**.",
+            *(_own_in_brief(n, [*own], shown.house) for n, own in groupby(shown.earlier, attrgetter("draw"))),
+            f"In all: staked **{money(staked)}**, won **{money(won)}**.",
         ),
         pictures(alt_texts),
-        text(f"-# The board shows ticket {best.serial}.") if len(shown.tickets) > 1 else None,
+        text(f"-# The board shows ticket {best.serial} in draw {shown.number}.") if len(held) > 1 else None,
         colour=result.colour(staked, won),
         files=files,
     )
+
+
+def _own_in_brief(number: int, tickets: list[LiveTicket], house: House) -> str:
+    hits = ", ".join(f"{ticket.hits} of {len(unspell(ticket.picks))}" for ticket in tickets)
+    won = sum(map(_prize, tickets))
+    return f"Draw {number}: {hits} · {house.money(won) if won else 'no prize'}"
 
 
 def _prize(ticket: LiveTicket) -> int:
@@ -171,8 +183,14 @@ def _totals(draw: Drawn, house: House) -> str:
 
 
 def _in_brief(draw: Drawn, house: House) -> str:
-    lines = f"**Draw {draw.number}:** {_totals(draw, house)}", *(_win(1, t, house) for t in draw.winners[:1])
-    return "\n".join((*lines, f"-# {spell(sorted(draw.balls))}"))
+    lines = f"**Draw {draw.number}:** {_totals(draw, house)}", f"-# Drawn: {spell(sorted(draw.balls))}"
+    return "\n".join((*lines, *(_win(1, ticket, house) for ticket in draw.winners[:1])))
+
+
+def _jackpot_at_stake(shown: Lobby) -> list[str]:
+    if shown.jackpot and shown.closes_at >= shown.jackpot.pays_at:
+        return ["💰 This week's jackpot is decided before this draw, so its tickets play for next week's."]
+    return _jackpot(shown.jackpot, shown.house, to_beat=not shown.rolling)
 
 
 def _jackpot(jackpot: Jackpot | None, house: House, *, to_beat: bool = True) -> list[str]:

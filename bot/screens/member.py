@@ -60,7 +60,7 @@ def data() -> Screen:
 
 
 def exported(files: Mapping[str, bytes]) -> Screen:
-    lead = text("Here is all that Keno keeps about you, in every server. Seeds in use are left out.")
+    lead = text("Here are your records from every server. Seeds in use are left out.")
     return card(lead, *map(download, files), colour=BLUE, files=files)
 
 

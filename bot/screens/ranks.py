@@ -42,7 +42,7 @@ def standings(shown: Standings, names: Names, caller: int) -> Screen:
         for number, (player, value) in enumerate(shown.scores, shown.page * PAGE + 1)
         if names is None or player in names
     ]
-    own = f"{who(caller)}, you are not on this board yet."
+    own = f"{who(caller)}, you are not on this board yet." if shown.scores else ""
     if shown.own:
         rank = f"{DEEPEST:,}+" if shown.own[0] > DEEPEST else f"{shown.own[0]:,}"
         own = f"{who(caller)}, your rank is **{rank}**, with {score(shown.own[1])}"
@@ -50,7 +50,7 @@ def standings(shown: Standings, names: Names, caller: int) -> Screen:
         f"-# This season. It takes a profit and {ROUNDS_TO_RANK} rounds." if shown.board is Board.NET else ""
     )
     empty = "Everyone on this page has left the server." if shown.scores else "Nobody is on this board yet."
-    return _page(caller, shown.board, shown.page, shown.more, [*(lines or [empty]), f"\n{own}", rule])
+    return _page(caller, shown.board, shown.page, shown.more, [*(lines or [empty]), own and f"\n{own}", rule])
 
 
 def fame(shown: Fame, names: Names, caller: int) -> Screen:

@@ -85,6 +85,7 @@ def history(shown: History) -> Screen:
 def _reason(entry: Entry, played: Round | None) -> str:
     reason = _REASONS[Reason(entry.reason)]
     if played:
+        reason = f"{reason} {played.nonce}" if played.channel else reason
         return f"{reason}, round {played.number} ({played.hits} of {len(played.picked)})"
     if entry.reason == Reason.GIFT:
         return f"{reason} {'from' if entry.amount > 0 else 'to'} {who(entry.counterparty)}"

@@ -66,7 +66,7 @@ def ticket(shown: Ticket) -> Screen:
             button("Cancel", Control.CANCEL.id(slip.id)),
             _spend_button(shown, playable),
         ),
-        text(committed(shown.commitment) if shown.commitment else "-# Its seed is committed when you buy"),
+        text(committed(shown.commitment) if shown.commitment else None),
         colour=BLUE,
         files={"ticket.png": partial(board, slip.picks)},
     )
@@ -115,7 +115,7 @@ def _what_next(shown: Ticket) -> str:
         return (
             f"Nothing is charged yet. Until {until}, `/keno bet` stakes its amount on these numbers at once."
         )
-    if shown.waits_until and slip.rounds == 1 and not slip.live:
+    if shown.waits_until and not slip.live:
         stake = shown.house.money(slip.stake)
         return f"Nothing is charged yet. Until {until}, `/keno pick` with numbers stakes **{stake}** at once."
     return f"Nothing is charged until you press {'Buy' if slip.live else 'Play'}."

@@ -50,6 +50,13 @@ class Account:
         return commitment(self.wallet.seed)
 
     @property
+    def usual_table(self) -> str:
+        """Their choice, or the default. If the one that they last played is gone, it is that, to be told."""
+        chosen, last, default = self.wallet.paytable, self.wallet.last_table, self.house.default_table
+        gone = last not in ("", default) and last not in self.setup.offered(self.house)
+        return chosen or (last if gone else default)
+
+    @property
     def daily_at(self) -> int:
         """When the day of the last claim is over, by the zone that it was claimed in and by today's."""
         wallet = self.wallet

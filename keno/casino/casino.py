@@ -16,7 +16,7 @@ from keno.rules.house import House
 from keno.rules.paytable import PayTable
 from keno.rules.refusals import Refused, Why, refusal
 from keno.store import ledger, schema
-from keno.store.database import Database
+from keno.store.database import Database, Unavailable
 
 USUAL_HOUSE = House()
 
@@ -30,6 +30,7 @@ class Casino:
         self._batches = Batches(database, setup)
         self.run = self._batches.run
         self._counter, self._in_line = asyncio.Lock(), 0
+        self._outage: Unavailable | None = None  # the last that the counter met
         self._played_on = {table.digest: table for table in setup.tables.values()}
 
     @classmethod
@@ -79,9 +80,17 @@ class Casino:
         if self._in_line >= MOST_WAITING:
             raise refusal(Why.BUSY)
         self._in_line += 1
+        known = self._outage
         try:
-            async with self._counter, self.books(seat.server) as books:
-                yield books
+            async with self._counter:
+                if self._outage is not known:  # or each in the line would wait out a locked database in turn
+                    raise Unavailable(str(self._outage))
+                try:
+                    async with self.books(seat.server) as books:
+                        yield books
+                except Unavailable as outage:
+                    self._outage = outage
+                    raise
         finally:
             self._in_line -= 1
 

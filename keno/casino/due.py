@@ -11,13 +11,14 @@ from keno.casino import draws, jackpot, seasons
 from keno.casino.account import FORGOTTEN_AFTER
 from keno.casino.admin import IMPORT_WAITS
 from keno.casino.casino import Casino
-from keno.rules.calendar import MINUTE
+from keno.rules.calendar import DAY, MINUTE
 from keno.rules.house import House
 from keno.store import live, people, servers, serverwide
 from keno.store.database import StoreError
 from keno.store.rows import Action, Draw, Notice
 
 log = logging.getLogger(__name__)
+TROUBLE_LASTS = 30 * DAY  # in the admins' panel, unless a post succeeds first
 Mine = Callable[[int], bool]  # whether a server is this process's to serve
 
 
@@ -113,10 +114,12 @@ async def told(casino: Casino, notice: Notice, trouble: str = "", retry_in: int 
             await servers.remove_notice(books.sql, notice)
         else:
             await servers.put_off_notice(books.sql, notice, books.now + retry_in)
-        await servers.set_trouble(books.sql, notice.server, notice.channel or 0, trouble)
+        await servers.set_trouble(books.sql, notice.server, notice.channel or 0, trouble, books.now)
 
 
 async def forget_the_expired(casino: Casino) -> None:
     async with casino.books() as books:
         await people.drop_spent_holds(books.sql, books.now, books.now - FORGOTTEN_AFTER)
         await serverwide.drop_old_imports(books.sql, books.now - IMPORT_WAITS)
+        await servers.drop_old_troubles(books.sql, books.now - TROUBLE_LASTS)
+    await casino.database.scrub()

@@ -1,4 +1,4 @@
-"""A copy of everything stored about one player, written a page at a time however long it is."""
+"""A copy of one player's records, written a page at a time however long they are."""
 
 import csv
 import json

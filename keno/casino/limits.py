@@ -33,7 +33,7 @@ def out_of_money(account: Account) -> Problem | None:
     if bankroll >= house.min_stake:
         return None
     daily_at = account.next_daily
-    on_it = (account.wallet.paytable or house.default_table) == GENTLE_TABLE
+    on_it = account.usual_table == GENTLE_TABLE
     gentle = GENTLE_TABLE if GENTLE_TABLE in account.setup.offered(house) and not on_it else None
     return problem(Why.BROKE, bankroll=bankroll, least=house.min_stake, daily_at=daily_at, gentle=gentle)
 

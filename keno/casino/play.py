@@ -24,7 +24,10 @@ async def bet(casino: Casino, seat: Seat, typed: Typed) -> Receipt | Ticket:
     def decide(account: Account) -> Receipt | Ticket:
         limits.admit(account)
         start = slips.resume(account)._replace(live=0) if typed.numbers is None else slips.blank(account)
-        return _command(account, start, typed, Half.NEITHER if typed.amount is None else Half.STAKE)
+        given = typed
+        if start.waiting == Half.NUMBERS and start.rounds > 1 and typed.rounds == 1:
+            given = typed._replace(rounds=start.rounds, stop_on_win=start.stop_on_win or typed.stop_on_win)
+        return _command(account, start, given, Half.NEITHER if typed.amount is None else Half.STAKE)
 
     return await _run(casino, seat, decide)
 

@@ -28,11 +28,12 @@ async def delete(casino: Casino, seat: Seat, asked_at: int) -> None:
         held = await _leave_the_tables(books, seat.player)
         hold = await people.hold(books.sql, books.setup.mark(seat.player))
         if hold.deleted_at >= asked_at:  # its request key would be deleted too, so the hold stands in
-            raise refusal(Why.ALREADY_DONE)
+            raise refusal(Why.DELETION_OUTDATED if held else Why.ALREADY_DONE)
+        known = held or await people.actions(books.sql, seat.player)
         await people.erase(books.sql, seat.player, [wallet.server for wallet in held])
-        if held:
-            day = max(hold.daily_day, *(wallet.daily_day for wallet in held))
-            next_at = max(hold.daily_next, *(wallet.daily_next for wallet in held))
+        if known:  # a restore repeats the deletion by its hold
+            day = max([hold.daily_day, *(wallet.daily_day for wallet in held)])
+            next_at = max([hold.daily_next, *(wallet.daily_next for wallet in held)])
             await people.save_hold(
                 books.sql, hold._replace(deleted_at=books.now, daily_day=day, daily_next=next_at)
             )

@@ -56,6 +56,7 @@ class OwnTickets:
     number: int
     balls: tuple[int, ...]
     tickets: tuple[LiveTicket, ...]
+    earlier: tuple[LiveTicket, ...]  # in the other draws of the span
 
 
 async def _read(casino: Casino, server: int) -> tuple[House, Jackpot | None]:
@@ -96,7 +97,7 @@ async def _drawn(casino: Casino, draw: Draw) -> Drawn:
 
 
 async def own_tickets(casino: Casino, seat: Seat, first: int, last: int) -> OwnTickets:
-    """The player's tickets in the latest draw of that span in which they had any."""
+    """The player's tickets in that span, with the balls of the latest draw in which they had any."""
     held = await live.held(casino.reader, seat.server, seat.channel, seat.player, first, last)
     if not held:
         raise refusal(Why.NOT_IN_DRAW, draw=last)
@@ -104,7 +105,15 @@ async def own_tickets(casino: Casino, seat: Seat, first: int, last: int) -> OwnT
     if not draw or not draw.balls:
         raise refusal(Why.NO_SUCH_DRAW)
     own = tuple(ticket for ticket in held if ticket.draw == draw.number)
-    return OwnTickets(await casino.house(seat.server), draw.number, unspell(draw.balls), own)
+    earlier = tuple(ticket for ticket in held if ticket.draw < draw.number)
+    return OwnTickets(await casino.house(seat.server), draw.number, unspell(draw.balls), own, earlier)
+
+
+async def check_on_record(casino: Casino, seat: Seat, number: int, seed_ends: str) -> None:
+    """After a restore, a channel's draws are numbered again from the backup's, with other seeds."""
+    draw = await live.draw(casino.reader, seat.server, seat.channel, number)
+    if not draw or not draw.balls or not draw.seed.endswith(seed_ends):
+        raise refusal(Why.NO_SUCH_DRAW)
 
 
 async def note_lobby(casino: Casino, draw: Draw, message: int | None, tickets_shown: int) -> None:
@@ -117,7 +126,7 @@ async def note_lobby(casino: Casino, draw: Draw, message: int | None, tickets_sh
             if stored.drawn_at and not stored.balls:  # it was called off meanwhile
                 stored.show_at = books.now
             await live.save_draws(books.sql, [stored])
-            await servers.set_trouble(books.sql, draw.server, draw.channel, "")
+            await servers.set_trouble(books.sql, draw.server, draw.channel, "", books.now)
 
 
 async def note_show(casino: Casino, draw: Draw, message: int | None, again_in: int | None = None) -> None:
@@ -127,7 +136,7 @@ async def note_show(casino: Casino, draw: Draw, message: int | None, again_in: i
             stored.message, stored.show_at = message, None if again_in is None else books.now + again_in
             await live.save_draws(books.sql, [stored])
         if message:
-            await servers.set_trouble(books.sql, draw.server, draw.channel, "")
+            await servers.set_trouble(books.sql, draw.server, draw.channel, "", books.now)
 
 
 async def note_failure(casino: Casino, draw: Draw, cause: str, retry_in: int | None) -> None:
@@ -140,4 +149,4 @@ async def note_failure(casino: Casino, draw: Draw, cause: str, retry_in: int | N
             elif not stored.drawn_at:
                 stored.lobby_at = later
             await live.save_draws(books.sql, [stored])
-        await servers.set_trouble(books.sql, draw.server, draw.channel, cause)
+        await servers.set_trouble(books.sql, draw.server, draw.channel, cause, books.now)

@@ -88,9 +88,7 @@ def blank(account: Account) -> Slip:
     """Filled in with what the player last played, as far as they still can."""
     wallet, house = account.wallet, account.house
     stake = max(house.min_stake, min(wallet.last_stake, house.max_stake, wallet.bankroll))
-    return Slip(
-        stake, unspell(wallet.last_picks), wallet.paytable or house.default_table, id=account.seat.key
-    )
+    return Slip(stake, unspell(wallet.last_picks), account.usual_table, id=account.seat.key)
 
 
 def resume(account: Account) -> Slip:
@@ -109,7 +107,7 @@ def table_of(account: Account, name: str, notices: list[Problem]) -> PayTable:
         return offered[name]
     table = next(iter(offered.values()))
     notices.append(problem(Why.TABLE_GONE, gone=name, table=table.name))
-    if (account.wallet.paytable or account.house.default_table) == name:
+    if account.usual_table == name:
         account.wallet.paytable = table.name
     return table
 
@@ -155,8 +153,7 @@ def keep(account: Account, slip: Slip, notices: list[Problem]) -> Ticket:
     if (before := held(account)) and before.id == slip.id:
         slip = slip._replace(revision=max(slip.revision, before.revision + (before.terms != slip.terms)))
     account.wallet.slip = json.dumps(slip._asdict())
-    needs_a_press = slip.waiting == Half.STAKE and slip.rounds > 1
-    waits = slip.waiting and is_recent(account, slip) and not needs_a_press
+    waits = slip.waiting and is_recent(account, slip) and slip.rounds == 1  # a run always needs a press
     return Ticket(
         *(slip, account.house, table, account.setup.offered(account.house), account.wallet.bankroll),
         *(account.commitment, slip.since + WAITS_FOR if waits else 0, tuple(notices)),
@@ -182,7 +179,7 @@ def check(account: Account, slip: Slip) -> None:
 
 def note_played(account: Account, slip: Slip, rounds: int) -> None:
     wallet = account.wallet
-    wallet.last_picks, wallet.last_stake = spell(slip.picks), slip.stake
+    wallet.last_table, wallet.last_picks, wallet.last_stake = slip.table, spell(slip.picks), slip.stake
     wallet.played_at, wallet.last_run = account.now, 1 if slip.live else rounds
     wallet.day_rounds += rounds
 

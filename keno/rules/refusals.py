@@ -45,6 +45,7 @@ class Why(Enum):
     COOLING_DOWN = auto()
     DAY_IS_FULL = auto()
     ALREADY_DONE = auto()
+    DELETION_OUTDATED = auto()
     BUSY = auto()
     # Looking back
     NO_ROUNDS = auto()

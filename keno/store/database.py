@@ -76,6 +76,10 @@ class Database(ABC):
         """A migration's statement in this database's words."""
 
     @abstractmethod
+    async def scrub(self) -> None:
+        """Overwrites what is left on disk of deleted rows, if that keeps nobody waiting."""
+
+    @abstractmethod
     async def close(self) -> None: ...
 
 

@@ -139,6 +139,9 @@ class Postgres(Database):
     def translate(self, statement: str) -> str:
         return re.sub(r" STRICT(, WITHOUT ROWID)?", "", statement).replace(" INTEGER", " BIGINT")
 
+    async def scrub(self) -> None:
+        """The server's own autovacuum frees them."""
+
     async def close(self) -> None:
         async with self._turn:
             await self._pool.close()

@@ -44,6 +44,7 @@ class Wallet:
     client_seed: str = ""
     nonce: int = 0
     paytable: str = ""  # the player's own choice, if any
+    last_table: str = ""
     last_picks: str = ""
     last_stake: Cents = 0
     slip: str = ""  # the waiting ticket, as JSON

@@ -67,17 +67,19 @@ async def remove_notice(sql: Sql, notice: Notice) -> None:
     await sql.run("DELETE FROM notices WHERE server = $1 AND serial = $2", notice.server, notice.serial)
 
 
-async def set_trouble(sql: Sql, server: int, channel: int, cause: str) -> None:
+async def set_trouble(sql: Sql, server: int, channel: int, cause: str, at: int) -> None:
     """Keeps why the bot last failed in a channel. A blank cause clears it."""
     await sql.run("DELETE FROM troubles WHERE server = $1 AND channel = $2", server, channel)
     if cause:
-        await sql.insert("troubles (server, channel, cause)", [(server, channel, cause)])
+        await sql.insert("troubles (server, channel, cause, at)", [(server, channel, cause, at)])
+
+
+async def drop_old_troubles(sql: Sql, before: int) -> None:
+    await sql.run("DELETE FROM troubles WHERE at < $1", before)
 
 
 async def troubles(sql: Sql, server: int) -> dict[int, str]:
-    rows = await sql.run(
-        "SELECT channel, cause FROM troubles WHERE server = $1 ORDER BY channel DESC", server
-    )
+    rows = await sql.run("SELECT channel, cause FROM troubles WHERE server = $1 ORDER BY at DESC", server)
     return {channel: cause for channel, cause in rows}  # noqa: C416 (a row is not typed as a pair)
 
 

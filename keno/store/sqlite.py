@@ -143,6 +143,15 @@ class Sqlite(Database):
     def translate(self, statement: str) -> str:
         return statement
 
+    async def scrub(self) -> None:
+        """Until a checkpoint, the overwriting stands only in the log, beside older copies of the pages."""
+        async with self._turn:
+            await self._writer.run("PRAGMA busy_timeout = 0")
+            try:
+                await self._writer.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                await self._writer.run(f"PRAGMA busy_timeout = {int(LOCK_WAIT_SECONDS * 1000)}")
+
     async def damage(self) -> list[str]:
         """What SQLite's own check finds wrong with the file."""
         return [found for (found,) in await self.reader.run("PRAGMA integrity_check(10)") if found != "ok"]

@@ -79,6 +79,8 @@ SENTENCES = {
     Why.DAY_IS_FULL: "This server allows {most:round} a day, and you have {left:,} left. "
     "More come {until:when}.",
     Why.ALREADY_DONE: "That was already done, so it wasn't done again.",
+    Why.DELETION_OUTDATED: "This question is older than your last deletion, so nothing was deleted now. "
+    "To delete what has been stored since, ask again.",
     Why.BUSY: "Keno is too busy right now. Nothing was charged. Try again in a moment.",
     Why.NO_ROUNDS: "No rounds have been played on that bankroll yet.",
     Why.NO_SUCH_ROUND: "There is no round {number}. The rounds go from 1 to {last}.",

@@ -4,12 +4,10 @@ import logging
 
 import pytest
 
-pytest.register_assert_rewrite("tests.bot.hall", "tests.bot.limits")
-
-from tests.bot.hall import Hall, Host  # noqa: E402 (their asserts are rewritten on import)
-from tests.bot.limits import check_request  # noqa: E402
-from tests.keno.casino.audit import check_books  # noqa: E402
-from tests.keno.conftest import TABLES, fresh_location  # noqa: E402
+from tests.bot.hall import Hall, Host
+from tests.bot.limits import check_request
+from tests.keno.casino.audit import check_books
+from tests.keno.conftest import TABLES, fresh_location
 
 
 @pytest.fixture

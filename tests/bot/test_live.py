@@ -5,6 +5,7 @@ import re
 from bot.screens import live as screens
 from keno.casino import sales
 from keno.pictures.animation import animation
+from keno.rules.calendar import next_jackpot
 from keno.rules.picks import spell
 from keno.store import live
 from tests.bot.hall import buttons, files, parts, private, public, text
@@ -110,7 +111,11 @@ async def test_carried_draws_share_one_summary(hall):
     _, _, summary = hall.posted()
     assert "Draws 2 to 4" in text(summary)
     assert "Draw 2 checks out" in private(await hall.choose(summary, "Verify an earlier draw", [2]))
-    assert "draw 4" in private(await hall.press(summary, "My tickets"))
+    own = private(await hall.press(summary, "My tickets"))
+    assert re.search(
+        r"in draw 4\n.*\nDraw 2: \d of 4 .*\nDraw 3: \d of 4 .*staked \*\*\$6\*\*", own, re.DOTALL
+    )
+    assert "Live draw 4, round 4" in private(await hall.keno("history"))
 
 
 async def test_a_schedule_sets_the_close_and_an_empty_draw_posts_nothing(hall):
@@ -159,3 +164,11 @@ async def test_a_lobby_that_opens_beside_the_animation_does_not_give_the_result_
     _, rolling, lobby = hall.posted()
     assert "rolling" in text(rolling)
     assert "3 of 3" not in text(lobby)
+
+
+async def test_a_lobby_that_closes_with_the_week_does_not_offer_that_weeks_pot(hall):
+    await hall.keno_admin("live", schedule="daily 20:00")
+    await hall.wait(next_jackpot(int(hall.host.now()), "UTC") - hall.host.now() - 600)
+    _, lobby = await open_lobby(hall)
+    assert "next week's" in text(lobby)
+    assert "Jackpot: **" not in text(lobby)

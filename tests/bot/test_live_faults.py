@@ -43,7 +43,7 @@ async def test_a_deleted_channel_blocks_neither_its_draw_nor_another(hall):
     await hall.wait()
     hall.env.backend.delete_channel(doomed.id)
     assert "the result" in text(await hall.finish_draw())
-    assert "Live draw, round 1" in text(await hall.keno("history"))
+    assert "Live draw 1, round 1" in text(await hall.keno("history"))
     calls = len(hall.calls())
     await hall.wait(60)
     assert len(hall.calls()) == calls
@@ -103,4 +103,18 @@ async def test_a_failed_post_is_tried_again_and_the_panel_forgets_it(hall, metho
             assert "could not be reached" in text(await hall.keno_admin("live"))
             await hall.wait(16)
     assert ["the result" in text(message) for message in hall.posted()] == [False, True]
+    assert "⚠️" not in text(await hall.keno_admin("live"))
+
+
+async def test_a_post_that_fails_in_the_bot_itself_is_given_up_and_in_time_forgotten(hall, monkeypatch):
+    monkeypatch.setattr("bot.screens.live.animation", lambda balls: 1 / 0)
+    await buy(hall)
+    for seconds in 1, 60, 3600:
+        await hall.wait(seconds)
+    assert len(hall.errors()) == 2
+    await hall.wait(60)
+    assert not hall.errors()
+    assert (await hall.wallet()).rounds == 1
+    assert "met an error" in text(await hall.keno_admin("live"))
+    await hall.wait(31 * 24 * 3600)
     assert "⚠️" not in text(await hall.keno_admin("live"))

@@ -199,3 +199,14 @@ async def test_a_table_that_the_host_removed_stakes_nothing(hall):
     await hall.restart()
     assert "`party` is no longer offered" in private(await hall.press(result, "Play again $1"))
     assert (await hall.wallet()).rounds == 1
+
+
+async def test_a_player_who_never_chose_a_table_follows_the_default_but_is_told_if_theirs_is_gone(hall):
+    await hall.keno("bet", amount="1", numbers="7")
+    await hall.rule(default_table="video")
+    assert "on video" in public(await hall.keno("bet", amount="1", numbers="1 2"))
+    await hall.rule(tables=("party",), default_table="party")
+    bankroll = await hall.bankroll()
+    assert "`video` is no longer offered" in private(await hall.keno("bet", amount="1", numbers="1 2"))
+    assert await hall.bankroll() == bankroll
+    assert "on party" in public(await hall.keno("bet", amount="1", numbers="1 2"))

@@ -129,3 +129,11 @@ async def test_a_dismissed_ticket_does_not_hold_up_the_round(hall):
     ticket = await hall.keno("bet", amount="10")
     hall.env.backend.delete_message(hall.channel.id, ticket.id)
     assert "Round 1" in public(await hall.keno("pick", numbers="7"))
+
+
+async def test_waiting_numbers_that_were_made_a_run_need_a_press(hall):
+    ticket = await hall.keno("pick", numbers="1-7")
+    await hall.submit(await hall.one.click(ticket, label="Stake"), rounds=["10"])
+    assert "until you press Play" in text(ticket)
+    assert "Play $50" in buttons(await hall.keno("bet", amount="5"))
+    assert await hall.bankroll() == 100

@@ -38,6 +38,7 @@ CREATE TABLE wallets (
     client_seed TEXT NOT NULL DEFAULT '',
     nonce INTEGER NOT NULL DEFAULT 0,
     paytable TEXT NOT NULL DEFAULT '',
+    last_table TEXT NOT NULL DEFAULT '',
     last_picks TEXT NOT NULL DEFAULT '',
     last_stake INTEGER NOT NULL DEFAULT 0,
     slip TEXT NOT NULL DEFAULT '',
@@ -146,6 +147,7 @@ CREATE TABLE troubles (
     server INTEGER NOT NULL,
     channel INTEGER NOT NULL,
     cause TEXT NOT NULL,
+    at INTEGER NOT NULL,
     PRIMARY KEY (server, channel)
 ) STRICT, WITHOUT ROWID;
 

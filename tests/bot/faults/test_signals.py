@@ -51,4 +51,5 @@ async def test_sigterm_finishes_the_work_in_hand_and_exits_0(hall, quote):
     quote(f"{stops} stops; {books}")
     assert books.told[Told.ROUND]
     assert not books.untold
+    assert books.told[Told.BUSY] < 1000 * stops, "the crowd's refusals held up the stop"
     assert "Traceback" not in discord.process.log

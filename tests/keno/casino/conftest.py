@@ -1,8 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.keno.casino.audit", "tests.keno.casino.seats")
-
-from tests.keno.casino.audit import check_books  # noqa: E402 (its asserts are rewritten on import)
+from tests.keno.casino.audit import check_books
 
 
 @pytest.fixture

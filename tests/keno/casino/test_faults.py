@@ -130,3 +130,19 @@ async def test_a_deletion_sees_what_another_process_did_while_it_waited(casino, 
     assert str(ANN) not in repr(await everything(casino))
     with refused(Why.DAILY_CLAIMED):
         await economy.claim_daily(other, seat())
+
+
+async def test_a_line_of_buyers_meets_an_outage_once_and_not_each_in_turn(casino, monkeypatch):
+    tries = []
+
+    async def locked():
+        tries.append(await asyncio.sleep(0))
+        raise Unavailable("database is locked")
+
+    with monkeypatch.context() as patch:
+        interrupt(patch, casino, locked)
+        buying = (buy(casino, player=player) for player in (ANN, BOB, CAT))
+        outcomes = await asyncio.gather(*buying, return_exceptions=True)
+    assert [type(outcome) for outcome in outcomes] == [Unavailable] * 3
+    assert len(tries) == 1
+    assert (await buy(casino)).serial == 1

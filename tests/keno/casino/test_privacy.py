@@ -11,6 +11,7 @@ from keno.rules.calendar import DAY
 from keno.rules.refusals import Why
 from keno.store import live
 from keno.store.rows import DIRECT, Entry, Round
+from keno.upkeep import places
 from tests.keno.casino.audit import everything, rows
 from tests.keno.casino.seats import (
     ANN,
@@ -29,6 +30,7 @@ from tests.keno.casino.seats import (
     seat,
     wait,
 )
+from tests.keno.conftest import POSTGRES
 
 pytestmark = pytest.mark.database
 
@@ -145,12 +147,28 @@ async def test_being_imported_after_deleting_earns_no_second_daily(casino):
 async def test_old_buttons_do_not_reach_what_came_after_a_deletion(casino, clock):
     old, asked_at = await catch(casino, 0), clock.now
     await delete(casino)
+    with refused(Why.ALREADY_DONE):
+        await privacy.delete(casino, seat(), asked_at)
     clock.advance(10)
     await fund(casino, "100")
     await catch(casino, 0)
-    with refused(Why.ALREADY_DONE):
+    with refused(Why.DELETION_OUTDATED):
         await privacy.delete(casino, seat(), asked_at)
     with refused(Why.ROUND_GONE):
         await proofs.verify(casino, seat(), ANN, 1, old.key)
     assert isinstance(await play.again(casino, seat(), ANN, old.key, new_numbers=False), Ticket)
     assert await bankroll(casino) == 90_00
+
+
+@pytest.mark.skipif(bool(POSTGRES), reason="about SQLite's files")
+async def test_the_hourly_tidying_leaves_no_deleted_text_on_disk(casino):
+    def on_disk():
+        return any(
+            b"my-own-phrase" in file.read_bytes() for file in places.files_of(casino.database.path)[:2]
+        )
+
+    await proofs.seeds(casino, seat(), "my-own-phrase")
+    await delete(casino)
+    assert on_disk()
+    await due.forget_the_expired(casino)
+    assert not on_disk()

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from keno.casino import Casino, due, privacy, proofs, sales
+from keno.casino import Casino, due, privacy, proofs, sales, settings, shows
 from keno.casino.slips import Typed
 from keno.rules.refusals import Refused, Why
 from keno.store import people, schema
@@ -103,6 +103,35 @@ async def test_breaks_and_deletions_since_the_backup_are_carried_over(played, go
     assert await is_on_a_break(casino, CAT)
     assert (await casino.look(seat(ANN))).wallet.bankroll == 0
     assert (await audit(casino.database)).named == []
+
+
+async def test_the_deletion_of_an_admin_who_never_played_is_carried_over(played, go_back, clock, tmp_path):
+    await settings.change(played, seat(CAT, "rule"), {"gifts": False})
+    await back_up(played.database, file := tmp_path / "with-the-admin.db")
+    clock.advance(60)
+    await privacy.delete(played, seat(CAT, "bye"), clock())
+    done, casino = await go_back(played, file)
+    assert done.rewound.deletions == 1
+    assert CAT not in await people.everyone(casino.reader)
+
+
+async def test_a_lost_draw_is_not_taken_for_the_one_that_has_its_number_now(played, go_back, clock):
+    async def draw(casino):
+        bought = await sales.buy(casino, seat(BOB, f"at {clock()}"), Typed("1", "7"))
+        clock.advance(60)
+        await due.settle(casino)
+        proof = await proofs.verify_draw(casino, seat(BOB).server, seat(BOB).channel, bought.draw)
+        return bought.draw, proof.server_seed
+
+    await draw(played)  # the draw that was open in the backup, which the restore calls off
+    lost = await draw(played)
+    _, casino = await go_back(played)
+    new = await draw(casino)
+    assert new[0] == lost[0]
+    await shows.check_on_record(casino, seat(BOB), *new)
+    with pytest.raises(Refused) as caught:
+        await shows.check_on_record(casino, seat(BOB), *lost)
+    assert caught.value.problems[0].why is Why.NO_SUCH_DRAW
 
 
 async def test_a_restore_can_be_undone_and_a_player_who_came_back_is_not_deleted_again(

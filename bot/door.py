@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 
 MOST_AT_ONCE = 512
 MOST_FOR_ONE = 32
+MOST_REFUSALS = 128
 DEADLINE = 3.0  # seconds that Discord gives for a first answer
 _REMEMBERED = 8192
 _DRIFT = 0.001  # seconds a second by which two clocks may part
@@ -38,9 +39,12 @@ class Door:
 
     @contextmanager
     def entry(self, member: int) -> Iterator[Entry]:
-        crowding = max(self.inside.total() / MOST_AT_ONCE, self._members[member] / MOST_FOR_ONE)
-        entry = Entry.DROP if crowding >= 2 else Entry.REFUSE if crowding >= 1 else Entry.SERVE
-        entry = max(entry, self.at_best)
+        full = self.inside[Entry.SERVE] >= MOST_AT_ONCE or self._members[member] >= MOST_FOR_ONE
+        entry = max(Entry.REFUSE if full else Entry.SERVE, self.at_best)
+        if entry is Entry.REFUSE and (
+            self.inside[entry] >= MOST_REFUSALS or self._members[member] >= 2 * MOST_FOR_ONE
+        ):
+            entry = Entry.DROP
         self.inside[entry] += 1
         self._members[member] += 1
         try:

@@ -20,6 +20,7 @@ from keno.upkeep.backup import back_up
 from keno.upkeep.places import Declined
 from keno.upkeep.progress import Progress
 from keno.upkeep.shelf import DAYS_KEPT
+from keno.wording.game import counted
 
 Arguments = TypeVarTuple("Arguments")
 Outcome = tuple[list[str], bool]  # what to print, and whether all is well
@@ -59,11 +60,11 @@ async def restore(location: str, progress: Progress, file: Path) -> Outcome:
     changes = done.rewound
     lines = [
         f"Restored {done.name} from {file}: {_contents(done.report)}.",
-        f"Replaced every unrevealed seed, and refunded {_some(changes.refunded, 'unplayed live ticket')}.",
+        f"Replaced every unrevealed seed, and refunded {counted(changes.refunded, 'unplayed live ticket')}.",
     ]
     if done.carried_over:
         lines += [
-            f"Carried over {_some(changes.breaks, 'break')} and {_some(changes.deletions, 'deletion')}."
+            f"Carried over {counted(changes.breaks, 'break')} and {counted(changes.deletions, 'deletion')}."
         ]
     else:
         lines += [
@@ -101,13 +102,9 @@ def _findings(report: auditing.Report) -> list[str]:
     if not report.faults:
         return [f"Nothing is wrong in {_contents(report)}."]
     shown = f" The first {len(report.named)} are above." if report.faults > len(report.named) else ""
-    return [*report.named, f"Found {_some(report.faults, 'fault')} in {_contents(report)}.{shown}"]
+    return [*report.named, f"Found {counted(report.faults, 'fault')} in {_contents(report)}.{shown}"]
 
 
 def _contents(report: auditing.Report) -> str:
-    wallets, rounds = _some(report.wallets, "bankroll"), _some(report.rounds, "round")
-    return f"{wallets}, {rounds} and {_some(report.draws, 'live draw')}"
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+    wallets, rounds = counted(report.wallets, "bankroll"), counted(report.rounds, "round")
+    return f"{wallets}, {rounds} and {counted(report.draws, 'live draw')}"

@@ -102,9 +102,7 @@ async def verify(
 async def verify_draw(
     casino: Casino, server: int, channel: int, number: int, played: Round | None = None
 ) -> Proof:
-    found = await live.draw(casino.reader, server, channel, number)
-    if not found or not found.balls:
-        raise refusal(Why.NO_SUCH_DRAW)
+    found = await receipts.played_draw(casino, server, channel, number)
     lines = tuple(ticket_line(t.serial, t.picks, t.stake) for t in await live.tickets(casino.reader, found))
     balls = draw(found.seed, found.client_seed, number)
     holds = live_client_seed(lines) == found.client_seed and balls == unspell(found.balls)

@@ -12,7 +12,7 @@ from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.refusals import Problem, Why, refusal
 from keno.store import ledger, live
-from keno.store.rows import Request, Round
+from keno.store.rows import Draw, Request, Round
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +89,14 @@ async def revealed_seeds(casino: Casino, played: Round) -> tuple[str, str] | Non
     number = played.seed_number or 0
     retired = await ledger.retired_seeds(casino.reader, played.server, played.player, number, number)
     return (retired[0].seed, retired[0].client_seed) if retired else None
+
+
+async def played_draw(casino: Casino, server: int, channel: int, number: int) -> Draw:
+    """Refuses one that is still to come, was called off, or is not there."""
+    draw = await live.draw(casino.reader, server, channel, number)
+    if not draw or not draw.balls:
+        raise refusal(Why.NO_SUCH_DRAW)
+    return draw
 
 
 async def slip_of(casino: Casino, seat: Seat) -> Slip | None:

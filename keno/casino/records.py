@@ -115,7 +115,7 @@ async def schedule(
     """One row of a pay table: by default the player's own table, at the size that they last played."""
     account = await casino.look(seat)
     offered = casino.setup.offered(account.house)
-    own = slips.blank(account).table
+    own = account.usual_table
     shown = slips.table_of(account, own, []) if table is None else slips.find_table(offered, table)
     if spots is None:
         played = len(unspell(account.wallet.last_picks))

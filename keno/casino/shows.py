@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from keno.casino import jackpot
+from keno.casino import jackpot, receipts
 from keno.casino.books import Books
 from keno.casino.casino import Casino
 from keno.casino.jackpot import Jackpot
@@ -101,9 +101,7 @@ async def own_tickets(casino: Casino, seat: Seat, first: int, last: int) -> OwnT
     held = await live.held(casino.reader, seat.server, seat.channel, seat.player, first, last)
     if not held:
         raise refusal(Why.NOT_IN_DRAW, draw=last)
-    draw = await live.draw(casino.reader, seat.server, seat.channel, held[-1].draw)
-    if not draw or not draw.balls:
-        raise refusal(Why.NO_SUCH_DRAW)
+    draw = await receipts.played_draw(casino, seat.server, seat.channel, held[-1].draw)
     own = tuple(ticket for ticket in held if ticket.draw == draw.number)
     earlier = tuple(ticket for ticket in held if ticket.draw < draw.number)
     return OwnTickets(await casino.house(seat.server), draw.number, unspell(draw.balls), own, earlier)
@@ -111,8 +109,8 @@ async def own_tickets(casino: Casino, seat: Seat, first: int, last: int) -> OwnT
 
 async def check_on_record(casino: Casino, seat: Seat, number: int, seed_ends: str) -> None:
     """After a restore, a channel's draws are numbered again from the backup's, with other seeds."""
-    draw = await live.draw(casino.reader, seat.server, seat.channel, number)
-    if not draw or not draw.balls or not draw.seed.endswith(seed_ends):
+    draw = await receipts.played_draw(casino, seat.server, seat.channel, number)
+    if not draw.seed.endswith(seed_ends):
         raise refusal(Why.NO_SUCH_DRAW)
 
 

@@ -96,7 +96,7 @@ def resume(account: Account) -> Slip:
     if not (slip := held(account)):
         return blank(account)
     if not is_recent(account, slip):
-        return slip._replace(table=blank(account).table, live=0)
+        return slip._replace(table=account.usual_table, live=0)
     return slip if slip.live == account.seat.channel else slip._replace(live=0)
 
 

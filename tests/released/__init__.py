@@ -1,1 +1,1 @@
-"""What commit 244be51 stored and posted must go on working. README.md says how the samples were made."""
+"""What released versions stored and posted must go on working. README.md says how the samples were made."""

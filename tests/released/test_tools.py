@@ -1,40 +1,14 @@
-"""The host's `keno-bot` command, on the released database."""
+"""The host's `keno-bot` command, on a database that has not been upgraded yet."""
 
-import asyncio
-import os
+import re
 
 import pytest
 
 from tests.bot.hall import text
 from tests.keno.conftest import fresh_location
-from tests.released.samples import write_database
-from tests.rig import KENO_BOT
+from tests.released.samples import FORMAT_1, FORMAT_2
 
 pytestmark = pytest.mark.database
-
-CONTENTS = "15 bankrolls, 59 rounds and 7 live draws"
-
-
-@pytest.fixture
-def keno_bot(tmp_path):
-    """Runs the installed command, with no token and none of the developer's settings. It must succeed."""
-    others = {name: v for name, v in os.environ.items() if not name.upper().startswith(("KENO_", "DISCORD_"))}
-
-    async def run(database, *arguments):
-        child = await asyncio.create_subprocess_exec(
-            *KENO_BOT,
-            *arguments,
-            cwd=tmp_path,
-            env=others | {"KENO_DATABASE": database},
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        said = (await child.communicate())[0].decode()
-        assert child.returncode == 0, said
-        return said
-
-    return run
 
 
 @pytest.fixture
@@ -43,17 +17,29 @@ async def empty_database(tmp_path):
         yield location
 
 
-async def test_the_upgraded_database_passes_its_audit(old_database, upgraded, keno_bot):
-    assert CONTENTS in await keno_bot(old_database, "audit")
+async def test_it_is_backed_up_before_its_upgrade(old_database, keno_bot, tmp_path):
+    """The command audits the copy, and fails if a restore would refuse it."""
+    await keno_bot(old_database, "backup", "before.db")
+    assert (tmp_path / "before.db").exists()
 
 
-async def test_it_restores_as_a_backup(empty_database, hall, community, keno_bot, tmp_path):
-    backup = str(tmp_path / "backup.db")
-    await write_database(backup)
-    assert CONTENTS in await keno_bot(empty_database, "restore", backup)
-    assert CONTENTS in await keno_bot(empty_database, "audit")
+@pytest.mark.parametrize(
+    ("sample", "counts", "bankrolls", "last_instant_round"),
+    [  # the counts are of bankrolls and rounds, and a restore refunds the waiting tickets
+        (FORMAT_1, {"15", "59"}, ["93.00", "2658.00"], 24),
+        (FORMAT_2, {"19", "98"}, ["93.00", "875.40"], 47),
+    ],
+    ids=["format1", "format2"],
+)
+async def test_it_restores_as_a_backup(
+    empty_database, hall, community, keno_bot, tmp_path, sample, counts, bankrolls, last_instant_round
+):
+    await sample.write_database(str(tmp_path / "backup.db"))
+    await keno_bot(empty_database, "restore", "backup.db")
+    assert counts <= set(re.findall(r"(?<!\S)\d+(?!\S)", await keno_bot(empty_database, "audit")))
     hall.host.location = empty_database
     await hall.restart()
-    assert await community.bankroll("regular") == "€2,658"  # with €15 of waiting tickets refunded
-    assert await community.bankroll("regular", at=None) == "$93"
-    assert "✅" in text(await community.command("regular", "keno verify", round=24))
+    await hall.env.advance_time(25)
+    in_direct_messages, in_main, *_ = (await community.export("regular"))["wallets"]
+    assert [in_direct_messages["bankroll"], in_main["bankroll"]] == bankrolls
+    assert "✅" in text(await community.command("regular", "keno verify", round=last_instant_round))

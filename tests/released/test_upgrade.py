@@ -1,57 +1,159 @@
 """After an upgrade, everything that was stored still shows, and everything that was waiting happens."""
 
 import hashlib
+import re
+from decimal import Decimal
 
 import pytest
 
-from keno.casino import Caller
-from keno.casino.admin import configuration
 from tests.bot.hall import text
-from tests.released.community import CHAMPION_ROLE, CHANNELS, PEOPLE, SERVERS
-from tests.released.samples import FIRST_MIGRATION, MESSAGES, SCREENS, figures
+from tests.released.community import PEOPLE, ROLES, SERVERS, control
+from tests.released.samples import FORMAT_1, FORMAT_2, MIGRATIONS, figures, part_like
 
 pytestmark = pytest.mark.database
 
 HOUR, DAY = 3600, 86400
-REGULAR, FRIEND, ADMIN = (f"<@{PEOPLE[name]}>" for name in ("regular", "friend", "admin"))
+REGULAR, FRIEND = (f"<@{PEOPLE[name]}>" for name in ("regular", "friend"))
+OUTCOME = "hits", "prize", "round"  # the fields of a live ticket that its draw fills in
 
 
 def posts(hall, community, channel):
     return [text(message) for message in hall.posted(community.channels[channel])]
 
 
-async def finish_the_waiting_draws(hall):
-    for seconds in 35, 20, 95, 20, 95, 20, HOUR, 20:
-        await hall.wait(seconds)
+async def wait_until(hall, moment):
+    await hall.wait(moment - hall.host.now())
 
 
-def test_the_released_migration_is_unchanged():
-    assert hashlib.sha256(FIRST_MIGRATION.encode()).hexdigest() == (
-        "4ea43a5898afe4099d99cb64c4f040950e6e336f3b0ed80db5696cbe0c9d42f2"
-    ), "Databases exist that ran this file as it was. Put the change in a new migration."
+def test_the_released_migrations_are_unchanged():
+    assert [hashlib.sha256(each.encode()).hexdigest() for each in MIGRATIONS] == [
+        "4ea43a5898afe4099d99cb64c4f040950e6e336f3b0ed80db5696cbe0c9d42f2",
+        "aad3b867f5457ee821a992b93efd1b82e44308983db1496ad9cdafe0c5fae48c",
+    ], "Databases exist that ran these files as they were. Put the change in a new migration."
 
 
-@pytest.mark.parametrize("name", SCREENS)
-async def test_a_screen_shows_the_figures_that_it_did(upgraded, name):
-    old = SCREENS[name]
-    await upgraded.end_the_animation()
-    new = text(await upgraded.command(old["by"], old["command"], old["channel"], **old["options"]))
-    assert figures(*old["text"])
-    assert figures(*old["text"]) <= figures(new), new
-    assert ("✅" in new) == ("✅" in old["text"][0])
+async def test_what_was_stored_shows_and_what_was_overdue_is_settled(sample, upgraded):
+    """The exports hold the prizes of the overdue draw, the overdue night's standings, and the ended reset."""
+    for name, old in sample.carried_on["exports"].items():
+        assert part_like(await upgraded.export(name), old) == old, name
+
+    for at, old in sample.carried_on["admin_logs"].items():
+        # An amount may be shown in the symbol of its own time, or in today's.
+        logs = "\n".join(old), await upgraded.admin_log(at)
+        before, after = (figures(re.sub(r"€|(?<!\S)(?=[\d,]+ chips)", "$", log)) for log in logs)
+        assert before <= after, at
+
+    for name, old in sample.screens.items():
+        if old["command"] == "keno seed":  # its figures are commitments, which an upgrade may replace
+            continue
+        new = text(await upgraded.command(old["by"], old["command"], old["channel"], **old["options"]))
+        assert figures(*old["text"]), name
+        assert figures(*old["text"]) <= figures(new), new
+        assert ("✅" in new) == ("✅" in old["text"][0]), new
+
+    assert "€9,000" not in text(await upgraded.command("regular", "keno top"))  # of a member who has left
+    for at, command, values in [
+        ("keno", "settings", ["400", "America/New_York", "corner", "seven", "Send Messages"]),
+        ("keno", "live", ["90", "20:00"]),
+        ("stalled", "settings", ["Europe/Berlin"]),
+    ]:
+        panel = text(await upgraded.command("admin", f"keno-admin {command}", at)).replace("\\", "")
+        assert [value for value in values if value not in panel] == [], panel
 
 
 @pytest.mark.parametrize(
-    ("at", "command", "values"),
+    ("sample", "results"),
     [
-        ("keno", "settings", ["400", "America/New_York", "corner", "seven", "Send Messages"]),
-        ("keno", "live", ["90", "20:00", "30 minutes"]),
-        ("stalled", "settings", ["Europe/Berlin"]),
+        (FORMAT_1, {"rolling": ["1 3 9 11 12 14 15 17 19 28 32 40 42 43 50 52 56 67 72 76"]}),
+        (
+            FORMAT_2,
+            {
+                "rolling": ["2 11 12 18 19 28 29 30 37 39 41 42 46 47 48 67 68 71 76 79"],
+                "overdue": [
+                    "4 5 9 13 20 28 29 35 42 44 52 54 60 64 65 66 70 76 78 79",
+                    "3 5 8 9 13 14 27 28 36 38 49 51 63 65 66 72 73 74 76 78",  # the night's last draw
+                ],
+            },
+        ),
     ],
+    ids=["format1", "format2"],
 )
-async def test_the_panels_show_settings_schedules_and_troubles(upgraded, at, command, values):
-    panel = text(await upgraded.command("admin", f"keno-admin {command}", at)).replace("\\", "")
-    assert [value for value in values if value not in panel] == []
+async def test_what_was_not_yet_shown_is_posted_once(hall, sample, upgraded, results):
+    await hall.restart()
+    await hall.wait(2)
+    for at, announcements in sample.carried_on["announcements"].items():
+        for old, new in zip(announcements, posts(hall, upgraded, at), strict=True):
+            assert figures(old) <= figures(new), new
+    for at, draws in results.items():
+        for balls in draws:
+            assert sum(balls in post for post in posts(hall, upgraded, at)) == 1
+
+
+async def test_each_waiting_ticket_is_drawn_and_paid_once(hall, sample, upgraded, old_database, keno_bot):
+    """An upgrade may replace these draws' seeds, so the audit checks their prizes, each by its own table."""
+    for seconds in [110] * 7 + [HOUR, 20]:
+        await hall.wait(seconds)
+
+    for name in "regular", "friend":
+        old, new = sample.carried_on["exports"][name], await upgraded.export(name)
+        waiting = [ticket for ticket in old["live_tickets"] if ticket["round"] is None]
+        assert waiting
+        assert len(new["rounds"]) == len(old["rounds"]) + len(waiting)
+        for ticket in waiting:
+            terms = {field: value for field, value in ticket.items() if field not in OUTCOME}
+            (drawn,) = (each for each in new["live_tickets"] if part_like(each, terms) == terms)
+            its_round = {"server": drawn["server"], "round": drawn["round"]}
+            paid = [each["amount"] for each in new["entries"] if part_like(each, its_round) == its_round]
+            assert paid == [drawn["prize"]]
+        assert "✅" in text(await upgraded.command(name, "keno verify"))
+
+    if sample is FORMAT_2:
+        await check_that_the_nights_played_on(upgraded)
+    await keno_bot(old_database, "audit")
+    await keno_bot(old_database, "backup", "upgraded.db")
+
+
+async def check_that_the_nights_played_on(community):
+    """The night in `main` had played two draws of five, and the one in `strict` was only announced."""
+    for name, server, draws in [
+        ("regular", "main", 5),
+        ("friend", "main", 5),
+        ("instant-ticket", "main", 5),
+        ("on-a-break", "main", 1),
+        ("regular", "strict", 5),
+    ]:
+        exports = FORMAT_2.carried_on["exports"][name], await community.export(name)
+        here = str(SERVERS[server])
+        old, new = ([night for night in each["nights"] if night["server"] == here] for each in exports)
+        played, before = new[-1]["draws"], old[-1]["draws"]
+        assert [draw["draw"] for draw in played] == list(range(1, draws + 1))
+        assert part_like(played[: len(before)], before) == before
+        assert (new[-1]["prize"] == "0.00") == new[-1]["withdrawn"] == (name == "on-a-break")
+        paid = [
+            entry["amount"]
+            for entry in exports[1]["entries"]
+            if (entry["server"], entry["reason"]) == (here, "night_prize")
+        ]
+        assert paid == [night["prize"] for night in new if night["prize"] != "0.00"]
+
+
+async def test_a_season_a_streak_and_a_break_keep_their_dates(hall, sample, upgraded):
+    midnight_in_new_york = 1767243600
+    await upgraded.command("admin", "keno-admin night", start="off")
+    await wait_until(hall, midnight_in_new_york - 60)
+    await hall.wait(20)
+    assert await upgraded.bankroll("regular") != "500.00"
+    await hall.wait(60)
+    assert await upgraded.bankroll("regular") == "500.00"
+    assert hall.calls("DELETE", f"*/members/{PEOPLE['regular']}/roles/{ROLES['champion'][1]}")
+
+    await upgraded.command("regular", "keno daily")
+    assert await upgraded.bankroll("regular") == {FORMAT_1: "556.00", FORMAT_2: "564.00"}[sample]
+
+    for seconds, plays in (6 * DAY, False), (DAY, True):
+        await hall.wait(seconds)
+        answer = await upgraded.command("on-a-break", "keno bet", amount="2", numbers="1-7")
+        assert answer.ephemeral != plays
 
 
 async def test_what_a_server_turned_off_stays_off(upgraded):
@@ -60,83 +162,50 @@ async def test_what_a_server_turned_off_stays_off(upgraded):
 
     await keno("daily")
     await keno("live", amount="5", numbers="1-4")
-    assert await upgraded.bankroll("regular", "strict") == "100 chips"
-    gift = await keno("give", player=upgraded.member("friend", "strict"), amount="5")
-    assert "off" in text(gift)
+    await keno("give", player=upgraded.member("friend", "strict"), amount="5")
     assert (await keno("bet", amount="5", numbers="1-7")).ephemeral
     await keno("bet", amount="5", numbers="1-7")  # within the cooldown
-    assert "round 2" not in text(await keno("history")).lower()
-    assert "round 1" in text(await keno("history")).lower()
+    entries = (await upgraded.export("regular"))["entries"]
+    reasons = [entry["reason"] for entry in entries if entry["server"] == str(SERVERS["strict"])]
+    assert reasons in (["start", "stake"], ["start", "stake", "prize"])
 
 
-async def test_the_admin_log_shows_what_it_did(upgraded, messages):
-    log = await upgraded.member("admin").click(messages["settings"], custom_id="actions:0")
-    assert figures(*MESSAGES["admin log"]["text"]) <= figures(text(log.response))
-
-
-async def test_waiting_tickets_settle_on_their_own_tables(hall, upgraded):
-    await finish_the_waiting_draws(hall)
-    assert await upgraded.bankroll("friend") == "€682.35"  # €2 paid 3.5× on the host's table
-    assert await upgraded.bankroll("regular") == "€2,643"
-    for name, last_round in ("regular", 27), ("friend", 15):
-        proof = text(await upgraded.command(name, "keno verify"))
-        assert "✅" in proof
-        assert f"round {last_round}" in proof.lower()
-    results = "\n".join(posts(hall, upgraded, "keno") + posts(hall, upgraded, "scheduled"))
-    assert "11 15 18 21 22 23 26 28 35 40 46 51 57 63 66 67 68 69 70 79" in results
-    assert "3 6 14 16 18 29 30 38 40 46 50 56 57 59 64 68 70 73 75 80" in results
-
-
-async def test_an_animation_that_was_rolling_turns_into_its_result(hall, upgraded, messages):
-    await hall.wait(10)
-    assert "1 3 9 11 12 14 15 17 19 28 32 40 42 43 50 52 56 67 72 76" in text(messages["animation"])
-
-
-async def test_unsent_announcements_are_posted_once(hall, upgraded):
-    await hall.wait(60)
-    await hall.restart()
-    await hall.wait(60)
-    jackpot, season, action = map(figures, posts(hall, upgraded, "stalled"))
-    assert jackpot >= {REGULAR, "$4.68"}
-    assert season >= {FRIEND, "$1,771"}
-    assert action >= {ADMIN, REGULAR, "$100", "$113"}
-
-
+@pytest.mark.parametrize("sample", [FORMAT_1], ids=str)
 async def test_under_the_old_rules_the_pot_goes_to_the_ticket_that_was_leading(hall, upgraded):
-    admin = Caller(server=SERVERS["main"], player=PEOPLE["admin"], key="old rules")
-    await configuration.change(hall.casino, admin, {"jackpot_start": "0", "jackpot_odds": "1"})
     await upgraded.command("admin", "keno-admin season", action="off")  # its end would empty the pot
-    await finish_the_waiting_draws(hall)
+    panel = await upgraded.command("admin", "keno-admin live", enabled=False)  # so that no luckier one comes
+    admin = upgraded.member("admin")
+    form = await admin.click(panel, custom_id=control(panel, "settings_form:Jackpot"))
+    await hall.submit(form, admin, jackpot_start="0", jackpot_odds="1")
+    before = Decimal(await upgraded.bankroll("regular"))
     await hall.wait(5 * DAY)
-    assert figures(posts(hall, upgraded, "keno")[-1]) >= {REGULAR, "€2.02"}
-    assert await upgraded.bankroll("regular") == "€2,645.02"
+    assert figures(posts(hall, upgraded, "keno")[-1]) >= {REGULAR, "€1.48"}
+    assert Decimal(await upgraded.bankroll("regular")) - before == Decimal("1.48")
 
 
-async def test_the_monthly_season_ends_on_time_and_moves_the_role(hall, upgraded):
-    await hall.wait(5 * HOUR - 60)
-    assert await upgraded.bankroll("regular") != "€500"
-    await hall.wait(60)
-    assert await upgraded.bankroll("regular") == "€500"
-    assert hall.calls("DELETE", f"*/members/{PEOPLE['regular']}/roles/{CHAMPION_ROLE}")
-    assert hall.calls("POST", f"/channels/{CHANNELS['keno'][1]}/messages")
+@pytest.mark.parametrize("sample", [FORMAT_2], ids=str)
+async def test_what_was_promised_for_later_comes(hall, upgraded, messages):
+    # Starting money that was owed is paid once.
+    assert await upgraded.bankroll("newcomer", "strict") == "0.00"
+    hall.env.backend.add_member_role(SERVERS["strict"], PEOPLE["newcomer"], ROLES["trusted"][1])
+    for phrase in "once", "twice":
+        await upgraded.command("newcomer", "keno seed", "strict", phrase=phrase)
+        assert await upgraded.bankroll("newcomer", "strict") == "100.00"
 
+    # The scheduled night is announced, and reaches a member who presses Remind me on the old podium.
+    podium, role, friday = messages["podium"], ROLES["night owls"][1], 1767402000
+    await upgraded.member("friend").click(podium, custom_id=control(podium, "night_remind"))
+    await hall.wait(HOUR)
+    await wait_until(hall, friday - 9 * 60)
+    assert figures(posts(hall, upgraded, "night")[-1]) >= {f"<@&{role}>", f"<t:{friday}", "€250"}
+    *_, announcement = hall.calls("POST", f"/channels/{upgraded.channels['night'].id}/messages")
+    pinged = announcement.json["allowed_mentions"]
+    assert list(map(int, pinged["roles"])) == [role]
+    has_the_role = role in hall.env.backend.get_member(SERVERS["main"], PEOPLE["friend"]).role_ids
+    assert has_the_role or PEOPLE["friend"] in map(int, pinged.get("users", ()))
 
-async def test_a_streak_goes_on(hall, upgraded):
-    await hall.wait(4 * HOUR)
-    await upgraded.command("admin", "keno-admin season", action="off")
-    await hall.wait(2 * HOUR)
-    assert "€56" in text(await upgraded.command("regular", "keno daily"))
-    assert await upgraded.bankroll("regular") == "€2,699"
-
-
-async def test_a_break_ends_when_it_was_to(hall, upgraded):
-    for seconds, plays in (6 * DAY, False), (DAY, True):
-        await hall.wait(seconds)
-        answer = await upgraded.command("on-a-break", "keno bet", amount="2", numbers="1-7")
-        assert answer.ephemeral != plays
-
-
-async def test_numbers_that_were_waiting_play_with_a_stake(upgraded):
-    result = await upgraded.command("admin", "keno bet", amount="2")
-    assert not result.ephemeral
-    assert "10 20 30" in " ".join(text(result).replace("*", "").replace("✓", "").split())
+    # A night's ticket wins the jackpot, to which the carried tickets have added 24 cents.
+    await hall.wait(2 * DAY)
+    assert figures(posts(hall, upgraded, "overdue")[-1]) >= {FRIEND, "$401.02"}
+    entries = (await upgraded.export("friend"))["entries"]
+    assert [entry["amount"] for entry in entries if entry["reason"] == "jackpot"] == ["313.04", "401.02"]

@@ -31,16 +31,16 @@ def tables(sample):
     return load_tables(sample.folder / "paytables")
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 async def old_database(sample, tmp_path):
+    """Automatic, so that it is made before `hall`, and is still there for its closing audit."""
     async with fresh_location(tmp_path) as location:
         await sample.write_database(location)
         yield location
 
 
 @pytest.fixture
-async def community(old_database, hall):  # noqa: F811
-    """The database is asked for before `hall`, so that it is still there for the closing audit."""
+async def community(hall):  # noqa: F811
     community = Community(hall.env)
     await hall.env.settle()
     yield community

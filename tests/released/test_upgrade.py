@@ -25,11 +25,14 @@ async def wait_until(hall, moment):
     await hall.wait(moment - hall.host.now())
 
 
-def test_the_released_migrations_are_unchanged():
-    assert [hashlib.sha256(each.encode()).hexdigest() for each in MIGRATIONS] == [
-        "4ea43a5898afe4099d99cb64c4f040950e6e336f3b0ed80db5696cbe0c9d42f2",
-        "aad3b867f5457ee821a992b93efd1b82e44308983db1496ad9cdafe0c5fae48c",
-    ], "Databases exist that ran these files as they were. Put the change in a new migration."
+def test_the_released_migration_is_unchanged(sample):
+    digest = {
+        FORMAT_1: "4ea43a5898afe4099d99cb64c4f040950e6e336f3b0ed80db5696cbe0c9d42f2",
+        FORMAT_2: "aad3b867f5457ee821a992b93efd1b82e44308983db1496ad9cdafe0c5fae48c",
+    }[sample]
+    assert hashlib.sha256(MIGRATIONS[sample.format - 1].encode()).hexdigest() == digest, (
+        "Databases exist that ran this file as it was. Put the change in a new migration."
+    )
 
 
 async def test_what_was_stored_shows_and_what_was_overdue_is_settled(sample, upgraded):

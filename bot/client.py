@@ -16,7 +16,7 @@ from bot.background.nights import NightPoster
 from bot.background.posts import language_of
 from bot.background.scheduler import Scheduler
 from bot.commands import make_tree
-from bot.interactions import dispatch
+from bot.interactions import dispatch, membership
 from bot.interactions.admission import Verdict
 from bot.interactions.context import CasinoClient, Context, Interaction
 from bot.permissions import invite_link
@@ -59,6 +59,8 @@ class KenoBot(CasinoClient):
             nights=NightPoster(self, casino, self.picture_threads),
             announcer=Announcer(self, casino, self.picture_threads),
             serves=self.serves,
+            has_arrived=self._has_arrived,
+            look_up=membership.for_prizes(self),
             language_of=partial(language_of, self),
         )
         self._dev_guild = dev_guild
@@ -67,6 +69,11 @@ class KenoBot(CasinoClient):
     def serves(self, server: int) -> bool:
         """Whether Discord sends this server's events to this process. Direct messages go to shard 0."""
         return self._own_shards is None or (server >> 22) % (self.shard_count or 1) in self._own_shards
+
+    def _has_arrived(self, server: int) -> bool:
+        """Whether Discord has sent what it will of this server. A post needs its names and its language."""
+        guild = self.get_guild(server)
+        return not guild.unavailable if guild else self.is_ready()
 
     async def setup_hook(self) -> None:
         log.info("Invite the bot to a server with this link: %s", invite_link(self))

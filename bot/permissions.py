@@ -10,8 +10,11 @@ NAMES = {
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),
     "attach_files": N_("Attach Files"),
+    "connect": N_("Connect"),
 }
-INVITED_WITH = discord.Permissions(**dict.fromkeys(NAMES, True))
+INVITED_WITH = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
 
 
 def invite_link(client: discord.Client) -> str:
@@ -27,9 +30,15 @@ def missing_in_channel(client: discord.Client, channel_id: int) -> list[str]:
         return []
     granted = channel.permissions_for(channel.guild.me)
     # Without one of these, discord.py counts the later ones as missing too, even where they are allowed.
-    return missing_from(granted, in_thread=isinstance(channel, discord.Thread))[:1]
+    return missing_from(granted, channel)[:1]
 
 
-def missing_from(granted: discord.Permissions, *, in_thread: bool) -> list[str]:
-    needed = "view_channel", "send_messages_in_threads" if in_thread else "send_messages", "attach_files"
+def missing_from(granted: discord.Permissions, channel: object) -> list[str]:
+    needed = ["view_channel"]
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed.append("connect")  # which Discord asks of anyone who uses its chat
+    needed += (
+        "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
+        "attach_files",
+    )
     return [name for name in needed if not getattr(granted, name) and not granted.administrator]

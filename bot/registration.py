@@ -12,7 +12,7 @@ from discord.app_commands import AppCommand, AppCommandGroup, Argument, Command,
 
 from bot.commands import make_tree
 from bot.commands.translator import CommandTranslator
-from bot.permissions import NAMES, invite_link
+from bot.permissions import INVITED_WITH, NAMES, invite_link
 from keno import locales
 from keno.casino import Casino
 from keno.casino.core import facts
@@ -99,7 +99,7 @@ def _install_faults(application: discord.AppInfo) -> list[str]:
             faults.append(f"{where}, add the scope bot, or Add App installs the commands without the bot.")
         granted = defaults.permissions
         if not granted.administrator and (
-            missing := [label for name, label in NAMES.items() if not getattr(granted, name)]
+            missing := [NAMES[name] for name, asked in INVITED_WITH if asked and not getattr(granted, name)]
         ):
             faults.append(f"{where}, add the permissions {', '.join(missing)}.")
     return faults

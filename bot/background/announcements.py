@@ -6,7 +6,6 @@ import discord
 
 from bot.background.posts import ChannelPoster
 from bot.interactions.context import CasinoClient
-from bot.interactions.season_leaders import check_season_leaders
 from bot.screens import news
 from bot.screens.troubles import Trouble
 from keno.casino import Casino
@@ -22,16 +21,14 @@ class Announcer:
     def __init__(self, client: CasinoClient, casino: Casino, picture_threads: Executor) -> None:
         self._client, self._casino, self._picture_threads = client, casino, picture_threads
 
-    async def check_season_leaders(self, server: int) -> bool:
-        return await check_season_leaders(self._client, server)
-
     async def announce(self, announcement: Announcement) -> None:
         story = await announcements.read(self._casino, announcement)
         poster = ChannelPoster(self._client, announcement.channel or 0, self._picture_threads)
         trouble, retry_in = "", None
         try:
             if isinstance(story.event, SeasonEnded) and (role := story.settings.champion_role):
-                trouble = await self._move_champion_role(announcement.server, role, story.event)
+                role_trouble = await self._move_champion_role(announcement.server, role, story.event)
+                await announcements.note_role_trouble(self._casino, announcement.server, role_trouble)
             if announcement.channel:
                 await poster.send(news.story(story), f"notice {announcement.serial} {announcement.at}")
         except Exception as error:

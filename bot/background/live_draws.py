@@ -2,20 +2,18 @@
 
 import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
 
 import discord
 
-from bot.background.posts import POST_ERRORS, ChannelPoster
+from bot.background.posts import ChannelPoster
 from bot.interactions.replies import draw_pictures
 from bot.screens import live
 from keno.casino import Casino
 from keno.casino.live import display, posting
-from keno.pictures.animation import SECONDS
+from keno.rules.draw import ROLL_SECONDS
 from keno.store.database import StoreError
 from keno.store.rows import DrawState, LiveDraw
 
-LOADING_SECONDS = 3  # that a phone may take to start the animation
 # Each is held in memory until it is uploaded. Discord takes only 50 calls a second, so more gain nothing.
 MOST_ANIMATIONS_IN_HAND = 100
 
@@ -61,11 +59,9 @@ class LiveDrawPoster:
 
     async def _animate(self, poster: ChannelPoster, draw: LiveDraw) -> None:
         message = await self._send_animation(poster, draw)
-        await posting.result_posted(self._casino, draw, message, SECONDS + LOADING_SECONDS)
+        await posting.result_posted(self._casino, draw, message, ROLL_SECONDS)
         if draw.lobby_message:
-            with suppress(*POST_ERRORS):  # if the lobby stays up, its buttons just sell the next draw
-                channel = self._client.get_partial_messageable(draw.channel)
-                await channel.get_partial_message(draw.lobby_message).delete()
+            await poster.delete(draw.lobby_message)
 
     async def _send_animation(self, poster: ChannelPoster, draw: LiveDraw) -> int:
         async with self._animations_in_hand:

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
@@ -18,6 +19,7 @@ from bot.screens.audience import server_language
 from bot.screens.layout import Screen, as_view
 from bot.screens.troubles import Trouble
 from keno.i18n import Language
+from keno.locales import find_language
 from keno.rules.calendar import HOUR
 
 log = logging.getLogger(__name__)
@@ -34,9 +36,11 @@ class Failure:
     retry_in: int | None = None  # seconds
 
 
-async def language_of(client: CasinoClient, server: int) -> Language:
-    guild = client.get_guild(server)
-    return server_language(await client.casino.settings(server), guild.preferred_locale if guild else None)
+async def language_of(client: CasinoClient, server: int, opened_in: str) -> Language:
+    """Returns a post's language. `opened_in` is that of the member who opened it, or blank if nobody did."""
+    row = await client.casino.server(server)
+    chosen = server_language(client.casino.config.settings_of(row), client.get_guild(server))
+    return chosen or find_language(opened_in or row.language)
 
 
 class ChannelPoster:
@@ -48,8 +52,9 @@ class ChannelPoster:
         """Discord drops a second message for the same `purpose`, as after a crash, for a few minutes."""
         await self._complete(screen)
         nonce = hashlib.sha256(f"{self._channel.id}:{purpose}".encode()).hexdigest()[:24]
-        pinged = [discord.Object(screen.ping_role)] if screen.ping_role else False
-        mentions = discord.AllowedMentions(everyone=False, users=False, roles=pinged, replied_user=False)
+        roles = [discord.Object(screen.ping_role)] if screen.ping_role else False
+        users = [*map(discord.Object, screen.ping_members)] or False
+        mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
         sent = await self._channel.send(
             view=as_view(screen), files=files(screen), nonce=nonce, allowed_mentions=mentions
         )
@@ -71,6 +76,11 @@ class ChannelPoster:
             log.info("Could not edit a message in channel %d: code %d", self._channel.id, error.code)
             return False
         return True
+
+    async def delete(self, message: int) -> None:
+        """Removes a message that is out of date. If that fails, it stays, and its buttons still work."""
+        with suppress(*POST_ERRORS):
+            await self._channel.get_partial_message(message).delete()
 
     async def _complete(self, screen: Screen) -> None:
         if isinstance(cached := self._client.get_channel(self._channel.id), GuildChannel | discord.Thread):

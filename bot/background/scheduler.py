@@ -15,6 +15,7 @@ from bot.background.live_draws import LiveDrawPoster
 from bot.background.nights import NightPoster
 from keno.casino import Casino, due
 from keno.casino.core import announcements
+from keno.casino.core.members import LookUp
 from keno.casino.live import posting
 from keno.casino.nights import posting as night_posting
 from keno.i18n import Language, speaking
@@ -39,10 +40,13 @@ class Scheduler:
         nights: NightPoster,
         announcer: Announcer,
         serves: Callable[[int], bool],
-        language_of: Callable[[int], Awaitable[Language]],
+        has_arrived: Callable[[int], bool],
+        look_up: LookUp,
+        language_of: Callable[[int, str], Awaitable[Language]],
     ) -> None:
         self._casino, self._draws, self._announcer, self._serves = casino, draws, announcer, serves
         self._nights, self._language_of = nights, language_of
+        self._has_arrived, self._look_up = has_arrived, look_up
         self._posting: dict[QueueKey, asyncio.Task[None]] = {}
         self._stopped = self._working = False
         self._paused_until = float("-inf")
@@ -81,7 +85,7 @@ class Scheduler:
         casino, now = self._casino, self._casino.now()
         if now < casino.due_at:
             return
-        await due.settle(casino, self._serves, self._announcer.check_season_leaders)
+        await due.settle(casino, self._serves, self._look_up)
         # Taken before the reads: what is read about a channel while it is being posted to may be stale.
         busy = set(self._posting)
         self._start_posting(await posting.due(casino), self._draws.show, busy)
@@ -98,17 +102,18 @@ class Scheduler:
         queues: defaultdict[QueueKey, list[Post]] = defaultdict(list)
         for post in posts:
             key: QueueKey = type(post), post.server, post.channel
-            if key not in busy and self._serves(post.server):
+            if key not in busy and self._serves(post.server) and self._has_arrived(post.server):
                 queues[key].append(post)
 
-        async def send_in_servers_language(post: Post) -> None:
-            with speaking(await self._language_of(post.server)):
+        async def send_in_its_language(post: Post) -> None:
+            opened_in = post.language if isinstance(post, LiveDraw | Night) else ""
+            with speaking(await self._language_of(post.server, opened_in)):
                 await send(post)
 
         async def send_in_order(key: QueueKey) -> None:
             try:
                 for post in queues[key]:
-                    await self._logging_errors(send_in_servers_language(post))
+                    await self._logging_errors(send_in_its_language(post))
             finally:
                 del self._posting[key]
 

@@ -7,22 +7,22 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands.groups import keno_admin
+from bot.interactions import membership
 from bot.interactions.context import Context
 from bot.interactions.dispatch import command, handles
-from bot.interactions.season_leaders import check_season_leaders
 from bot.screens import admin as screens
 from bot.screens import news
 from bot.screens.controls import Control
 from bot.screens.history import history_page
 from bot.screens.layout import Answer, Edit, Screen
-from bot.screens.markup import mention_player
+from bot.screens.markup import explain, mention_player
 from bot.screens.settings import mention_role, refund_line, season_panel
 from keno.casino import Caller
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.admin.confirmation import Confirmation, ConfirmationExpired, SettingsChanged
 from keno.casino.players import history
 from keno.i18n import N_, _
-from keno.refusals import Refusal, Refused
+from keno.refusals import Reasons, Refusal, Refused
 
 _SEASON_ACTIONS = {
     "end": N_("End this season now"),
@@ -81,7 +81,7 @@ async def add_to_jackpot(context: Context, amount: str) -> Answer:
 @app_commands.describe(player=N_("Leave this out to reset the whole server"))
 @command
 async def reset(context: Context, player: discord.User | None = None) -> Answer:
-    return await _ask_reset(context, context.other(player) if player else 0)
+    return await _ask_reset(context, context.other(player).player if player else 0)
 
 
 async def _ask_reset(context: Context, player: int, outdated: Refused | None = None) -> Screen:
@@ -124,14 +124,13 @@ async def reset_from_first_release(context: Context, player: int, key: str) -> A
 @app_commands.describe(player=N_("Whose history"))
 @command
 async def ledger(context: Context, player: discord.User) -> Answer:
-    return history_page(
-        await history.page(context.casino, context.admin().with_player(context.other(player)))
-    )
+    context.admin()
+    return history_page(await history.page(context.casino, context.other(player)))
 
 
 @handles(Control.ACTIONS)
-async def admin_log(context: Context, page: int) -> Answer:
-    return Edit(screens.admin_log(await bankrolls.actions(context.casino, context.admin().server, page)))
+async def admin_log(context: Context, skip: int) -> Answer:
+    return Edit(screens.admin_log(await bankrolls.actions(context.casino, context.admin().server, skip)))
 
 
 @keno_admin.command(description=N_("See or end the season, or end one every month"))
@@ -157,12 +156,48 @@ async def season(context: Context, action: str | None = None, role: discord.Role
     old_role = (await casino.settings(admin.server)).champion_role
     champion = await seasons.champion(casino, admin.server)
     shown = await configuration.change(casino, admin, changes)
-    return season_panel(shown, await _take_back(context, champion, old_role, shown.settings.champion_role))
+    settings = shown.settings
+    warnings = [
+        await _take_back(context, champion, old_role, settings.champion_role),
+        *(_why_not_posted(context, settings.season_channel) if settings.season_channel else []),
+        _why_not_given(context, settings.champion_role),
+    ]
+    return season_panel(shown, warnings)
 
 
 async def _ask_season_end(context: Context, new_role: int, outdated: Refused | None = None) -> Screen:
     shown = await configuration.read(context.casino, context.admin().server)
-    return screens.confirm_season_end(shown, new_role=new_role, now=context.casino.now(), outdated=outdated)
+    return screens.confirm_season_end(
+        shown,
+        new_role=new_role,
+        now=context.casino.now(),
+        outdated=outdated,
+        why_not_posted=_why_not_posted(context, context.caller.channel),
+        why_not_given=_why_not_given(context, new_role or shown.settings.champion_role),
+    )
+
+
+def _why_not_posted(context: Context, channel: int) -> list[str]:
+    reasons = Reasons()
+    with reasons.collecting():
+        context.check_can_post(channel)
+    return explain(reasons)
+
+
+def _why_not_given(context: Context, role_id: int | None) -> str:
+    """Returns why the champion would not get this role, or a blank if they would or there is none."""
+    if not role_id:
+        return ""
+    guild = context.client.get_guild(context.caller.server)
+    role = guild.get_role(role_id) if guild else None
+    if guild and not role:
+        return _("The champion's role has been deleted. Choose another with `role`.")
+    if role and role.guild.me.guild_permissions.manage_roles and role.is_assignable():
+        return ""
+    return _(
+        "I can't give {role} until I have Manage Roles, and a role of my own above that one.",
+        role=mention_role(role_id),
+    )
 
 
 @handles(Control.CONFIRM_SEASON_END)
@@ -172,7 +207,7 @@ async def confirm_season_end(
     casino, admin, guild = context.casino, context.admin(), context.interaction.guild
     if new_role:
         check_may_give_role(context, guild.get_role(new_role) if guild else None)
-    if not await check_season_leaders(context.client, admin.server):
+    if not await seasons.check_leaders(casino, admin.server, membership.for_prizes(context.client)):
         raise Refused(LeadersUnchecked())
     old_role = (await casino.settings(admin.server)).champion_role
     champion = await seasons.champion(casino, admin.server)

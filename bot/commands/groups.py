@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import discord
 from discord import app_commands
-from discord.app_commands import AppCommandContext, Choice
+from discord.app_commands import AppCommandContext, AppCommandThread, Choice
 
 from bot.interactions.admin_access import ADMIN_COMMAND
 from bot.interactions.context import Context, Interaction
@@ -41,6 +42,40 @@ TABLE = N_("The pay table. Your choice sticks")
 WAYS = N_("Play every combination of these sizes, like 3 6. Group numbers with /")
 MULTIPLIER = N_("Pay double, and a wheel multiplies any prize")
 _LONGEST_CHOICE = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChosenChannel:
+    id: int
+    parent: int | None  # of a thread
+
+
+class _ChannelTransformer(app_commands.Transformer):
+    """Takes a channel as Discord names it, since discord.py fails on one that it has not cached."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [
+            kinds.text,
+            kinds.news,
+            kinds.voice,
+            kinds.public_thread,
+            kinds.private_thread,
+            kinds.news_thread,
+        ]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> ChosenChannel:
+        return ChosenChannel(
+            id=value.id, parent=value.parent_id if isinstance(value, AppCommandThread) else None
+        )
+
+
+ChannelOption = app_commands.Transform[ChosenChannel, _ChannelTransformer]
 
 
 def suggest(typed: str, usual: tuple[str, ...]) -> list[Choice[str]]:

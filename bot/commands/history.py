@@ -12,8 +12,9 @@ from bot.screens.controls import Control
 from bot.screens.history import HistoryControl
 from bot.screens.layout import Answer, Edit, Screen
 from keno.casino import Caller
+from keno.casino.core import spoilers
 from keno.casino.instant import receipts
-from keno.casino.players import history, spoilers
+from keno.casino.players import history
 from keno.i18n import N_
 
 
@@ -34,24 +35,19 @@ def _ledger_of(context: Context, player: int) -> Caller:
     return context.caller if player == context.caller.player else context.admin().with_player(player)
 
 
-async def _page(context: Context, player: int, start: int, *, wins_only: int, newer: int = False) -> Screen:
-    owner = _ledger_of(context, player)
-    page = await history.page(context.casino, owner, start, newer=bool(newer), wins_only=bool(wins_only))
-    return screens.history_page(page)
-
-
 async def _run_page(context: Context, player: int, first: int) -> Screen:
     return screens.run_page(await history.run_page(context.casino, _ledger_of(context, player), first))
 
 
-async def _chosen(context: Context, player: int) -> Screen:
-    """The round or run that was chosen in a menu."""
+@handles(Control.ROUND)
+async def reopen(context: Context, player: int) -> Answer:
+    """Shows the round or run that was chosen in a menu."""
     (choice,) = context.values
     number = int(choice.removeprefix(screens.RUN_MARK))
     if choice.startswith(screens.RUN_MARK):
         return await _run_page(context, player, number)
     owner = _ledger_of(context, player)
-    await spoilers.check_not_rolling(context.casino, owner)
+    spoilers.check_not_rolling(await context.casino.read(owner))
     return result.past_round(await receipts.of_round(context.casino, owner, number))
 
 
@@ -60,14 +56,9 @@ async def _chosen(context: Context, player: int) -> Screen:
 async def page_history(
     context: Context, player: int, start: int, wins_only: int = 0, newer: int = 0
 ) -> Answer:
-    return Edit(await _page(context, player, start, wins_only=wins_only, newer=newer))
-
-
-@handles(Control.ROUND)
-@handles(HistoryControl.HISTORY_OPEN)
-async def reopen(context: Context, player: int, last: int = 0, wins_only: int = 0) -> Answer:
-    """The page is drawn again, since a menu sends the same choice twice only if its message is edited."""
-    return Edit(await _page(context, player, last, wins_only=wins_only), await _chosen(context, player))
+    owner = _ledger_of(context, player)
+    page = await history.page(context.casino, owner, start, newer=bool(newer), wins_only=bool(wins_only))
+    return Edit(screens.history_page(page))
 
 
 @handles(HistoryControl.RUN_PAGE)
@@ -75,15 +66,8 @@ async def page_run(context: Context, player: int, first: int) -> Answer:
     return Edit(await _run_page(context, player, first))
 
 
-@handles(HistoryControl.RUN_OPEN)
-async def reopen_in_run(context: Context, player: int, first: int) -> Answer:
-    return Edit(await _run_page(context, player, first), await _chosen(context, player))
-
-
 @keno.command(description=N_("See a player's statistics"))
 @app_commands.describe(player=N_("Whose. Yours by default"))
 @command
 async def stats(context: Context, player: discord.User | None = None) -> Answer:
-    return screens.stats(
-        await history.stats(context.casino, context.caller.with_player(context.other(player)))
-    )
+    return screens.stats(await history.stats(context.casino, context.other(player)))

@@ -7,10 +7,8 @@ from bot.commands import groups
 from bot.commands.groups import keno
 from bot.interactions.context import Context
 from bot.interactions.dispatch import command, handles
-from bot.screens import notes
 from bot.screens.controls import Control
 from bot.screens.layout import Answer, Edit, Screen
-from bot.screens.live import lobby
 from bot.screens.live_tickets import LiveControl, commitments, offer, own_tickets, receipt, watched_ticket
 from bot.screens.proof import proof
 from bot.screens.ticket import ticket
@@ -22,7 +20,6 @@ from keno.casino.players import proofs
 from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.i18n import N_
-from keno.refusals import Refused
 from keno.rules.draw import LiveOrigin
 from keno.rules.side_bets import SideBet
 
@@ -83,17 +80,9 @@ async def join_next(context: Context, price: int, terms: str) -> Answer:
 
 @handles(LiveControl.SIDE_BET)
 async def buy_side_bet(context: Context, draw: int, price: int) -> Answer:
-    """The lobby is redrawn even after a refusal, since a menu won't send the choice that it still shows."""
-    casino, caller = context.casino, context.caller
-    try:
-        context.check_can_post()
-        answer = _receipt_or_ticket(
-            await sales.buy_side_bet(casino, caller, draw, SideBet(context.values[0]), price)
-        )
-    except Refused as refused:
-        answer = notes.refused(refused)
-    still_open = await display.open_lobby(casino, caller, draw)
-    return Edit(lobby(still_open), follow_up=answer) if still_open else answer
+    context.check_can_post()
+    side_bet = SideBet(context.values[0])
+    return _receipt_or_ticket(await sales.buy_side_bet(context.casino, context.caller, draw, side_bet, price))
 
 
 @handles(Control.CHOOSE)

@@ -17,6 +17,7 @@ from bot.screens import member, notes
 from bot.screens.audience import audience
 from bot.screens.controls import Control
 from bot.screens.layout import Answer, Edit
+from keno.casino.core import spoilers
 from keno.casino.players import daily, exports, gifts, privacy
 from keno.i18n import N_
 
@@ -36,7 +37,7 @@ keno.command(name="daily", description=N_("Claim today's free money"))(command(c
 @app_commands.autocomplete(amount=groups.gifts)
 @command
 async def give(context: Context, player: discord.User, amount: str) -> Answer:
-    gift = await gifts.give(context.casino, context.caller, context.other(player), amount)
+    gift = await gifts.give(context.casino, context.caller, context.other(player).player, amount)
     public = context.may_post(gift.settings)
     with audience(gift.settings, public=public):
         return member.gift(gift, public)
@@ -65,6 +66,7 @@ async def data(context: Context) -> Answer:
 async def export(context: Context) -> Answer:
     player, limit = context.caller.player, context.interaction.filesize_limit
     async with context.slow_job():
+        await spoilers.check_not_rolling_anywhere(context.casino, player)
         with tempfile.TemporaryDirectory() as folder:
             paths = await exports.export(context.casino, player, Path(folder))
             files = await asyncio.to_thread(_fit_upload_limit, paths, limit)

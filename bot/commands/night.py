@@ -1,15 +1,16 @@
 """Keno night: the two commands, and the buttons on a night's messages."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
+from bot.background.posts import ChannelPoster
 from bot.commands import groups
-from bot.commands.admin import check_may_give_role
-from bot.commands.groups import keno, keno_admin
-from bot.interactions import night_roles
+from bot.commands.groups import ChannelOption, keno, keno_admin
+from bot.interactions import membership
 from bot.interactions.channel_access import check_can_post
 from bot.interactions.context import Context, Interaction
 from bot.interactions.dispatch import command, handles
@@ -19,26 +20,27 @@ from bot.screens.markup import explain
 from bot.screens.night_parts import NightControl, format_points
 from bot.screens.night_ticket import numbers_form, own_night
 from bot.screens.proof import proof
+from bot.screens.settings import mention_role
 from bot.screens.watch import watch
 from keno.casino.admin import nights
 from keno.casino.admin.nights import NightChannelNotAllowed, NightInput
-from keno.casino.nights import display, joining
+from keno.casino.nights import display, joining, reminders
 from keno.casino.nights.display import OwnNight, Programme
 from keno.casino.players import night_proofs
 from keno.i18n import N_, _
-from keno.refusals import ChannelMention, Reasons, Refused
-from keno.rules.night import MOST_NIGHT_DRAWS
+from keno.refusals import ChannelMention, Reasons, Refusal, Refused
+from keno.rules.night import MOST_NIGHT_DRAWS, Night
+
+
+class RoleNotPingable(Refusal):
+    sentence = N_("Choose a role that you could ping yourself, other than everyone.")
 
 
 @keno.command(name="night", description=N_("See the next Keno night, or your place in this one"))
 @command
 async def look_up(context: Context) -> Answer:
     found = await display.for_player(context.casino, context.caller)
-    if isinstance(found, OwnNight):
-        return own_night(found)
-    for night in found.coming:
-        night.offers_role = night_roles.can_be_given(context.interaction.guild, night, found.settings)
-    return night_programme.for_player(found)
+    return own_night(found) if isinstance(found, OwnNight) else night_programme.for_player(found)
 
 
 @handles(NightControl.NIGHT_JOIN)
@@ -87,24 +89,17 @@ async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Ans
 
 
 @handles(NightControl.NIGHT_REMIND)
-async def remind(context: Context, role: int) -> Answer:
-    """Only a role that a coming night or the last one offers, so that an old button hands out nothing."""
-    server, member = context.caller.server, context.interaction.user
-    settings, offering = (
-        await context.casino.settings(server),
-        await display.recent_and_planned(context.casino, server),
-    )
-    if not isinstance(member, discord.Member) or not any(
-        night.role == role and night_roles.can_be_given(member.guild, night, settings) for night in offering
-    ):
-        raise Refused(night_roles.ReminderUnavailable())
-    giving = role not in context.caller.roles
-    change = member.add_roles if giving else member.remove_roles
-    try:
-        await change(discord.Object(role), reason=_("Keno night reminder"))
-    except (discord.Forbidden, discord.NotFound):
-        raise Refused(night_roles.ReminderUnavailable()) from None
-    return night_programme.reminder_changed(role, given=giving)
+async def remind(context: Context, _role: int = 0) -> Answer:
+    """A button that is posted already may name a role, which makes no difference."""
+    look_up = membership.for_a_screen(context.client, context.caller.player, max_age=0)
+    await reminders.start(context.casino, context.caller, look_up)
+    return night_programme.reminder_started()
+
+
+@handles(NightControl.NIGHT_STOP_REMINDING)
+async def stop_reminding(context: Context) -> Answer:
+    await reminders.stop(context.casino, context.caller)
+    return Edit(night_programme.reminder_stopped())
 
 
 async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -124,23 +119,27 @@ async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
 async def plan(
     context: Context,
     start: str | None = None,
-    channel: discord.TextChannel | discord.VoiceChannel | discord.Thread | None = None,
+    channel: ChannelOption | None = None,
     draws: Range[int, 1, MOST_NIGHT_DRAWS] | None = None,
     prize: str | None = None,
     role: discord.Role | None = None,
 ) -> Answer:
     admin, typed = context.admin(), NightInput(start=start, draws=draws, prize=prize)
     if channel:
-        parent = channel.parent_id if isinstance(channel, discord.Thread) else None
-        typed = replace(typed, channel=channel.id, parent_channel=parent)
+        typed = replace(typed, channel=channel.id, parent_channel=channel.parent)
     if role:
-        night_roles.check_may_ping(context, role)
-        typed = replace(typed, role=role.id, offers_role=_may_offer(context, role))
+        if role.is_default() or not (role.mentionable or context.interaction.permissions.mention_everyone):
+            raise Refused(RoleNotPingable())
+        typed = replace(typed, role=role.id)
     if typed == NightInput():
         return _panel(context, await display.programme(context.casino, admin.server))
     if typed.starts_now:
         check_can_post(context.interaction, typed.channel or admin.channel)
-    return _panel(context, await nights.plan(context.casino, admin, typed))
+    planned = await nights.plan(context.casino, admin, typed)
+    if planned.moved and planned.moved.message:
+        old_channel = ChannelPoster(context.client, planned.moved.channel, context.client.picture_threads)
+        await old_channel.delete(planned.moved.message)
+    return _panel(context, planned.programme, planned.changed)
 
 
 @handles(NightControl.NIGHT_ASK_CALL_OFF)
@@ -154,16 +153,7 @@ async def call_off(context: Context, night: int) -> Answer:
     return Edit(_panel(context, await nights.call_off(context.casino, context.admin(), night)))
 
 
-def _may_offer(context: Context, role: discord.Role) -> bool:
-    """Or an admin could press Remind me for a role that they may not give themselves."""
-    try:
-        check_may_give_role(context, role)
-    except Refused:
-        return False
-    return True
-
-
-def _panel(context: Context, programme: Programme) -> Screen:
+def _panel(context: Context, programme: Programme, changed: Sequence[Night] = ()) -> Screen:
     """With everything that would keep a coming night from being seen."""
     warnings: list[str] = []
     for night in programme.coming:
@@ -173,6 +163,22 @@ def _panel(context: Context, programme: Programme) -> Screen:
         with reasons.collecting():
             check_can_post(context.interaction, night.channel)
         warnings += explain(reasons)
-        if guild := context.interaction.guild:
-            warnings += night_roles.warnings(guild, night, programme.settings)
-    return night_programme.for_admin(programme, list(dict.fromkeys(warnings)))
+        if guild := context.client.get_guild(night.server):
+            warnings += _why_no_ping(guild, night)
+    return night_programme.for_admin(programme, list(dict.fromkeys(warnings)), changed)
+
+
+def _why_no_ping(guild: discord.Guild, night: Night) -> list[str]:
+    if not night.role:
+        return []
+    if not (role := guild.get_role(night.role)):
+        return [_("The role to ping has been deleted. Choose another with `role`.")]
+    channel = guild.get_channel_or_thread(night.parent_channel or night.channel)
+    if role.mentionable or not channel or channel.permissions_for(guild.me).mention_everyone:
+        return []
+    return [
+        _(
+            "My ping won't reach {role} until you allow anyone to mention it, or let me mention all roles.",
+            role=mention_role(role.id),
+        )
+    ]

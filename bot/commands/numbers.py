@@ -19,6 +19,7 @@ from keno.casino.instant.receipts import Receipt
 from keno.casino.players import past_draws as draws
 from keno.casino.players import saved_numbers
 from keno.casino.players.saved_numbers import LONGEST_NAME, SetsChanged
+from keno.casino.tickets import editing
 from keno.casino.tickets.drafts import BetInput
 from keno.i18n import N_
 from keno.parsing.text import MAX_LENGTH
@@ -44,11 +45,11 @@ async def show_or_save(
 @handles(NumbersControl.NEW_SET)
 async def open_set_form(context: Context, name: str = "", numbers: str = "") -> Answer:
     numbers = numbers or (await saved_numbers.show(context.casino, context.caller)).last_numbers
-    return set_form(context.caller.key, name=name, numbers=numbers)
+    return set_form(name=name, numbers=numbers)
 
 
 @handles(NumbersControl.SAVE_SET)
-async def save_set(context: Context, _form_key: str) -> Answer:
+async def save_set(context: Context) -> Answer:
     fields, caller = context.fields, context.caller
     own = await saved_numbers.save(context.casino, caller, name=fields["name"], numbers=fields["numbers"])
     screen = saved_sets(own, caller.key)
@@ -93,8 +94,10 @@ async def show_own_rounds(context: Context) -> Answer:
 
 
 @handles(DrawsControl.VERIFY_PAST_DRAW)
-async def verify_past_draw(context: Context, last: int) -> Answer:
-    """The page is drawn again, since a menu sends the same choice twice only if its message is edited."""
-    casino, caller = context.casino, context.caller
-    proved = await draws.verify(casino, caller, int(context.values[0]))
-    return Edit(past_draws(await draws.of_channel(casino, caller, last)), follow_up=proof(proved))
+async def verify_past_draw(context: Context) -> Answer:
+    return proof(await draws.verify(context.casino, context.caller, int(context.values[0])))
+
+
+@handles(DrawsControl.OPEN_NUMBERS)
+async def open_numbers(context: Context, numbers: str) -> Answer:
+    return ticket(await editing.open_with_numbers(context.casino, context.caller, numbers))

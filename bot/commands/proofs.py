@@ -21,7 +21,7 @@ async def verify(
     context: Context, round: Range[int, 1] | None = None, player: discord.User | None = None
 ) -> Answer:
     return proof.proof(
-        await proofs.verify_round(context.casino, context.caller, context.other(player), round)
+        await proofs.verify_round(context.casino, context.caller, context.other(player).player, round)
     )
 
 

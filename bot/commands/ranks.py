@@ -4,14 +4,15 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands.groups import keno
+from bot.interactions import membership
 from bot.interactions.context import Context
 from bot.interactions.dispatch import command, handles
-from bot.interactions.membership import check_leaders
 from bot.screens import ranks
 from bot.screens.audience import audience
 from bot.screens.controls import Control
 from bot.screens.layout import Answer, Edit, Screen
-from keno.casino.players import leaderboards, spoilers
+from keno.casino.core import spoilers
+from keno.casino.players import leaderboards
 from keno.i18n import N_
 from keno.rules.records import Leaderboard
 
@@ -43,7 +44,9 @@ async def switch_board(context: Context, viewer: int) -> Answer:
 
 async def _may_be_public(context: Context) -> bool:
     casino, server = context.casino, context.caller.server
-    return context.may_post(await casino.settings(server)) and not await spoilers.rolling(casino, server)
+    return context.may_post(await casino.settings(server)) and not await spoilers.rolling_draws(
+        casino, server
+    )
 
 
 async def _board(context: Context, board: str, page: int, *, public: bool) -> Screen:
@@ -60,11 +63,9 @@ async def _page(context: Context, board: str, page: int) -> Screen:
         fame = await leaderboards.hall_of_fame(casino, caller, page)
         winners = (each.player for each in fame.places)
         members = await client.names.look_up(caller.server, winners, asker=caller.player)
-        names = None if members.unanswered else members.names
-        return ranks.fame(fame, names, caller.player)
-    names = await check_leaders(
-        client, caller.server, Leaderboard(board), page, asker=caller.player, max_age=_TRUSTED_FOR
-    )
+        return ranks.fame(fame, members.names_if_complete, caller.player)
+    look_up = membership.for_a_screen(client, caller.player, _TRUSTED_FOR)
+    names = await leaderboards.check_members(casino, caller.server, Leaderboard(board), page, look_up)
     standings = await leaderboards.standings(casino, caller, Leaderboard(board), page)
     await spoilers.check_not_watching(casino, caller)
     return ranks.standings(standings, names, caller.player)

@@ -1,10 +1,11 @@
 """A server's settings and its live draws."""
 
-import discord
+from dataclasses import replace
+
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.commands.groups import keno_admin
+from bot.commands.groups import ChannelOption, keno_admin
 from bot.interactions.context import Context
 from bot.interactions.custom_emoji import with_custom_emoji
 from bot.interactions.dispatch import command, handles
@@ -57,11 +58,11 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 
 @handles(Control.SETTINGS_FORM)
 async def open_form(context: Context, page: str) -> Answer:
-    return forms.form(await _overview(context), page, key=context.caller.key, unsaved={})
+    return forms.form(await _overview(context), page, unsaved={})
 
 
 @handles(Control.SAVE_FORM)
-async def save_form(context: Context, page: str, key: str, checksums: str) -> Answer:
+async def save_form(context: Context, page: str, checksums: str) -> Answer:
     admin, edited = context.admin(), forms.edited(context.fields, checksums)
     changes = {name: forms.as_change(name, answer) for name, answer in edited.items()}
     if "symbol" in changes:
@@ -69,7 +70,7 @@ async def save_form(context: Context, page: str, key: str, checksums: str) -> An
     try:
         shown = await configuration.change(context.casino, admin, changes)
     except Refused as refused:
-        _unsaved[key] = edited
+        _unsaved[key := admin.key] = edited
         if len(_unsaved) > _MOST_UNSAVED:
             del _unsaved[next(iter(_unsaved))]
         return Edit(forms.not_saved(refused, await context.casino.settings(admin.server), page, key=key))
@@ -80,7 +81,7 @@ async def save_form(context: Context, page: str, key: str, checksums: str) -> An
 async def reopen_form(context: Context, page: str, key: str) -> Answer:
     if key not in _unsaved:
         return await form_too_old(context)
-    return forms.form(await _overview(context), page, key=context.caller.key, unsaved=_unsaved[key])
+    return forms.form(await _overview(context), page, unsaved=_unsaved[key])
 
 
 @handles(Control.SETTINGS_SAVE)  # a form of the first release, whose id doesn't tell which fields were edited
@@ -104,17 +105,18 @@ async def live(
     lobby_seconds: Range[int, _SHORTEST_LOBBY, _LONGEST_LOBBY] | None = None,
     jackpot: bool | None = None,
     schedule: str | None = None,
-    channel: discord.TextChannel | discord.VoiceChannel | None = None,
+    channel: ChannelOption | None = None,
 ) -> Answer:
     admin = context.admin()
     if channel and schedule is None:
         raise Refused(ChannelWithoutSchedule())
-    channel_id = channel.id if channel else admin.channel
+    if channel:
+        admin = replace(admin, channel=channel.id, parent_channel=channel.parent)
     if schedule and read_schedule(schedule):  # it can always be turned off
-        context.check_can_post(channel_id)
+        context.check_can_post(admin.channel)
     given = {"live": enabled, "lobby_seconds": lobby_seconds and str(lobby_seconds), "jackpot": jackpot}
     changes = {name: value for name, value in given.items() if value is not None}
-    scheduled = None if schedule is None else (channel_id, schedule)
+    scheduled = None if schedule is None else (admin.channel, schedule)
     return _live_panel(context, await configuration.change(context.casino, admin, changes, scheduled))
 
 

@@ -141,12 +141,12 @@ async def clear(context: Context, id: str) -> Answer:
 @handles(Control.STAKE)
 @removes_closed_ticket
 async def ask_stake(context: Context, id: str) -> Answer:
-    return stake_form(await editing.read(context.casino, context.caller, id), context.caller.key)
+    return stake_form(await editing.read(context.casino, context.caller, id))
 
 
 @handles(Control.RESTAKE)
 @removes_closed_ticket
-async def restake(context: Context, id: str, _opening_key: str = "") -> Answer:
+async def restake(context: Context, id: str) -> Answer:
     fields = context.fields
     answers = StakeAnswers(
         preset="".join(fields.get("preset", ())),
@@ -175,7 +175,7 @@ async def correct_stake(
     context: Context, id: str, preset: str, amount: str, rounds: int, stop: int
 ) -> Answer:
     answers = StakeAnswers(preset=preset, amount=amount, rounds=rounds, stop_on_win=bool(stop))
-    return stake_form(await editing.read(context.casino, context.caller, id), context.caller.key, answers)
+    return stake_form(await editing.read(context.casino, context.caller, id), answers)
 
 
 @handles(ExtrasControl.BACK_TO_TICKET)

@@ -34,7 +34,9 @@ class ThreadLocked(Refusal):
 
 
 class UnknownChannel(Refusal):
-    sentence = N_("I can't find {channel}. Choose a channel that I can see.")
+    sentence = N_(
+        "I can't see {channel}. Choose another or, if it is a thread, mention me there and try again."
+    )
     channel: ChannelMention
 
 
@@ -47,7 +49,7 @@ def check_can_post(interaction: discord.Interaction[discord.Client], channel_id:
     if not channel:
         raise Refused(UnknownChannel(channel=ChannelMention(channel_id)))
     thread = channel if isinstance(channel, discord.Thread) else None
-    missing = permissions.missing_from(interaction.app_permissions, in_thread=bool(thread)) if here else []
+    missing = permissions.missing_from(interaction.app_permissions, channel) if here else []
     # An interaction may list Attach Files just because replies always have it, so the channel is asked too.
     if missing := missing or permissions.missing_in_channel(client, channel_id):
         names = AllOf([Label(permissions.NAMES[name]) for name in missing])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import discord
@@ -47,15 +48,15 @@ class Context:
         self.client = interaction.client
         self.casino = interaction.client.casino
         channel, user = interaction.channel, interaction.user
-        member = user if isinstance(user, discord.Member) else None
+        roles, joined_at = _roles_and_joining(user)
         self.caller = Caller(
             server=interaction.guild_id or DIRECT_MESSAGES,
             player=interaction.user.id,
             key=str(interaction.id),
             channel=interaction.channel_id or 0,
             parent_channel=channel.parent_id if isinstance(channel, discord.Thread) else None,
-            roles=tuple(role.id for role in member.roles) if member else (),
-            joined_at=int(member.joined_at.timestamp()) if member and member.joined_at else None,
+            roles=roles,
+            joined_at=joined_at,
             reply_token=f"{interaction.id} {interaction.token}",  # the id says when the token expires
         )
         self.data: Any = interaction.data
@@ -102,17 +103,26 @@ class Context:
         self.client.admin_access.check(self.interaction)
         return self.caller
 
-    def other(self, member: discord.abc.User | None) -> int:
-        """The id of the player whom an option names, or the caller's own."""
-        if member and member.bot:
+    def other(self, user: discord.abc.User | None) -> Caller:
+        """Returns the player whom an option names, with their own roles, or else the caller."""
+        if not user or user.id == self.caller.player:
+            return self.caller
+        if user.bot:
             raise Refused(BotsDontPlay())
-        if member and member.id != self.caller.player:
-            self.caller.require_server()
-        return member.id if member else self.caller.player
+        self.caller.require_server()
+        roles, joined_at = _roles_and_joining(user)
+        return replace(self.caller, player=user.id, roles=roles, joined_at=joined_at)
 
     def slow_job(self) -> AbstractAsyncContextManager[None]:
         """Waits for the caller's turn at work that takes seconds."""
         return self.client.slow_jobs.turn(self.caller.player)
+
+
+def _roles_and_joining(user: discord.abc.User) -> tuple[tuple[int, ...], int | None]:
+    """Returns a member's roles and when they joined the server. Anyone else has neither."""
+    if not isinstance(user, discord.Member):
+        return (), None
+    return tuple(role.id for role in user.roles), int(user.joined_at.timestamp()) if user.joined_at else None
 
 
 def _fields(node: Any) -> Iterator[Any]:

@@ -19,7 +19,7 @@ from bot.interactions.replies import NETWORK_ERRORS, Reply, draw_pictures
 from bot.screens import notes
 from bot.screens.audience import answer_in_members_language
 from bot.screens.controls import BaseControl
-from bot.screens.layout import Answer, Edit, Screen
+from bot.screens.layout import FORM_SUFFIX, Answer, Edit, Screen
 from keno.casino.core import effects
 from keno.casino.core.batching import Busy
 from keno.refusals import Refused
@@ -82,7 +82,9 @@ def handler_for(custom_id: str) -> Handler | None:
 
 
 async def route(context: Context) -> Answer:
-    handler = handler_for(context.data["custom_id"])
+    id = context.data["custom_id"]
+    is_form = context.interaction.type is discord.InteractionType.modal_submit
+    handler = handler_for(id.partition(FORM_SUFFIX)[0] if is_form else id)
     return await handler(context) if handler else notes.outdated()
 
 

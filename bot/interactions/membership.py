@@ -1,26 +1,26 @@
-"""Keeps bots, and those who have left a server, off its leaderboards."""
+"""Tells the casino who is a member of a server, so that nobody else is ranked or paid there."""
 
 from collections.abc import Collection
 
 from bot.interactions.context import CasinoClient
-from keno.casino.players import leaderboards
-from keno.casino.players.leaderboards import Names
-from keno.rules.records import Leaderboard
+from keno.casino.core.members import LookUp, Names, everyone_is_a_member
 
 
-async def check_leaders(
-    client: CasinoClient,
-    server: int,
-    board: Leaderboard,
-    page: int = 0,
-    *,
-    asker: int | None = None,
-    max_age: float = 0,
-) -> Names:
-    """Checks the board from this page on against Discord, so that `ranks.leaders` gives only members."""
+def for_prizes(client: CasinoClient) -> LookUp:
+    """Returns a look-up that asks Discord afresh, since a leader may have been banned a moment ago."""
 
-    async def look_up(players: Collection[int]) -> Names:
-        members = await client.names.look_up(server, players, asker=asker, max_age=max_age)
-        return None if members.unanswered else members.names
+    async def look_up(server: int, players: Collection[int]) -> Names:
+        if client.is_ready() and not client.get_guild(server):
+            return await everyone_is_a_member(server, players)  # nobody will ever say, as the bot has left
+        return (await client.names.look_up(server, players, max_age=0)).names_if_complete
 
-    return await leaderboards.check_members(client.casino, server, board, page, look_up)
+    return look_up
+
+
+def for_a_screen(client: CasinoClient, asker: int, max_age: float) -> LookUp:
+    """Returns a look-up that trusts what Discord said lately, and counts against the asker's rate limit."""
+
+    async def look_up(server: int, players: Collection[int]) -> Names:
+        return (await client.names.look_up(server, players, asker=asker, max_age=max_age)).names_if_complete
+
+    return look_up

@@ -16,10 +16,11 @@ _MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL
 async def show_names(
     screen: Screen, look_up: Callable[[list[int]], Awaitable[Members]], *, cached: int | None = None
 ) -> None:
-    """A mention stays if viewers have that user `cached`, or if the name is unknown or would not fit."""
+    """A mention stays if it pings, if viewers have that user `cached`, or if there is no name that fits."""
     texts = [part for part in screen.container.walk_children() if isinstance(part, ui.TextDisplay)]
     mentions = (match for text in texts if "<@" in text.content for match in _MENTION.finditer(text.content))
-    users = [int(match["user"]) for match in mentions if match["user"] and int(match["user"]) != cached]
+    kept = {cached, *screen.ping_members}
+    users = [int(match["user"]) for match in mentions if match["user"] and int(match["user"]) not in kept]
     if not users:
         return
     names = (await look_up(users)).names

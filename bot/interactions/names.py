@@ -26,6 +26,10 @@ class Members:
     absent: set[int] = field(default_factory=set)  # they left, or never were members
     unanswered: set[int] = field(default_factory=set)  # Discord was not asked, or did not say in time
 
+    @property
+    def names_if_complete(self) -> dict[int, str] | None:
+        return None if self.unanswered else self.names
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class _Sighting:

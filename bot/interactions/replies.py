@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 import discord
@@ -57,6 +57,7 @@ class Reply:
 
     async def give(self, answer: Answer) -> None:
         if isinstance(answer, Screen):
+            await self._reset_menu()
             await self._send(answer)
         elif isinstance(answer, Edit):
             await self._edit(answer.screen)
@@ -64,6 +65,17 @@ class Reply:
                 await self._send(answer.follow_up)
         else:
             await self._open(answer)
+
+    async def _reset_menu(self) -> None:
+        """A menu won't send the choice that it still shows, and an edit that changes nothing clears it."""
+        interaction, data = self._interaction, cast(dict[str, Any], self._interaction.data)
+        if data.get("component_type") == discord.ComponentType.select.value:
+            edit = (
+                interaction.edit_original_response if self.acknowledged else interaction.response.edit_message
+            )
+            with suppress(discord.HTTPException):  # its message may have gone, and the answer matters more
+                await _call(edit)
+                self.acknowledged = True
 
     async def _defer_if_large(self, screen: Screen) -> None:
         size = sum(len(data) for data in screen.files.values() if not callable(data))

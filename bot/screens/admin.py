@@ -1,12 +1,13 @@
 """What admins see when they change bankrolls or end a season."""
 
-from textwrap import shorten
+from collections.abc import Sequence
+from itertools import accumulate
 
 from discord import ButtonStyle
 
 from bot.screens import news
 from bot.screens.controls import Control, pager
-from bot.screens.layout import BLUE, GREEN, Screen, button, card, row, text
+from bot.screens.layout import BLUE, GREEN, Screen, button, card, length, row, text
 from bot.screens.markup import caution_lines, mention_player, timestamp
 from bot.screens.notes import confirm, note
 from bot.screens.settings import mention_role, refund_line
@@ -17,7 +18,7 @@ from keno.refusals import Refused
 from keno.rules.money import Money
 from keno.rules.server_settings import ServerSettings
 
-_LONGEST_ACTION = 350
+_PAGE_LENGTH = 3_000  # characters of the log, which leaves room for mentions to become names
 
 
 def adjusted(done: Adjustment) -> Screen:
@@ -73,7 +74,13 @@ def server_reset(done: ServerReset) -> Screen:
 
 
 def confirm_season_end(
-    shown: SettingsOverview, *, new_role: int, now: int, outdated: Refused | None
+    shown: SettingsOverview,
+    *,
+    new_role: int,
+    now: int,
+    outdated: Refused | None,
+    why_not_posted: Sequence[str],
+    why_not_given: str,
 ) -> Screen:
     """With `new_role` 0, the champion's role stays as it is."""
     settings = shown.settings
@@ -84,29 +91,29 @@ def confirm_season_end(
         caution_lines(outdated.reasons) if outdated else None,
         "### " + _("End season {season} now?", season=shown.season),
         _(
-            "The top three members by net winnings enter the hall of fame, and are announced in this "
-            "channel. Unplayed live tickets are refunded, the jackpot starts again, "
-            "and every bankroll returns to {start}.",
+            "The top three members by net winnings enter the hall of fame. Unplayed live tickets are "
+            "refunded, the jackpot starts again, and every bankroll returns to {start}.",
             start=settings.format_money(settings.start),
         ),
-        _("The champion gets the role {role}.", role=mention_role(role)) if role else None,
+        None if why_not_posted else _("The winners are announced in this channel."),
+        _("The champion gets the role {role}.", role=mention_role(role))
+        if role and not why_not_given
+        else None,
+        *(f"⚠️ {warning}" for warning in (*why_not_posted, why_not_given) if warning),
     )
 
 
 def admin_log(log: AdminLog) -> Screen:
-    lines = [
-        f"{timestamp(action.at)} "
-        + shorten(
-            news.describe_action(action, log.settings, most_listed=3), _LONGEST_ACTION, placeholder=" …"
-        )
-        for action in log.actions
-    ]
+    """An action is never cut, so a page holds as many as fit."""
+    lines = [f"{timestamp(action.at)} {news.describe_action(action)}" for action in log.actions]
+    shown = lines[: max(1, sum(end <= _PAGE_LENGTH for end in accumulate(map(length, lines))))]
+    has_older = log.has_older or len(shown) < len(lines)
     return card(
-        text("### " + _("Admin log"), *(lines or [_("No admin has changed anything yet.")])),
+        text("### " + _("Admin log"), *(shown or [_("No admin has changed anything yet.")])),
         pager(
-            Control.ACTIONS.id(log.page - 1) if log.page else None,
-            Control.ACTIONS.id(log.page + 1) if log.has_older else None,
-            (_("Newer"), _("Older")),
+            Control.ACTIONS.id(0) if log.skipped else None,
+            Control.ACTIONS.id(log.skipped + len(shown)) if has_older else None,
+            (_("Latest"), _("Older")),
         ),
         row(button(_("Settings"), Control.SETTINGS.id(), ButtonStyle.blurple)),
         colour=BLUE,

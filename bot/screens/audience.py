@@ -1,4 +1,7 @@
-"""Which language a screen is in: the member's if it is private, and the server's if it is public."""
+"""Which language a screen is in.
+
+A private one is in its reader's. So is a public one, unless an admin or a Community has set a language.
+"""
 
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
@@ -6,25 +9,29 @@ from typing import Any
 
 import discord
 
-from keno.i18n import ENGLISH, Language, current_language, speaking
+from keno.i18n import Language, current_language, speaking
 from keno.locales import find_language
 from keno.rules.server_settings import ServerSettings
 
-_server_locale: ContextVar[discord.Locale | None] = ContextVar("server_locale", default=None)
+_server: ContextVar[discord.Guild | None] = ContextVar("server", default=None)
 
 
 def answer_in_members_language(interaction: discord.Interaction[Any]) -> None:
     """Lasts for the rest of the task. discord.py starts a new one for each interaction."""
     current_language.set(find_language(interaction.locale.value))
-    _server_locale.set(interaction.guild_locale or interaction.locale)  # a direct message has no server
+    _server.set(interaction.guild)
 
 
-def server_language(settings: ServerSettings, locale: discord.Locale | None) -> Language:
-    """The admins' choice, or else the `locale` that Discord has for the server."""
-    code = settings.language or (locale and locale.value)
-    return find_language(code) if code else ENGLISH
+def server_language(settings: ServerSettings, guild: discord.Guild | None) -> Language | None:
+    """Returns the language that was set for public posts, if one was."""
+    if settings.language:
+        return find_language(settings.language)
+    if guild and "COMMUNITY" in guild.features:  # the others can't choose, and all report American English
+        return find_language(guild.preferred_locale.value)
+    return None
 
 
 def audience(settings: ServerSettings, *, public: bool) -> AbstractContextManager[None]:
     """Build a reply that may be public inside this."""
-    return speaking(server_language(settings, _server_locale.get())) if public else nullcontext()
+    language = server_language(settings, _server.get()) if public else None
+    return speaking(language) if language else nullcontext()

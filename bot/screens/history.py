@@ -8,7 +8,7 @@ from functools import partial
 from discord import SelectOption
 
 from bot.screens import notes
-from bot.screens.controls import BaseControl, pager
+from bot.screens.controls import BaseControl, Control, pager
 from bot.screens.layout import BLUE, Component, Screen, button, card, menu, option, picture, row, text
 from bot.screens.markup import explain, mention_player, timestamp
 from bot.screens.scores import format_prize, hits_with_odds
@@ -18,7 +18,7 @@ from keno.messages import wagers
 from keno.messages.game import percent
 from keno.pictures.chart import chart
 from keno.rules.draw import LiveOrigin
-from keno.rules.money import Cents
+from keno.rules.money import MILLICENTS_PER_CENT, Cents
 from keno.rules.records import Entry, Reason, Round
 from keno.rules.server_settings import ServerSettings
 
@@ -27,9 +27,7 @@ RUN_MARK = "run "  # begins a menu's value for a run, before the number of its f
 
 class HistoryControl(BaseControl):
     HISTORY_PAGE = auto()
-    HISTORY_OPEN = auto()
     RUN_PAGE = auto()
-    RUN_OPEN = auto()
 
 
 _REASONS = {
@@ -70,6 +68,8 @@ def balance(own: Balance) -> Screen:
     lines = ["### " + _("Your bankroll is {amount}", amount=money(own.bankroll))]
     if own.in_live_tickets:
         lines.append(_("Another {amount} is on live tickets.", amount=money(own.in_live_tickets)))
+    if own.is_rolling:
+        lines.append(_("A draw is still rolling, and is left out here."))
     if own.on_break or own.no_free_money:
         lines += explain([*filter(None, [own.on_break]), *own.no_free_money])
     elif broke:
@@ -86,7 +86,7 @@ def history_page(page: HistoryPage) -> Screen:
     oldest, newest, turn = covers[0], covers[-1], partial(HistoryControl.HISTORY_PAGE.id, page.player)
     title = _("Wins of {player}", player=player) if wins_only else _("History of {player}", player=player)
     options = {each.value: each for entry in page.entries if (each := _option(entry, page))}
-    reopen = HistoryControl.HISTORY_OPEN.id(page.player, newest, wins_only)
+    reopen = Control.ROUND.id(page.player)
     has_run = any(isinstance(entry, Run) for entry in page.entries)
     # Translators: a run is several rounds that were played at once.
     placeholder = _("Open a round or a run") if has_run else _("Reopen a round")
@@ -126,7 +126,7 @@ def run_page(page: RunPage) -> Screen:
             f"-# {wagers.describe(first.wager)} · {cost} · {timestamp(first.at)}",
             *(_line_in_run(played, page.settings) for played in page.rounds),
         ),
-        row(menu(HistoryControl.RUN_OPEN.id(first.player, first.number), _("Reopen a round"), options)),
+        row(menu(Control.ROUND.id(first.player), _("Reopen a round"), options)),
         pager(
             turn(max(run[0], first.number - RUN_PAGE_SIZE)) if first.number > run[0] else None,
             turn(last.number + 1) if last.number < run[-1] else None,
@@ -203,7 +203,8 @@ def stats(totals: Stats) -> Screen:
         return notes.note(
             _("{player} has played no rounds yet, and has {amount}.", player=player, amount=bankroll)
         )
-    returned, expected = (percent(Fraction(part, totals.staked)) for part in (totals.won, totals.expected))
+    returned = percent(Fraction(totals.won, totals.staked))
+    expected = percent(Fraction(totals.expected, totals.staked * MILLICENTS_PER_CENT))
     return card(
         text(
             "### " + _("Statistics of {player}", player=player),

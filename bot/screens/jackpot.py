@@ -13,14 +13,12 @@ def format_bar(odds: int) -> str:
     return _("1 in {odds}", odds=format_count(odds))
 
 
-def jackpot_lines(
-    jackpot: Jackpot | None, settings: ServerSettings, *, with_leader: bool = True
-) -> list[str]:
+def jackpot_lines(jackpot: Jackpot | None, settings: ServerSettings) -> list[str]:
     if not jackpot:
         return []
     return [
         "💰 " + _("Jackpot: **{amount}**", amount=settings.format_money(jackpot.pot)),
-        _to_beat(jackpot) if with_leader and jackpot.to_beat else "",
+        _to_beat(jackpot) if jackpot.to_beat else "",
         f"-# {_what_it_takes(jackpot, settings)}",
     ]
 

@@ -17,6 +17,7 @@ Component = ui.Item[Any]
 File = bytes | Callable[[], bytes]  # a picture is drawn later, in a thread
 
 GREY, BLUE, GREEN, GOLD, RED = 0x4E5058, 0x5865F2, 0x23A55A, 0xF0B232, 0xDA373C
+FORM_SUFFIX = "~"  # begins the part of a form's id that only makes it unique
 MOST_CHARACTERS = 4000  # Discord's limit on all the text of a message
 
 
@@ -27,7 +28,9 @@ class Screen:
     container: ui.Container[Any]
     files: dict[str, File] = field(default_factory=dict)
     public: bool = False
-    ping_role: int | None = None  # the one mention in it that notifies anyone
+    # The only mentions in it that notify anyone.
+    ping_role: int | None = None
+    ping_members: Sequence[int] = ()
     ticket_to_close: str = ""  # the reply token of a ticket's message, which is closed once this one is sent
     language: Language = field(default_factory=current_language.get)  # for its pictures, which come later
 
@@ -58,8 +61,11 @@ def as_view(screen: Screen) -> ui.LayoutView:
 
 
 def as_modal(form: Form) -> ui.Modal:
-    """Stopped, for the same reason as a view."""
-    modal = ui.Modal(title=fitted(form.title, 45), custom_id=form.id)
+    """It is stopped, for the same reason as a view.
+
+    A phone fills a form with what it first saw under that id, so each opening gets a suffix of its own.
+    """
+    modal = ui.Modal(title=fitted(form.title, 45), custom_id=f"{form.id}{FORM_SUFFIX}{secrets.token_hex(6)}")
     for each in form.fields:
         modal.add_item(each)
     modal.stop()

@@ -255,4 +255,4 @@ def _lobby_jackpot_lines(draw: Lobby) -> list[str]:
         return [
             "💰 " + _("This week's jackpot is decided before this draw, so its tickets play for next week's.")
         ]
-    return jackpot_lines(draw.jackpot, draw.settings, with_leader=not draw.previous_is_rolling)
+    return jackpot_lines(draw.jackpot, draw.settings)

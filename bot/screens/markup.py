@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from keno.i18n import _
-from keno.refusals import Markup, Message
+from keno.refusals import Caution, Markup, Message, Refusal
 from keno.rules.draw import SHORT_COMMITMENT
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
@@ -50,7 +50,9 @@ def explain(messages: Iterable[Message]) -> list[str]:
 
 
 def caution_lines(cautions: Iterable[Message]) -> str:
-    return "\n".join(f"⚠️ {line}" for line in explain(cautions))
+    """A message that neither refuses nor warns is only a remark, in small print."""
+    marked = (("⚠️" if isinstance(each, Caution | Refusal) else "-#", each) for each in cautions)
+    return "\n".join(f"{mark} {message.render(_MESSAGE_MARKUP)}" for mark, message in marked)
 
 
 def commitment_line(commitment: str) -> str:

@@ -9,9 +9,9 @@ from bot.screens.markup import mention_channel, mention_player, timestamp
 from bot.screens.notes import note
 from bot.screens.ranks import rank_badge
 from bot.screens.scores import hits_with_odds
-from bot.screens.settings import MOST_CHOICES, format_setting, refund_line
+from bot.screens.settings import format_setting, mention_role, refund_line
 from keno.casino.core.announcements import JackpotPaid, JackpotRolledOver, News, Refunded, SeasonEnded
-from keno.i18n import N_, _, ngettext
+from keno.i18n import N_, Nn_, _, ngettext
 from keno.messages.schedules import format_schedule
 from keno.rules.records import ROUNDS_TO_RANK, AdminAction
 from keno.rules.server_settings import SETTINGS, ServerSettings
@@ -29,7 +29,7 @@ def story(news: News) -> Screen:
             return _rollover(news.settings, news.event)
         case Refunded():
             return note(refund_line(news.event, news.settings))
-    return note(describe_action(news.event, news.settings))
+    return note(describe_action(news.event))
 
 
 def season(settings: ServerSettings, ended: SeasonEnded, *for_admin: str) -> Screen:
@@ -89,12 +89,13 @@ def _rollover(settings: ServerSettings, rolled: JackpotRolledOver) -> Screen:
     )
 
 
-def describe_action(action: AdminAction, settings: ServerSettings, most_listed: int = MOST_CHOICES) -> str:
-    """The first release recorded fewer details, so some kinds have a second, shorter sentence."""
+def describe_action(action: AdminAction) -> str:
+    """Earlier releases recorded fewer details, so some kinds have a second, shorter sentence."""
     detail, admin = json.loads(action.detail), mention_player(action.actor)
+    settings = ServerSettings(symbol=action.symbol)  # so that amounts are in the currency that they had
     match action.kind:
         case "settings":
-            changes = _describe_changes(detail, settings, most_listed)
+            changes = _describe_changes(detail, action.symbol)
             return " ".join([_("{admin} changed settings.", admin=admin), *changes])
         case "schedule":
             values = {
@@ -110,20 +111,8 @@ def describe_action(action: AdminAction, settings: ServerSettings, most_listed: 
             )
         case "night" | "night_off":
             return _describe_night(action, settings)
-        case "import" if detail.get("added"):
-            return ngettext(
-                "{admin} added imported money to {count} bankroll.",
-                "{admin} added imported money to {count} bankrolls.",
-                detail["rows"],
-                admin=admin,
-            )
         case "import":
-            return ngettext(
-                "{admin} imported {count} bankroll.",
-                "{admin} imported {count} bankrolls.",
-                detail["rows"],
-                admin=admin,
-            )
+            return _describe_import(action, settings)
         case "export":
             return ngettext(
                 "{admin} exported {count} bankroll.",
@@ -167,13 +156,28 @@ def describe_action(action: AdminAction, settings: ServerSettings, most_listed: 
     )
 
 
+def _describe_import(action: AdminAction, settings: ServerSettings) -> str:
+    detail = json.loads(action.detail)
+    if detail.get("added"):
+        sentence = Nn_(
+            "{admin} added imported money to {count} bankroll.",
+            "{admin} added imported money to {count} bankrolls.",
+        )
+    else:
+        sentence = Nn_("{admin} imported {count} bankroll.", "{admin} imported {count} bankrolls.")
+    done = ngettext(*sentence, detail["rows"], admin=mention_player(action.actor))
+    if "amount" not in detail:
+        return done
+    return f"{done} " + _("That was {amount} in all.", amount=settings.format_money(detail["amount"]))
+
+
 def _describe_night(action: AdminAction, settings: ServerSettings) -> str:
     detail = json.loads(action.detail)
     if action.kind == "night_off":
         sentence = N_("{admin} called off the keno night in {channel}: {when}.")
     else:
         sentence = N_("{admin} set a keno night in {channel}, with a pool of {pool}: {when}.")
-    return _(
+    done = _(
         sentence,
         admin=mention_player(action.actor),
         channel=mention_channel(detail["channel"]),
@@ -182,18 +186,23 @@ def _describe_night(action: AdminAction, settings: ServerSettings) -> str:
         if detail["schedule"]
         else timestamp(detail["starts_at"], "f"),
     )
+    if action.kind == "night_off" or "draws" not in detail:
+        return done
+    draws = ngettext("It has {count} draw.", "It has {count} draws.", detail["draws"])
+    pings = [_("It pings {role}.", role=mention_role(detail["role"]))] if detail["role"] else []
+    return " ".join([done, draws, *pings])
 
 
-def _describe_changes(detail: dict[str, Any], settings: ServerSettings, most_listed: int) -> list[str]:
+def _describe_changes(detail: dict[str, Any], symbol: str) -> list[str]:
     before, after = detail.get("before", {}), detail.get("after", detail)  # at first, only the new values
     sentences = []
     for name, value in after.items():
         values = {
             "setting": _(SETTINGS[name].label),
-            "after": format_setting(settings, name, value, most_listed),
+            "after": format_setting(name, value, symbol),
         }
         if name in before:
-            old = format_setting(settings, name, before[name], most_listed)
+            old = format_setting(name, before[name], before.get("symbol", symbol))
             sentences.append(_("{setting}: {after} (before: {before}).", before=old, **values))
         else:
             sentences.append(_("{setting}: {after}.", **values))

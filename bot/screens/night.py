@@ -1,6 +1,6 @@
 """What the whole channel sees of a night: the announcement, each draw, and the podium."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from discord import ButtonStyle
@@ -49,7 +49,7 @@ def latest(board: Scoreboard, names: Mapping[int, str]) -> Screen:
         return final_result(board, names)
     if board.after:
         return _result(board, _ending(board) or "")
-    return note("🌙 " + ending) if (ending := _ending(board)) else _announcement(board)
+    return note("🌙 " + ending) if (ending := _ending(board)) else announcement(board)
 
 
 def superseded(board: Scoreboard) -> Screen:
@@ -87,13 +87,14 @@ def _ending(board: Scoreboard) -> str | None:
     return None
 
 
-def _announcement(board: Scoreboard) -> Screen:
+def announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
+    """It notifies that role and those members, whom a later edit then leaves out."""
     night, money = board.night, board.settings.format_money
     first, second, third = (money(night.pool * percentage // 100) for percentage in POOL_PERCENTAGES)
+    pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
     screen = card(
         text(
             "## 🌙 " + _("Keno night"),
-            mention_role(night.role) if night.role else None,
             terms_line(night, board.settings),
             f"🥇 {first} · 🥈 {second} · 🥉 {third}" if night.pool else None,
             _(
@@ -103,11 +104,11 @@ def _announcement(board: Scoreboard) -> Screen:
         ),
         divider(),
         text(next_draw_line(night), _players_line(board), _short_of_players_line(board)),
-        row(join_button(night), remind_button(night)),
-        text(commitment_line(board.draws[board.after + 1])),
+        row(join_button(night), remind_button()),
+        text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.draws[board.after + 1])),
         colour=BLUE,
     )
-    screen.ping_role = None if night.message else night.role
+    screen.ping_role, screen.ping_members = role, reminded
     return screen
 
 

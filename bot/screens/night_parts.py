@@ -30,6 +30,7 @@ class NightControl(BaseControl):
     NIGHT_PICK = auto()
     NIGHT_VERIFY = auto()
     NIGHT_REMIND = auto()
+    NIGHT_STOP_REMINDING = auto()
     NIGHT_ASK_CALL_OFF = auto()
     NIGHT_CALL_OFF = auto()
 
@@ -44,11 +45,9 @@ def join_button(night: Night) -> Component:
     return button(_("Join free"), NightControl.NIGHT_JOIN.id(night.number), ButtonStyle.green)
 
 
-def remind_button(night: Night) -> Component | None:
-    if not (night.role and night.offers_role):
-        return None
-    # Translators: a button that gives or takes the role that is pinged before each Keno night.
-    return button("🔔 " + _("Remind me"), NightControl.NIGHT_REMIND.id(night.role))
+def remind_button() -> Component:
+    # Translators: a button that asks to be mentioned whenever a Keno night is announced.
+    return button("🔔 " + _("Remind me"), NightControl.NIGHT_REMIND.id())
 
 
 def format_score(score: Score) -> str:

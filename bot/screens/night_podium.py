@@ -50,7 +50,7 @@ def final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
         text("**" + _("The last draw") + "**", *highlights(board), "-# " + drawn_line(draw.drawn_balls)),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
-            remind_button(night),
+            remind_button(),
         ),
         _verify_menu(board),
         colour=GOLD,

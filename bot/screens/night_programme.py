@@ -34,22 +34,24 @@ def for_player(programme: Programme) -> Screen:
                 else [_("No night is planned. An admin can start one with `/keno-admin night`.")]
             ),
         ),
-        row(join_button(night) if night.state == NightState.OPEN else None, remind_button(night))
-        if night
-        else None,
+        row(join_button(night) if night and night.state == NightState.OPEN else None, remind_button()),
         *_last_podium(programme),
         colour=BLUE,
     )
 
 
-def for_admin(programme: Programme, warnings: Sequence[str]) -> Screen:
+def for_admin(programme: Programme, warnings: Sequence[str], changed: Sequence[Night] = ()) -> Screen:
     on_now, skipped = programme.current, programme.skipped
     channels = {night.channel for night in programme.coming} | {
         last.night.channel for last in [programme.last] if last
     }
     nothing_planned = _("No night is planned. Try `/keno-admin night start:now`, or `start:Fridays at 8pm`.")
     return card(
-        text("### 🌙 " + _("Keno night"), None if programme.coming else nothing_planned),
+        text(
+            "### 🌙 " + _("Keno night"),
+            *(_("Changed the night of {time}.", time=timestamp(night.starts_at, "F")) for night in changed),
+            None if programme.coming else nothing_planned,
+        ),
         *(part for night in programme.coming for part in (divider(), text(*_plan_lines(night, programme)))),
         text(
             *(f"⚠️ {warning}" for warning in warnings),
@@ -79,14 +81,15 @@ def ask_to_call_off(night: int) -> Screen:
     return confirm(_("Call it off"), NightControl.NIGHT_CALL_OFF.id(night), question)
 
 
-def reminder_changed(role: int, *, given: bool) -> Screen:
-    if given:
-        sentence = _(
-            "You now have {role}, which is pinged for Keno night. Press again to stop.",
-            role=mention_role(role),
-        )
-        return note(f"🔔 {sentence}")
-    return note("🔕 " + _("You no longer have {role}, so you won't be pinged.", role=mention_role(role)))
+def reminder_started() -> Screen:
+    return card(
+        text("🔔 " + _("I'll mention you whenever a Keno night is announced in this server.")),
+        row(button(_("Stop reminding me"), NightControl.NIGHT_STOP_REMINDING.id())),
+    )
+
+
+def reminder_stopped() -> Screen:
+    return note("🔕 " + _("I won't mention you when a Keno night is announced."))
 
 
 def _when_line(night: Night) -> str:
@@ -98,7 +101,7 @@ def _when_line(night: Night) -> str:
             in_time=timestamp(night.starts_at),
             channel=channel,
         )
-    progress = next_draw_line(night) if night.due_at else _("The last draw is rolling.")
+    progress = next_draw_line(night) if night.state == NightState.OPEN else _("The last draw is rolling.")
     return _("**On now** in {channel}.", channel=channel) + f"\n{progress}"
 
 
@@ -107,9 +110,7 @@ def _plan_lines(night: Night, programme: Programme) -> list[str]:
     if night.schedule and night.state == NightState.PLANNED:
         schedule, zone = format_schedule(night.schedule), programme.settings.zone
         lines.append(_("It repeats {schedule}, in the time zone `{zone}`.", schedule=schedule, zone=zone))
-    if night.role and night.offers_role:
-        lines.append(_("It pings {role}, which Remind me gives to anyone.", role=mention_role(night.role)))
-    elif night.role:
+    if night.role:
         lines.append(_("It pings {role}.", role=mention_role(night.role)))
     return lines
 

@@ -60,10 +60,9 @@ def _play_button(saved: SavedSet, own: SavedSets, key: str) -> Component:
     return button(f"{name} · {own.settings.format_money(own.stake)}", id, ButtonStyle.green)
 
 
-def set_form(key: str, *, name: str, numbers: str) -> Form:
-    """A phone fills a form with what it first saw under that id, so the request's `key` makes it new."""
+def set_form(*, name: str, numbers: str) -> Form:
     return Form(
-        NumbersControl.SAVE_SET.id(key),
+        NumbersControl.SAVE_SET.id(),
         _("Save a set"),
         [
             labelled(_("Name"), text_box("name", name, longest=LONGEST_NAME)),

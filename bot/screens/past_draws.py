@@ -32,6 +32,7 @@ class DrawsControl(BaseControl):
     CHANNEL_DRAWS = auto()
     OWN_DRAWS = auto()
     VERIFY_PAST_DRAW = auto()
+    OPEN_NUMBERS = auto()
 
 
 def past_draws(shown: ChannelDraws | OwnRounds) -> Screen:
@@ -39,15 +40,15 @@ def past_draws(shown: ChannelDraws | OwnRounds) -> Screen:
 
 
 def _of_channel(page: ChannelDraws) -> Screen:
-    newest, oldest, turn = page.draws[0].number, page.draws[-1].number, DrawsControl.CHANNEL_DRAWS.id
+    oldest, turn = page.draws[-1].number, DrawsControl.CHANNEL_DRAWS.id
     options = [option(_("Draw {draw}", draw=draw.number), draw.number) for draw in page.draws]
     return _under_board(
         ngettext("This channel's last draw", "This channel's last {count} draws", page.counted.draws),
         page.counted,
-        "/keno live",
+        _("These words play this list on a live ticket. In `/keno bet`, they count your own rounds."),
         divider(),
         text(*map(_draw_lines, page.draws)),
-        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(newest), _("Verify a draw"), options)),
+        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(), _("Verify a draw"), options)),
         pager(
             turn(0) if page.has_newer else None,
             turn(oldest - 1) if page.has_older else None,
@@ -69,19 +70,25 @@ def _of_player(own: OwnRounds) -> Screen:
         nothing = _("You have no recent rounds on this board to count. `/keno bet` plays one.")
         return card(text(nothing), back)
     title = ngettext("Your last round", "Your last {count} rounds", own.counted.draws)
-    return _under_board(title, own.counted, "/keno bet", back)
+    rule = _("These words play this list in `/keno bet`. On a live ticket, they count the channel's draws.")
+    return _under_board(title, own.counted, rule, back)
 
 
-def _under_board(title: str, counted: BallCounts, command: str, *parts: Component | None) -> Screen:
-    """`hot 5` and `cold 5` stand for these numbers in `command`."""
+def _under_board(title: str, counted: BallCounts, rule: str, *parts: Component | None) -> Screen:
+    hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
     return card(
         text(f"### {title}"),
         picture("counts.png", _("A board of how often each number was drawn.")),
         text(
             "-# " + _("Every draw is independent, so no number is likelier than another."),
-            _("As numbers in `{command}`:", command=command),
-            f"🔥 `{own_word('hot')} {_NAMED}`: {format_numbers(counted.hot(_NAMED))}",
-            f"🧊 `{own_word('cold')} {_NAMED}`: {format_numbers(counted.cold(_NAMED))}",
+            f"🔥 `{own_word('hot')} {_NAMED}`: {hot}",
+            f"🧊 `{own_word('cold')} {_NAMED}`: {cold}",
+            f"-# {rule}",
+        ),
+        row(
+            # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
+            button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
+            button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
         ),
         *parts,
         colour=BLUE,

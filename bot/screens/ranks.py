@@ -4,7 +4,8 @@ from bot.screens.controls import Control, pager
 from bot.screens.layout import GOLD, Screen, card, menu, option, row, text
 from bot.screens.markup import escape, mention_player, timestamp
 from bot.screens.scores import hits_with_odds
-from keno.casino.players.leaderboards import LAST_PLACE, HallOfFame, Names, Standings
+from keno.casino.core.members import Names
+from keno.casino.players.leaderboards import LAST_PLACE, HallOfFame, Standings
 from keno.i18n import N_, _, format_count, ngettext
 from keno.rules.odds import catch_with_luck
 from keno.rules.records import ROUNDS_TO_RANK, Leaderboard

@@ -28,6 +28,7 @@ from keno.i18n import N_, _, format_count, ngettext
 from keno.locales import language_name
 from keno.messages.schedules import format_schedule
 from keno.parsing.zones import format_zone
+from keno.rules.money import format_money
 from keno.rules.server_settings import SETTINGS, GiftRule, Kind, ServerSettings
 
 MOST_CHOICES = 25  # in one of Discord's menus
@@ -62,7 +63,7 @@ def mention_role(role: int) -> str:
     return f"<@&{role}>"
 
 
-def format_setting(settings: ServerSettings, name: str, value: Any, most_listed: int = MOST_CHOICES) -> str:
+def format_setting(name: str, value: Any, symbol: str) -> str:
     setting = SETTINGS[name]
     if not value and setting.when_empty:
         return _(setting.when_empty)
@@ -70,7 +71,7 @@ def format_setting(settings: ServerSettings, name: str, value: Any, most_listed:
         case Kind.SWITCH:
             return _("on") if value else _("off")
         case Kind.AMOUNT:
-            return settings.format_money(value)
+            return format_money(value, symbol)
         case Kind.COUNT:
             return format_count(value)
         case Kind.ODDS:
@@ -89,13 +90,10 @@ def format_setting(settings: ServerSettings, name: str, value: Any, most_listed:
             return mention_channel(value)
         case Kind.ROLE:
             return mention_role(value)
-        case Kind.TABLES | Kind.CHANNELS:
-            items = ", ".join(
-                map(mention_channel if setting.kind is Kind.CHANNELS else escape, value[:most_listed])
-            )
-            if (more := len(value) - most_listed) > 0:
-                return ngettext("{items} and {count} more", "{items} and {count} more", more, items=items)
-            return items
+        case Kind.CHANNELS:
+            return ", ".join(map(mention_channel, value))
+        case Kind.TABLES:
+            return ", ".join(map(escape, value))
     return escape(value)
 
 
@@ -120,7 +118,7 @@ def _lines(settings: ServerSettings, *names: str) -> list[str]:
         _(
             "{setting}: **{value}**",
             setting=_(SETTINGS[name].label),
-            value=format_setting(settings, name, chosen_value(settings, name)),
+            value=format_setting(name, chosen_value(settings, name), settings.symbol),
         )
         for name in names
     ]
@@ -201,7 +199,7 @@ def _join_warning(shown: SettingsOverview) -> str:
     return "⚠️ " + _("That table is not allowed here, so Join uses the default table.")
 
 
-def season_panel(shown: SettingsOverview, warning: str = "") -> Screen:
+def season_panel(shown: SettingsOverview, warnings: Iterable[str] = ()) -> Screen:
     settings = shown.settings
     if shown.season_at:
         end = _(
@@ -212,13 +210,11 @@ def season_panel(shown: SettingsOverview, warning: str = "") -> Screen:
         )
     else:
         end = _("It has no end date.")
-    role_hint = _("To hand out the role, the bot needs Manage Roles and a role of its own above it.")
     return note(
         "### " + _("Season {season}", season=shown.season),
-        warning and f"⚠️ {warning}",
+        *(f"⚠️ {warning}" for warning in warnings if warning),
         *_troubles(shown),
         end,
         *_lines(settings, "monthly_seasons", "season_channel", "champion_role"),
-        f"-# {role_hint}" if settings.champion_role else None,
         colour=BLUE,
     )

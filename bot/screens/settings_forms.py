@@ -51,8 +51,7 @@ class SettingsControl(BaseControl):
     LIVE_SETTINGS = auto()
 
 
-def form(shown: SettingsOverview, page: str, *, key: str, unsaved: Answers) -> Form:
-    """`key` makes the id unique, since phones fill a form with the values first seen under its id."""
+def form(shown: SettingsOverview, page: str, *, unsaved: Answers) -> Form:
     current = {name: _current_answer(shown, name) for name in PAGES[page].settings}
     fields = [
         labelled(
@@ -63,7 +62,7 @@ def form(shown: SettingsOverview, page: str, *, key: str, unsaved: Answers) -> F
     ]
     checksums = ".".join(_checksum(name, answer) for name, answer in current.items())
     title = _("Keno settings: {page}", page=_(PAGES[page].title))
-    return Form(Control.SAVE_FORM.id(page, key, checksums), title, fields)
+    return Form(Control.SAVE_FORM.id(page, checksums), title, fields)
 
 
 def edited(answers: Answers, checksums: str) -> Answers:

@@ -46,8 +46,7 @@ class StakeAnswers:
     stop_on_win: bool
 
 
-def stake_form(opened: OpenTicket, key: str, answers: StakeAnswers | None = None) -> Form:
-    """A phone fills a form with what it first saw under that id, so the request's `key` makes it new."""
+def stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
     draft, settings, money = opened.draft, opened.settings, opened.settings.format_money
     answers = answers or StakeAnswers(rounds=draft.rounds, stop_on_win=draft.stop_on_win)
     least, most = opened.least_stake, max(opened.least_stake, opened.most_stake)
@@ -75,7 +74,7 @@ def stake_form(opened: OpenTicket, key: str, answers: StakeAnswers | None = None
             else _rounds_fields(answers.rounds, answers.stop_on_win)
         ),
     ]
-    return Form(Control.RESTAKE.id(draft.id, key), _("Your stake"), fields)
+    return Form(Control.RESTAKE.id(draft.id), _("Your stake"), fields)
 
 
 def stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:

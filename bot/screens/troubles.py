@@ -39,7 +39,7 @@ _SENTENCES: dict[str, str] = {
 
 
 def describe_trouble(channel: int, stored: str) -> str:
-    """A line for the panel. `channel` is 0 for an announcement that had no channel to go to."""
+    """A line for the panel. `channel` is 0 for a trouble with the champion's role."""
     code, *values = stored.split(":")
     sentence = _SENTENCES.get(code, N_("Last time, the bot could not post."))  # a later version's code
     if code == Trouble.MISSING_PERMISSIONS:

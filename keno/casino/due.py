@@ -10,6 +10,7 @@ from keno.casino.admin import bulk_jobs, seasons
 from keno.casino.admin.imports import IMPORT_WAITS
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import LookUp, everyone_is_a_member
 from keno.casino.live import jackpot, settlement
 from keno.casino.nights import running
 from keno.rules.calendar import DAY, MINUTE
@@ -25,24 +26,25 @@ TROUBLE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds fir
 class _Job:
     at: int | None
     server: int
-    run: Callable[[], Awaitable[None]]
+    run: Callable[[], Awaitable[bool | None]]  # returns False if the server's later jobs have to wait for it
 
 
 async def settle(
     casino: Casino,
     serves: Callable[[int], bool] = lambda server: True,
-    check_leaders: seasons.LeaderCheck | None = None,
+    look_up: LookUp = everyone_is_a_member,
 ) -> None:
     """In the order in which things fell due, for the servers that this process `serves`."""
     await _run(await _unfinished_bulk_jobs(casino), serves)
     if (
-        jobs := await _jackpots(casino)
+        jobs := await _jackpots(casino, look_up)
         + await _draws(casino)
-        + await _nights(casino)
-        + await _seasons(casino, check_leaders)
+        + await _nights(casino, look_up)
+        + await _seasons(casino, look_up)
     ):
         await _run(jobs, serves)
-        await _run(await _jackpots(casino), serves)  # a late draw can enter a week that is already over
+        # A late draw can enter a week that is already over.
+        await _run(await _jackpots(casino, look_up), serves)
 
 
 async def _unfinished_bulk_jobs(casino: Casino) -> list[_Job]:
@@ -50,9 +52,9 @@ async def _unfinished_bulk_jobs(casino: Casino) -> list[_Job]:
     return [_Job(at=0, server=server, run=partial(bulk_jobs.finish, casino, server)) for server in found]
 
 
-async def _jackpots(casino: Casino) -> list[_Job]:
+async def _jackpots(casino: Casino, look_up: LookUp) -> list[_Job]:
     return [
-        _Job(at=row.jackpot_at, server=row.id, run=partial(jackpot.close_week, casino, row.id))
+        _Job(at=row.jackpot_at, server=row.id, run=partial(jackpot.close_week, casino, row.id, look_up))
         for row in await servers.jackpots_due(casino.reader, casino.now())
     ]
 
@@ -65,25 +67,27 @@ async def _draws(casino: Casino) -> list[_Job]:
     ]
 
 
-async def _nights(casino: Casino) -> list[_Job]:
+async def _nights(casino: Casino, look_up: LookUp) -> list[_Job]:
+    found = await nights.due(casino.reader, "due_at", casino.now())
     return [
-        _Job(at=night.due_at, server=night.server, run=partial(running.advance, casino, night))
-        for night in await nights.due(casino.reader, "due_at", casino.now())
+        _Job(at=night.due_at, server=night.server, run=partial(running.advance, casino, night, look_up))
+        for night in sorted(found, key=attrgetter("schedule"))  # a single date goes before a schedule's night
     ]
 
 
-async def _seasons(casino: Casino, check_leaders: seasons.LeaderCheck | None) -> list[_Job]:
+async def _seasons(casino: Casino, look_up: LookUp) -> list[_Job]:
     return [
-        _Job(at=row.season_at, server=row.id, run=partial(seasons.end_if_due, casino, row.id, check_leaders))
+        _Job(at=row.season_at, server=row.id, run=partial(seasons.end_if_due, casino, row.id, look_up))
         for row in await servers.seasons_due(casino.reader, casino.now())
     ]
 
 
 async def _run(jobs: list[_Job], serves: Callable[[int], bool]) -> None:
+    waiting: set[int] = set()
     for job in sorted(jobs, key=attrgetter("at")):
         try:
-            if serves(job.server):
-                await job.run()
+            if serves(job.server) and job.server not in waiting and await job.run() is False:
+                waiting.add(job.server)
         except StoreError:
             raise
         except Exception:  # one server's fault must not hold up the others

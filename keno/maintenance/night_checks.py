@@ -15,7 +15,9 @@ _NOTHING = Award(prize=0, won=False)
 
 def night_faults(records: NightRecords, table: PayTable | None) -> Iterator[str]:
     night = records.night
-    if (night.due_at is not None) != (night.state in (NightState.PLANNED, NightState.OPEN)):
+    if (night.due_at is not None) != (
+        night.state in (NightState.PLANNED, NightState.OPEN, NightState.CLOSING)
+    ):
         yield f"it is {night.state}, and its due time does not agree"
     played = list(range(1, night.drawn + 1))
     with_balls = [draw for draw in records.draws if draw.balls]

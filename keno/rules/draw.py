@@ -15,6 +15,7 @@ SHORT_COMMITMENT = 32  # hex digits from its start, which is what players see an
 # The multiplier's 80 slots, in the proportions of the Missouri Lottery's wheel.
 WHEEL = (1,) * 32 + (2,) * 34 + (3,) * 5 + (4,) * 5 + (5,) * 3 + (10,)
 WHEEL_MEAN = 2  # so a multiplier costs twice the stake
+ROLL_SECONDS = 17  # for which a shared draw's result is kept back while its animation loads and plays
 _WORDS = struct.Struct(">8I")
 
 

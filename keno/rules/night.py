@@ -23,12 +23,12 @@ POOL_PERCENTAGES = (50, 30, 20)
 FEWEST_FOR_POOL = len(POOL_PERCENTAGES)
 ATTENDANCE_PRIZE: Cents = 10_00
 ANNOUNCED_AHEAD = 10 * MINUTE
-ROLL_SECONDS = 17  # for which a draw's result is kept back while its animation plays
 
 
 class NightState(StrEnum):
     PLANNED = "planned"  # not announced yet
     OPEN = "open"  # announced, and taking entrants until its last draw
+    CLOSING = "closing"  # its draws are over, and it is paid once the last has rolled
     FINISHED = "finished"  # and paid
     EMPTY = "empty"  # nobody was in it when a draw was due
     CALLED_OFF = "called_off"  # after its announcement, with no prizes
@@ -45,12 +45,12 @@ class Night:
     draws: int = USUAL_DRAWS
     pool: Cents = USUAL_POOL
     role: int | None = None  # to ping
-    offers_role: int = 0  # whether members may give themselves that role
+    language: str = ""  # that admin's
     schedule: str = ""  # blank for a night that does not repeat
     starts_at: int = 0  # the time of its first draw
     # The game.
     state: str = NightState.PLANNED
-    due_at: int | None = None  # of its announcement while it is planned, and of its next draw while open
+    due_at: int | None = None  # of its next step: the announcement, a draw or the prizes
     paytable: str = ""  # a digest. This and the spots are the house ticket's when the night opened.
     spots: int = 0
     last_serial: int = 0  # of its entrants
@@ -61,6 +61,7 @@ class Night:
     message: int | None = None  # the latest
     message_draw: int = 0  # the draw that this message shows, or 0 for the announcement
     post_due_at: int | None = None
+    pings_until: int = 0  # an announcement that is posted later notifies nobody
 
     def last_shown(self, now: int) -> int:
         """The last draw whose result may be shown."""

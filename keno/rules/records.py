@@ -115,6 +115,7 @@ class AdminAction(NamedTuple):
     kind: str
     target: int | None
     detail: str  # JSON
+    symbol: str  # the server's currency at the time
 
 
 class Leaderboard(StrEnum):

@@ -194,9 +194,9 @@ class ServerSettings:
         Setting(
             Kind.LANGUAGE,
             N_("Language of public posts"),
-            # Translators: the language that is set for the server in Discord's own settings.
-            when_empty=N_("this server's in Discord"),
-            hint=N_("A private reply is always in the member's own language."),
+            # Translators: stands in place of a language's name.
+            when_empty=N_("automatic"),
+            hint=N_("Automatic is a Community's own language, or else that of whoever opened the post."),
         ),
     ] = ""
     log_channel: Annotated[

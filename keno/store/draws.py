@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from keno.rules.calendar import MINUTE
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import Channel, DrawState, LiveDraw, column_names, columns
 
-LONGEST_ROLL = MINUTE  # so that a result that can't be posted hides nothing for long
 _channel_row = attrgetter(*column_names(Channel))
 _draw_row = attrgetter(*column_names(LiveDraw))
 _DRAWS = f"SELECT {columns(LiveDraw)} FROM draws"
@@ -55,16 +53,10 @@ async def due(
     return await sql.all(LiveDraw, f"{_DRAWS} WHERE {time} <= $1", by)
 
 
-async def rolling(sql: Sql, server: int, now: int) -> list[LiveDraw]:
-    """The draws that have been paid, and whose channels are waiting to see the result."""
-    return [
-        draw
-        for draw in await due(sql, "result_due_at", now + LONGEST_ROLL)
-        if draw.server == server
-        and draw.state == DrawState.DRAWN
-        and (draw.lobby_message or draw.result_message)
-        and (draw.closed_at or 0) > now - LONGEST_ROLL
-    ]
+async def awaiting_results(sql: Sql, server: int) -> list[LiveDraw]:
+    """The server's draws whose result is still to be posted."""
+    # The + 0 keeps to the small index of such draws, rather than to all that the server has had.
+    return await sql.all(LiveDraw, f"{_DRAWS} WHERE result_due_at IS NOT NULL AND server + 0 = $1", server)
 
 
 async def drawn(sql: Sql, server: int, channel: int, *, before: int, most: int) -> list[DrawnBalls]:

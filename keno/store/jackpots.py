@@ -1,10 +1,10 @@
 """The contenders for each server's jackpot, and its past winners."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from keno.rules.records import Entry, Reason
-from keno.store.database import Sql, into
+from keno.store.database import Sql, into, marks
 from keno.store.rows import columns
 
 
@@ -42,6 +42,11 @@ async def last_drawn_at(sql: Sql, server: int) -> int:
 
 async def clear_contenders(sql: Sql, server: int) -> None:
     await sql.run("DELETE FROM contenders WHERE server = $1", server)
+
+
+async def remove_contenders(sql: Sql, server: int, players: Collection[int]) -> None:
+    query = f"DELETE FROM contenders WHERE server = $1 AND player IN ({marks(len(players), 2)})"
+    await sql.run(query, server, *players)
 
 
 async def latest_wins(sql: Sql, server: int, paid_by: int, most: int) -> list[Entry]:

@@ -13,6 +13,7 @@ _night_row = attrgetter(*column_names(Night))
 _NIGHTS = f"SELECT {columns(Night)} FROM nights"
 _ENTRANTS = f"SELECT {columns(Entrant)} FROM night_entrants"
 _IN_NIGHT = "WHERE server = $1 AND night = $2"
+_UNDER_WAY = f"('{NightState.OPEN}', '{NightState.CLOSING}')"
 _TICKET_AT = len(column_names(Entrant))
 
 
@@ -33,6 +34,21 @@ async def latest(sql: Sql, server: int, state: NightState) -> Night | None:
 async def planned(sql: Sql, server: int) -> list[Night]:
     query = f"{_NIGHTS} WHERE server = $1 AND state = $2 ORDER BY starts_at"
     return await sql.all(Night, query, server, NightState.PLANNED.value)
+
+
+async def under_way(sql: Sql, server: int) -> list[Night]:
+    """Returns the nights that have been announced and have not ended, the latest first."""
+    query = f"{_NIGHTS} WHERE server = $1 AND state IN {_UNDER_WAY} ORDER BY starts_at DESC"
+    return await sql.all(Night, query, server)
+
+
+async def last_scheduled_at(sql: Sql, server: int) -> int:
+    """Returns the start of the last night that a schedule announced and that was not called off, or 0."""
+    not_held = f"('{NightState.PLANNED}', '{NightState.SKIPPED}', '{NightState.CALLED_OFF}')"
+    query = (
+        f"SELECT max(starts_at) FROM nights WHERE server = $1 AND schedule <> '' AND state NOT IN {not_held}"
+    )
+    return await sql.number(query, server)
 
 
 async def all_open(sql: Sql) -> list[Night]:
@@ -70,6 +86,10 @@ async def save_draws(sql: Sql, saved: Sequence[NightDraw]) -> None:
     await sql.insert(into("night_draws", NightDraw), saved, replacing(NightDraw, "server", "night", "number"))
 
 
+async def remove_draws_after(sql: Sql, night: Night, last: int) -> None:
+    await sql.run(f"DELETE FROM night_draws {_IN_NIGHT} AND number > $3", night.server, night.number, last)
+
+
 async def entrants(sql: Sql, night: Night, most: int = 2**31 - 1) -> list[Entrant]:
     """Those who have not withdrawn, in the order in which they joined."""
     query = f"{_ENTRANTS} {_IN_NIGHT} AND withdrawn = 0 ORDER BY serial LIMIT $3"
@@ -95,10 +115,10 @@ async def save_entrants(sql: Sql, saved: Sequence[Entrant]) -> None:
 
 
 async def withdraw(sql: Sql, player: int) -> None:
-    """Takes a player out of every night that is open."""
+    """Takes a player out of every night that is under way."""
     await sql.run(
         f"""UPDATE night_entrants SET withdrawn = 1 WHERE player = $1 AND EXISTS (SELECT 1 FROM nights n
-            WHERE n.server = night_entrants.server AND n.number = night AND n.state = '{NightState.OPEN}')""",
+            WHERE n.server = night_entrants.server AND n.number = night AND n.state IN {_UNDER_WAY})""",
         player,
     )
 

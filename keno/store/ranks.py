@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from keno.rules.records import ROUNDS_TO_RANK, Leaderboard, LeaderboardRow, SeasonPlace
 from keno.store.database import Sql, into, marks
-from keno.store.rows import columns
+from keno.store.rows import Membership, columns
 
 
 class _Ranking(NamedTuple):
@@ -16,10 +16,10 @@ class _Ranking(NamedTuple):
     indexed: str = "TRUE"
     weekly: bool = False
 
-    def rows(self, week: int, *, absent: bool = False) -> str:
+    def rows(self, week: int, membership: Membership = Membership.MEMBER) -> str:
         """The rows of server `$1` that are in its index."""
         in_week = f"week = {week:d}" if self.weekly else "TRUE"
-        return f"server = $1 AND absent = {absent:d} AND {in_week} AND {self.indexed}"
+        return f"server = $1 AND membership = {membership:d} AND {in_week} AND {self.indexed}"
 
 
 class Rank(NamedTuple):
@@ -39,12 +39,19 @@ _BOARDS = {
 
 
 async def leaders(
-    sql: Sql, server: int, board: Leaderboard, skip: int, most: int, *, week: int = 0, absent: bool = False
+    sql: Sql,
+    server: int,
+    board: Leaderboard,
+    skip: int,
+    most: int,
+    *,
+    week: int = 0,
+    among: Membership = Membership.MEMBER,
 ) -> list[LeaderboardRow]:
-    """The best members, or with `absent` the best of those who are marked as not members."""
+    """Returns the best scores, by default those of members."""
     ranking = _BOARDS[board]
     query = f"""SELECT player, {ranking.column} FROM wallets
-        WHERE {ranking.rows(week, absent=absent)} AND {ranking.column} >= {ranking.least}
+        WHERE {ranking.rows(week, among)} AND {ranking.column} >= {ranking.least}
         ORDER BY {ranking.column} DESC, player LIMIT $2 OFFSET $3"""
     return await sql.all(LeaderboardRow, query, server, most, skip)
 
@@ -62,10 +69,11 @@ async def rank(
     return Rank(place=await sql.number(query, server, value, deepest) + 1, value=value)
 
 
-async def mark_absent(sql: Sql, server: int, players: Collection[int], *, absent: bool) -> None:
+async def set_membership(sql: Sql, server: int, players: Collection[int], membership: Membership) -> None:
     if players:
-        query = f"UPDATE wallets SET absent = $2 WHERE server = $1 AND player IN ({marks(len(players), 3)})"
-        await sql.run(query, server, int(absent), *players)
+        query = f"""UPDATE wallets SET membership = $2
+            WHERE server = $1 AND player IN ({marks(len(players), 3)})"""
+        await sql.run(query, server, membership.value, *players)
 
 
 async def add_season_places(sql: Sql, places: Sequence[SeasonPlace]) -> None:

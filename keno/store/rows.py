@@ -1,12 +1,12 @@
 """The rows that only the store and the casino see. Each field is a column. See also keno.rules.records."""
 
 from dataclasses import dataclass, fields
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
 from keno.rules.board import STANDARD_BOARD, parse_numbers
-from keno.rules.draw import Draw, LiveOrigin, Seeds, make_draw
+from keno.rules.draw import ROLL_SECONDS, Draw, LiveOrigin, Seeds, make_draw
 from keno.rules.money import Cents, Millicents
 
 
@@ -20,6 +20,15 @@ class Server:
     season_at: int | None = None
     serial: int = 0  # of its last admin action or announcement
     bulk_job: str | None = None  # a change to all its wallets that is under way, as JSON
+    language: str = ""  # of the admin who last acted or the member who last opened a draw
+
+
+class Membership(IntEnum):
+    """What is known of a wallet's owner. Only a member is ranked."""
+
+    MEMBER = 0
+    ABSENT = 1  # a bot, or someone who has left the server
+    UNKNOWN = 2  # an import made the wallet, and Discord has not been asked since
 
 
 @dataclass(slots=True)
@@ -45,7 +54,11 @@ class Wallet:
     week_rounds: int = 0
     week_net: Cents = 0
     week_luck: int = 0
-    absent: int = 0  # whether its owner is a bot or has left the server, and so is not ranked
+    membership: int = Membership.MEMBER.value
+    night_reminder: int = 0  # whether its owner asked to be mentioned when a keno night is announced
+    # While a live draw of its owner's is rolling. See casino/core/spoilers.py.
+    rolls_until: int = 0
+    unshown_prizes: Cents = 0
     # The only place where a seed in use is kept. Blank seeds are filled in when the wallet is next opened.
     seed_number: int = 0
     seed: str = ""
@@ -55,7 +68,8 @@ class Wallet:
     # What the next ticket starts from.
     chosen_table: str = ""
     last_table: str = ""
-    last_numbers: str = ""
+    last_numbers: str = ""  # the last that a ticket can take as they are
+    last_extras: str = ""  # of the very last ticket, which hold its groups or its side bet
     last_stake: Cents = 0
     draft: str = ""  # the open ticket, as JSON
     saved_numbers: str = ""  # their named sets, as JSON
@@ -223,6 +237,12 @@ class LiveDraw:
     lobby_due_at: int | None = None  # when that is next to be posted or edited
     result_message: int | None = None  # the animation and then the result, or a summary of carried draws
     result_due_at: int | None = None
+    language: str = ""  # of the member who opened it
+
+    @property
+    def rolls_until(self) -> int:
+        """When its animation ends, or 0 if it has not been drawn or, with no lobby, has no animation."""
+        return self.closed_at + ROLL_SECONDS if self.closed_at and self.balls and self.has_lobby else 0
 
     @property
     def seeds(self) -> Seeds:

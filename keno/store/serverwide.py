@@ -39,7 +39,8 @@ async def reset_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | No
     )
     await sql.run(
         f"""UPDATE wallets SET entries = entries + 1, bankroll = {start}, season_net = 0, season_rounds = 0,
-        giftable = 0, profit = CASE WHEN profit < 0 THEN profit ELSE 0 END WHERE {changing}""",
+        unshown_prizes = 0, giftable = 0, profit = CASE WHEN profit < 0 THEN profit ELSE 0 END
+        WHERE {changing}""",
         *(*step, job.amount),
     )
     return last_player

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from keno.store.database import Sql, given, into, replacing
-from keno.store.rows import Request, RetainedLimits, Wallet, column_names, columns
+from keno.store.rows import Membership, Request, RetainedLimits, Wallet, column_names, columns
 
 _wallet_row = attrgetter(*column_names(Wallet))
 _MOST_IN_A_QUERY = 256
@@ -59,6 +59,12 @@ def copy(wallet: Wallet) -> Wallet:
 async def save(sql: Sql, wallets: Sequence[Wallet]) -> None:
     rows = [*map(_wallet_row, wallets)]
     await sql.insert(into("wallets", Wallet), rows, replacing(Wallet, "player", "server"))
+
+
+async def with_night_reminder(sql: Sql, server: int) -> list[int]:
+    """Returns the members who asked to be mentioned when a night is announced."""
+    query = "SELECT player, membership FROM wallets WHERE server = $1 AND night_reminder <> 0 ORDER BY player"
+    return [player for player, membership in await sql.run(query, server) if membership == Membership.MEMBER]
 
 
 async def of_player(sql: Sql, player: int) -> list[Wallet]:

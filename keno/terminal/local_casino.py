@@ -71,7 +71,7 @@ class LocalCasino:
         """The numbers that a name, `hot 5` or `cold 5` stands for, or else `typed`."""
         typed = self._run(
             own_numbers.expand_hot_or_cold(self._casino, _PLAYER, typed, board=self._board, live=False)
-        )
+        ).numbers
         return own_numbers.resolve(self._run(self._casino.read(_PLAYER)), typed)
 
     def saved_sets(self) -> Sequence[SavedSet]:

@@ -12,7 +12,7 @@ from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import sales, settlement
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.rules.calendar import HOUR
-from keno.rules.night import ROLL_SECONDS
+from keno.rules.draw import ROLL_SECONDS
 from keno.store import draws
 from tests.benchmarks.bystanders import betting
 from tests.benchmarks.report import Target, figure, progress, table

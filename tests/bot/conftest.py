@@ -33,6 +33,7 @@ async def simcord_bot(bot_host):
 async def hall(simcord_env, bot_host, caplog, monkeypatch):
     # An animation costs thirty boards, so only the test that looks at one draws it.
     monkeypatch.setattr("bot.screens.live.animation", lambda balls, spin: b"GIF89a")
+    monkeypatch.setattr("bot.screens.night.animation", lambda balls: b"GIF89a")
     simcord_env.settle_timeout = 6  # only a hang should reach it, however busy the machine is
     hall = Hall(simcord_env, bot_host, caplog, Api(monkeypatch))
     yield hall

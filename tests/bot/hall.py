@@ -9,13 +9,12 @@ import discord
 from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
-from bot.background.live_draws import LOADING_SECONDS
 from bot.client import KenoBot
 from bot.screens.markup import escape
 from keno.casino import Caller, Casino
 from keno.casino.admin import configuration
 from keno.locales import find_language
-from keno.pictures.animation import SECONDS
+from keno.rules.draw import ROLL_SECONDS
 from keno.store import schema
 from tests.bot.limits import walk
 from tests.bot.quirks import NAME, Phone
@@ -52,7 +51,6 @@ class Hall:
     def __init__(self, env, host, caplog, api):
         Hall.current, self.api, self._phones = self, api, defaultdict(Phone)
         self.env, self.host, self._caplog, self.expected = env, host, caplog, []
-        self.repeated_choices = []  # menus where a real client would have sent nothing
         self.locale = "en-US"
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("keno")
@@ -81,10 +79,15 @@ class Hall:
             self.env.backend.announce_thread_create(thread)
         return ChannelHandle(self.env, self.guild, thread)
 
-    def speak(self, locale, *, server="en-US", members=None):
-        """Sets the Discord language of everyone but the `members`, who have their own."""
+    def speak(self, locale, *, server=None, members=None):
+        """Sets the Discord language of everyone but the `members`, who have their own.
+
+        Only a Community has a language of its own, so a `server` makes it one.
+        """
         self.locale, own = locale, {str(member.id): each for member, each in (members or {}).items()}
-        self.env.bot.get_guild(self.guild.id).preferred_locale = discord.Locale(server)
+        guild = self.env.bot.get_guild(self.guild.id)
+        guild.features, server = ["COMMUNITY"] if server else [], server or "en-US"
+        guild.preferred_locale = discord.Locale(server)
         parsers = self.env.bot._connection.parsers
         real = parsers["INTERACTION_CREATE"]
 
@@ -119,14 +122,14 @@ class Hall:
         return pressed.response
 
     async def choose(self, message, placeholder, values, by=None):
+        """Returns the new message that answers the choice, or else the one that was edited."""
         (menu,) = [each for each in parts(message) if each.get("placeholder") == placeholder]
         member, values, id = by or self.one, list(map(str, values)), menu["custom_id"]
-        edits = [call for call in self.calls() if _edits_a_message(call) and repr(id) in repr(call.json)]
-        if not self._phones[member.id].sends(message.id, id, values, len(edits)):
-            self.repeated_choices.append(id)
+        before = len(self.calls())
         chosen = await member.select(message, values, custom_id=id)
         assert chosen.acknowledged
-        return chosen.response
+        assert any(map(_edits_a_message, self.calls()[before:])), "The menu can't send that choice again"
+        return chosen.followups[-1] if chosen.followups else chosen.response
 
     async def submit(self, form, by=None, **changes):
         """Sends a form as it was filled in for the member, but for `changes`."""
@@ -165,7 +168,7 @@ class Hall:
 
     async def finish_draw(self):
         """The last message in the channel, after the usual lobby time and the animation."""
-        for seconds in 1, 60, SECONDS + LOADING_SECONDS:
+        for seconds in 1, 60, ROLL_SECONDS:
             await self.wait(seconds)
         return self.posted()[-1]
 

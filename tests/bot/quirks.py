@@ -50,16 +50,11 @@ class Phone:
     """One member's client."""
 
     def __init__(self):
-        self._forms, self._choices = {}, {}
+        self._forms = {}
 
     def form(self, id, values):
         """A form shows the values that were first seen under its id."""
         return values | self._forms.setdefault(id, values)
-
-    def sends(self, message, menu, values, edits):
-        """A menu keeps its choice until its message is edited, and the same choice again sends nothing."""
-        before, self._choices[message, menu] = self._choices.get((message, menu)), (values, edits)
-        return before != (values, edits)
 
 
 def to_a_stranger(content, cached=None):

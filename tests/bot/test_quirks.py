@@ -10,6 +10,7 @@ from bot.background.posts import ChannelPoster
 from bot.interactions import dispatch
 from bot.screens import layout
 from keno.pictures.animation import SECONDS
+from tests.bot import nights
 from tests.bot.hall import buttons, files, parts, private, raw_text, text
 from tests.bot.quirks import to_a_stranger
 
@@ -181,7 +182,6 @@ async def test_a_menu_whose_choice_was_refused_can_send_it_again(hall):
     await hall.rule(tables=("classic", "party"))
     await hall.press(ticket, "Quick pick")  # the refusal took the table off the menu, and this puts it back
     assert "on **party**" in text(await hall.choose(ticket, "Table", ["party"]))
-    assert not hall.repeated_choices
 
 
 @pytest.mark.parametrize(("minutes", "closed"), [(13, True), (16, False)])
@@ -193,3 +193,40 @@ async def test_a_ticket_is_closed_only_while_its_token_lasts(hall, minutes, clos
     await hall.keno("bet", amount="1", numbers="7")
     assert (not buttons(ticket)) == closed
     assert not hall.api.expired_tokens
+
+
+async def test_a_nights_form_opened_again_shows_the_numbers_of_now(hall):
+    await nights.start(hall, players=1)
+    for changes in {"numbers": "3 14 15"}, {}:
+        form = await hall.one.click(await hall.keno("night"), label="Choose numbers")
+        assert "**3 14 15**" in private(await hall.submit(form, **changes))
+
+
+async def test_a_menu_whose_answer_is_a_new_message_can_send_the_same_choice_again(hall):
+    await nights.start(hall, draws=1)
+    podium = await nights.draw(hall)
+    before = text(podium), await files(podium)
+    for _ in range(2):
+        assert "checks out" in private(await hall.choose(podium, "Verify a draw", [1]))
+    assert (text(hall.posted()[-1]), await files(hall.posted()[-1])) == before
+
+
+async def test_an_admin_who_names_a_private_thread_is_told_how_to_let_the_bot_in(hall):
+    thread = hall.thread(private=True)
+    hall.env.backend.channels[thread.id].thread_members[hall.admin.id] = hall.env.backend.now_iso()
+    assert "mention me" in private(await hall.keno_admin("night", start="now", channel=thread))
+    assert "mention me" in private(await hall.keno_admin("live", schedule="daily 20:00", channel=thread))
+
+
+async def test_an_admin_who_names_a_channel_where_only_the_commands_are_gets_the_invite_link(hall):
+    hall.install_only_the_commands()
+    for name, options in ("night", {"start": "now"}), ("live", {"schedule": "daily 20:00"}):
+        assert "oauth2/authorize" in private(await hall.keno_admin(name, channel=hall.channel, **options))
+
+
+async def test_no_ticket_is_sold_in_a_voice_channel_that_the_bot_cannot_connect_to(hall):
+    voice = hall.guild.create_voice_channel("voice")
+    hall.deny(voice, connect=True)
+    await hall.env.settle()
+    async with hall.unchanged():
+        assert "without Connect" in private(await buy(hall, at=voice))

@@ -10,6 +10,7 @@ from keno.casino.admin.requests import admin_transaction
 from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.live.jackpot import JackpotOff, pay_if_due, pot_of
 from keno.casino.players.gifts import BankrollFull
 from keno.casino.players.history import PAGE_SIZE
@@ -53,18 +54,20 @@ class ServerReset:
 
 @dataclass(frozen=True, kw_only=True)
 class AdminLog:
-    settings: ServerSettings
-    page: int
+    skipped: int  # later actions
     actions: tuple[AdminAction, ...]
     has_older: bool
 
 
-async def adjust(casino: Casino, admin: Caller, player: int, operation: Operation, typed: str) -> Adjustment:
+async def adjust(
+    casino: Casino, admin: Caller, owner: Caller, operation: Operation, typed: str
+) -> Adjustment:
     async with admin_transaction(casino, admin) as transaction:
         settings = transaction.settings(admin.server)
         amount = read_amount(typed, settings.symbol, zero=operation == "set")
-        await transaction.load([admin.with_player(player)])
-        with transaction.account(admin.with_player(player)) as account:
+        await transaction.load([owner])
+        with transaction.account(owner) as account:
+            check_not_rolling(account)
             before = account.wallet.bankroll
             after = {"add": before + amount, "remove": before - amount, "set": amount}[operation]
             if after < 0:
@@ -72,8 +75,10 @@ async def adjust(casino: Casino, admin: Caller, player: int, operation: Operatio
             if after > max(before, MAX_BANKROLL):
                 raise Refused(BankrollFull(most=settings.money(MAX_BANKROLL)))
             account.post(Reason.ADMIN, after - before, actor=admin.player)
-        transaction.log_action(admin.server, admin.player, "money", player, before=before, after=after)
-    return Adjustment(settings=settings, player=player, before=before, after=after)
+            if operation == "set":
+                account.wallet.start_owed = 0
+        transaction.log_action(admin.server, admin.player, "money", owner.player, before=before, after=after)
+    return Adjustment(settings=settings, player=owner.player, before=before, after=after)
 
 
 async def reset_player(
@@ -86,9 +91,10 @@ async def reset_player(
         refunded = await refund_and_tell(transaction, admin.server, admin.player, player)
         await transaction.load([admin.with_player(player)])
         with transaction.account(admin.with_player(player)) as account:
+            check_not_rolling(account)
             wallet, before = account.wallet, account.wallet.bankroll
             account.post(Reason.RESET, settings.start - before, actor=admin.player)
-            wallet.season_net = wallet.season_rounds = wallet.giftable = 0
+            wallet.season_net = wallet.season_rounds = wallet.giftable = wallet.start_owed = 0
         transaction.log_action(
             admin.server, admin.player, "reset", player, before=before, after=settings.start
         )
@@ -127,9 +133,6 @@ async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
     return settings.money(pot)
 
 
-async def actions(casino: Casino, server: int, page: int = 0) -> AdminLog:
-    found = await servers.actions(casino.reader, server, page * PAGE_SIZE, PAGE_SIZE + 1)
-    settings = await casino.settings(server)
-    return AdminLog(
-        settings=settings, page=page, actions=tuple(found[:PAGE_SIZE]), has_older=len(found) > PAGE_SIZE
-    )
+async def actions(casino: Casino, server: int, skip: int = 0) -> AdminLog:
+    found = await servers.actions(casino.reader, server, skip, PAGE_SIZE + 1)
+    return AdminLog(skipped=skip, actions=tuple(found[:PAGE_SIZE]), has_older=len(found) > PAGE_SIZE)

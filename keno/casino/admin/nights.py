@@ -1,6 +1,7 @@
 """Admins start, plan, change and call off nights. A server can plan one that repeats and one that doesn't."""
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 
 from keno.casino.admin.requests import admin_transaction
@@ -9,7 +10,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.nights import display, running
 from keno.casino.nights.display import Programme
-from keno.i18n import N_
+from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
@@ -65,36 +66,43 @@ class NightInput:
     draws: int | None = None
     prize: str | None = None
     role: int | None = None
-    offers_role: bool = False
 
     @property
     def starts_now(self) -> bool:
         return normalize(self.start or "") == "now"
 
 
-async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Programme:
-    """Without `start`, the other options change the nights that are planned."""
+@dataclass(frozen=True, kw_only=True)
+class Planned:
+    programme: Programme
+    changed: list[Night]  # those that were planned or announced already
+    moved: Night | None  # an announced night as it stood, if it has gone to another channel
+
+
+async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
+    """Without `start`, the other options change every night that has not had its first draw."""
     async with admin_transaction(casino, admin) as transaction:
         planned = await nights.planned(transaction.sql, admin.server)
+        on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+        announced = copy(on_now) if on_now and not on_now.drawn else None
+        changed: list[Night] = []
         if typed.start is None:
-            if not planned:
+            if not (changed := [*filter(None, [announced]), *planned]):
                 raise Refused(NoNightPlanned())
-            for night in planned:
-                await _save(transaction, admin, _amend(transaction, night, typed))
+        elif typed.starts_now and on_now:
+            raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
         elif typed.starts_now:
-            await _start_now(transaction, admin, typed)
-        elif normalize(typed.start) in WORDS_FOR_OFF:
-            await _turn_off(transaction, admin, planned)
-        else:
-            schedule, starts_at = _read_start(
-                typed.start, transaction.now, transaction.settings(admin.server).zone
-            )
-            replaced = next((each for each in planned if bool(each.schedule) == bool(schedule)), None)
-            night = _amend(transaction, replaced or await _new_night(transaction, admin), typed)
-            night.schedule = schedule
-            running.set_start(night, starts_at)
+            night = _amend(transaction, await _new_night(transaction, admin), typed)
+            await running.open_night(transaction, night)
             await _save(transaction, admin, night)
-    return await display.programme(casino, admin.server)
+        elif normalize(typed.start) in WORDS_FOR_OFF:
+            await _turn_off(transaction, admin, planned, announced)
+        else:
+            changed = await _set_start(transaction, admin, typed, planned, announced)
+        for night in changed:
+            await _change(transaction, admin, night, typed)
+    moved = on_now if on_now and announced and announced.channel != on_now.channel else None
+    return Planned(programme=await display.programme(casino, admin.server), changed=changed, moved=moved)
 
 
 async def call_off(casino: Casino, admin: Caller, number: int) -> Programme:
@@ -112,10 +120,40 @@ async def follow_zone(transaction: Transaction, server: int, old_zone: str, new_
     """Planned nights keep their time on the clock when the server's time zone changes."""
     for night in await nights.planned(transaction.sql, server):
         if night.schedule:
-            running.set_start(night, next_scheduled(night.schedule, transaction.now, new_zone))
+            running.set_start(night, await running.next_start(transaction, server, night.schedule))
         else:
             running.set_start(night, same_clock_time(night.starts_at, old_zone, new_zone))
         await nights.save(transaction.sql, night)
+
+
+async def _set_start(
+    transaction: Transaction, admin: Caller, typed: NightInput, planned: list[Night], announced: Night | None
+) -> list[Night]:
+    """Plans a night, or moves the one of its kind. Returns the earlier nights that the options apply to."""
+    schedule, asked_for = _read_start(
+        typed.start or "", transaction.now, transaction.settings(admin.server).zone
+    )
+    tonight = [announced] if announced and _is_the_same_night(announced, schedule, asked_for) else []
+    if tonight and not schedule:
+        return tonight
+    replaced = next((each for each in planned if bool(each.schedule) == bool(schedule)), None)
+    night = replaced or await _new_night(transaction, admin)
+    night.schedule = schedule
+    # A schedule that begins with the night that is announced goes on from the one after it.
+    after = asked_for if tonight else 0
+    running.set_start(
+        night, await running.next_start(transaction, admin.server, schedule, after) if schedule else asked_for
+    )
+    if replaced:
+        return [*tonight, replaced]
+    await _change(transaction, admin, night, typed)
+    return tonight
+
+
+def _is_the_same_night(announced: Night, schedule: str, asked_for: int) -> bool:
+    """A night that was announced late starts a little after its time, and a schedule has one each evening."""
+    leeway = running.LEAST_APART if schedule and announced.schedule else running.LATEST
+    return abs(asked_for - announced.starts_at) <= leeway
 
 
 def _read_start(typed: str, now: int, zone: str) -> tuple[str, int]:
@@ -135,31 +173,35 @@ async def _new_night(transaction: Transaction, admin: Caller) -> Night:
     )
 
 
-async def _start_now(transaction: Transaction, admin: Caller, typed: NightInput) -> None:
-    if on_now := await nights.latest(transaction.sql, admin.server, NightState.OPEN):
-        raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
-    night = _amend(transaction, await _new_night(transaction, admin), typed)
-    await running.open_night(transaction, night)
-    await _save(transaction, admin, night)
-
-
-async def _turn_off(transaction: Transaction, admin: Caller, planned: list[Night]) -> None:
+async def _turn_off(
+    transaction: Transaction, admin: Caller, planned: list[Night], announced: Night | None
+) -> None:
     """A night that has had a draw plays on."""
     for night in planned:
         await nights.remove(transaction.sql, night)
         _log(transaction, admin, "night_off", night)
-    announced = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
-    if announced and not announced.drawn:
+    if announced:
         running.end(transaction, announced, NightState.CALLED_OFF)
         await _save(transaction, admin, announced)
 
 
+async def _change(transaction: Transaction, admin: Caller, night: Night, typed: NightInput) -> None:
+    channel = night.channel
+    _amend(transaction, night, typed)
+    if night.state == NightState.OPEN:
+        await running.commit_to_draws(transaction, night)
+        if night.channel != channel:
+            night.message = None
+    await _save(transaction, admin, night)
+
+
 def _amend(transaction: Transaction, night: Night, typed: NightInput) -> Night:
     settings = transaction.settings(night.server)
+    night.language = current_language.get().code
     if typed.channel:
         night.channel, night.parent_channel = typed.channel, typed.parent_channel
     if typed.role:
-        night.role, night.offers_role = typed.role, int(typed.offers_role)
+        night.role = typed.role
     if typed.draws is not None:
         night.draws = typed.draws
     if typed.prize is not None:
@@ -179,5 +221,7 @@ async def _save(transaction: Transaction, admin: Caller, night: Night) -> None:
 
 
 def _log(transaction: Transaction, admin: Caller, kind: str, night: Night) -> None:
-    detail = {name: getattr(night, name) for name in ("channel", "starts_at", "schedule", "pool")}
+    detail = {
+        name: getattr(night, name) for name in ("channel", "starts_at", "schedule", "pool", "draws", "role")
+    }
     transaction.log_action(admin.server, admin.player, kind, **detail)

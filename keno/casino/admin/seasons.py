@@ -1,6 +1,6 @@
 """Seasons, and the fresh start that ends one."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +8,14 @@ from keno.casino.admin import bulk_jobs, configuration
 from keno.casino.admin.confirmation import Confirmation
 from keno.casino.admin.refunds import refund_and_tell
 from keno.casino.admin.requests import admin_transaction
+from keno.casino.core import spoilers
 from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonWinner
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
+from keno.casino.players import leaderboards
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
@@ -22,9 +25,6 @@ from keno.store import ranks
 from keno.store.rows import PotReason
 
 PLACES = 3
-
-# Marks those of a server's leaders who are no longer members, and says whether that could be found out.
-LeaderCheck = Callable[[int], Awaitable[bool]]
 
 
 class SeasonOver(Refusal):
@@ -44,6 +44,11 @@ async def champion(casino: Casino, server: int) -> int | None:
     return next((winner.player for winner in await ranks.season_places(casino.reader, server, 0, 1)), None)
 
 
+async def check_leaders(casino: Casino, server: int, look_up: LookUp) -> bool:
+    """Finds out which of the season's leaders are still members, and says whether that could be done."""
+    return await leaderboards.check_members(casino, server, Leaderboard.NET, 0, look_up) is not None
+
+
 async def end_now(
     casino: Casino,
     admin: Caller,
@@ -52,6 +57,7 @@ async def end_now(
     changes: Mapping[str, Any] | None = None,
 ) -> SeasonResult:
     """Ends the `season` that the admin was asked about, never the next, after any `changes` of settings."""
+    await spoilers.check_not_watching(casino, admin)
     async with admin_transaction(casino, admin) as transaction:
         if transaction.servers[admin.server].season != season:
             raise Refused(SeasonOver(season=season))
@@ -69,9 +75,9 @@ async def end_now(
         return await _end(transaction, admin.server, transaction.now, admin.channel, admin.player)
 
 
-async def end_if_due(casino: Casino, server: int, check_leaders: LeaderCheck | None = None) -> None:
+async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
     """While its leaders can't be checked, the season goes on for a minute at a time."""
-    checked = not check_leaders or await check_leaders(server)
+    checked = await check_leaders(casino, server, look_up)
     async with casino.transaction(server) as transaction:
         row, settings = transaction.servers[server], transaction.settings(server)
         if row.season_at is not None and row.season_at <= transaction.now:

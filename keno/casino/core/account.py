@@ -19,7 +19,7 @@ from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry, Reason, Round, profit_after, week_of
 from keno.rules.server_settings import ServerSettings
 from keno.rules.wager import Wager, settle
-from keno.store.rows import Request, RetainedLimits, RetiredSeed, Wallet
+from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Wallet
 
 T = TypeVar("T")
 
@@ -72,8 +72,8 @@ class Account:
             for name, value in pace.items():
                 setattr(wallet, name, value)
             wallet.profit = min(wallet.profit, 0)
-        if self.caller.joined_at:  # only a member's own request has this
-            wallet.absent = 0
+        if self.caller.joined_at:  # which Discord gives only for a member
+            wallet.membership = Membership.MEMBER.value
         if not wallet.seed:
             wallet.seed, wallet.next_seed = self.config.new_seed(), self.config.new_seed()
             wallet.client_seed = wallet.client_seed or FIRST_CLIENT_SEED
@@ -81,6 +81,16 @@ class Account:
     def loaded(self, kind: type[T]) -> T:
         """The rows that the request named in `Casino.update(needs=...)`."""
         return cast(T, self.feature_rows[kind])
+
+    @property
+    def is_rolling(self) -> bool:
+        """Whether the balls of a draw that the player is in are still being shown. See spoilers.py."""
+        return self.now < self.wallet.rolls_until
+
+    @property
+    def bankroll(self) -> Cents:
+        """What the player is shown and can spend, which leaves out the prizes of a rolling draw."""
+        return self.wallet.bankroll - (self.wallet.unshown_prizes if self.is_rolling else 0)
 
     @property
     def commitment(self) -> str:
@@ -133,8 +143,6 @@ class Account:
         wallet = self.wallet
         wallet.bankroll += amount
         wallet.profit = profit_after(wallet.profit, reason, amount)
-        if reason is Reason.RESET:  # an admin has given this player the starting money
-            wallet.start_owed = 0
         wallet.entries += 1
         entry = Entry(
             server=wallet.server,
@@ -202,4 +210,4 @@ class Account:
     def mark_done(self, **for_receipt: Any) -> None:
         """Stores the request's key with its changes, so that it is never carried out twice."""
         id = self.caller.request_id
-        self.request = Request(**id._asdict(), at=self.now, bankroll=self.wallet.bankroll, **for_receipt)
+        self.request = Request(**id._asdict(), at=self.now, bankroll=self.bankroll, **for_receipt)

@@ -96,4 +96,11 @@ async def tried(casino: Casino, stored: Announcement, trouble: str = "", retry_i
             await servers.remove_announcement(sql, stored)
         else:
             await servers.put_off_announcement(sql, stored, now + retry_in)
-        await servers.set_trouble(sql, stored.server, stored.channel or 0, trouble, now)
+        if stored.channel:
+            await servers.set_trouble(sql, stored.server, stored.channel, trouble, now)
+
+
+async def note_role_trouble(casino: Casino, server: int, trouble: str) -> None:
+    """Stores why the champion did not get their role. It is under no channel, so that no post clears it."""
+    async with casino.transaction(server) as transaction:
+        await servers.set_trouble(transaction.sql, server, 0, trouble, transaction.now)

@@ -75,11 +75,16 @@ class Casino:
 
     async def read(self, caller: Caller) -> Account:
         """The caller's account as it stands, or as it would be opened. Nothing done to it is kept."""
-        unsaved = Transaction(self.config, self.reader)
-        unsaved.servers[caller.server] = replace(await self.server(caller.server), bulk_job=None)
+        server, unsaved = await self.server(caller.server), Transaction(self.config, self.reader)
+        unsaved.servers[caller.server] = replace(server, bulk_job=None)
         await unsaved.load([caller])
         with unsaved.account(caller) as account:
-            return account
+            is_stored = account.wallet.entries > len(account.entries)
+        if is_stored and account.entries and not server.bulk_job:
+            # Its starting money has fallen due. It is paid now, or the boards would show another figure.
+            await self.update(caller, lambda opened: None)
+            return await self.read(caller)
+        return account
 
     async def update(
         self, caller: Caller, decide: Callable[[Account], T], *, needs: type[FeatureRows] | None = None

@@ -33,7 +33,7 @@ class Applicant(Protocol):
 
 
 def unmet_requirements(account: Applicant) -> Reasons:
-    """Only a member's own request carries their roles and date, so only that can meet a requirement."""
+    """Only a request that the member makes or is named in carries their roles and date, and can meet one."""
     caller, settings, reasons = account.caller, account.settings, Reasons()
     if settings.required_role and settings.required_role not in caller.roles:
         reasons.append(RoleNeeded(role=settings.required_role))

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from keno.casino.core.account import Account
 from keno.casino.core.eligibility import unmet_requirements
+from keno.casino.core.spoilers import BallsRolling
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of
 from keno.parsing.text import normalize
@@ -114,8 +115,8 @@ def check_may_bet(account: Account) -> None:
     """Refuses a player who can place no bet at all, here and now."""
     check_not_on_break(account)
     check_channel(account)
-    if broke := out_of_money(account):
-        raise Refused(broke)
+    if account.bankroll < account.settings.min_stake:
+        raise Refused(out_of_money(account) or BallsRolling())
 
 
 def check_channel(account: Account) -> None:
@@ -130,8 +131,8 @@ def check_not_on_break(account: Account) -> None:
 
 
 def out_of_money(account: Account) -> OutOfMoney | None:
-    settings, bankroll = account.settings, account.wallet.bankroll
-    if bankroll >= settings.min_stake:
+    settings, bankroll = account.settings, account.bankroll
+    if bankroll >= settings.min_stake or account.is_rolling:  # that draw may yet pay
         return None
     could_switch = LONG_LASTING_TABLE in account.offered_tables and account.usual_table != LONG_LASTING_TABLE
     return OutOfMoney(
@@ -151,12 +152,12 @@ def stake_limits(account: Account, times_paid: int = 1, stakes: int = 1) -> tupl
     """
     settings = account.settings
     least = -(-settings.min_stake // stakes) if stakes else 1
-    return least, min(settings.max_stake, account.wallet.bankroll // times_paid) // max(stakes, 1)
+    return least, min(settings.max_stake, account.bankroll // times_paid) // max(stakes, 1)
 
 
 def read_stake(account: Account, text: str, times_paid: int = 1, stakes: int = 1) -> Cents:
     """A stake that can be played. `all`, `half` and the like are shared among its draws and its `stakes`."""
-    settings, share = account.settings, share_of(account.wallet.bankroll, text)
+    settings, share = account.settings, share_of(account.bankroll, text)
     least, most = stake_limits(account, times_paid, stakes)
     if normalize(text) == "min":
         stake = least
@@ -183,7 +184,7 @@ def _read_figure(account: Account, text: str, least: Cents, most: Cents) -> Cent
 
 
 def check_stake(account: Account, stake: Cents, times_paid: int = 1, stakes: int = 1) -> None:
-    settings, bankroll, reasons = account.settings, account.wallet.bankroll, Reasons()
+    settings, bankroll, reasons = account.settings, account.bankroll, Reasons()
     money, (least, _most) = settings.money, stake_limits(account, times_paid, stakes)
     if least * stakes > settings.max_stake:
         raise Refused(

@@ -168,6 +168,7 @@ class Transaction:
             kind=kind,
             target=target,
             detail=json.dumps(detail),
+            symbol=self.settings(server).symbol,
         )
         self._unsaved.actions.append(action)
         if log_channel := self.settings(server).log_channel:

@@ -171,7 +171,7 @@ def _play(account: Account, draft: TicketDraft, closed_ticket_token: str = "") -
         account.post(Reason.STAKE, -wager.total, round=played.number)
         if prize := played.outcome.prize:
             account.post(Reason.PRIZE, prize, round=played.number)
-        if wallet.bankroll < wager.total or (draft.stop_on_win and prize > wager.total):
+        if account.bankroll < wager.total or (draft.stop_on_win and prize > wager.total):
             break
     count = len(account.rounds)
     drafts.note_played(account, wager, rounds=count, cooldowns=count)
@@ -189,7 +189,7 @@ def _play(account: Account, draft: TicketDraft, closed_ticket_token: str = "") -
         rounds=tuple(account.rounds),
         rounds_asked=draft.rounds,
         stop_on_win=draft.stop_on_win,
-        bankroll=wallet.bankroll,
+        bankroll=account.bankroll,
         commitment=account.commitment,
         cautions=tuple(account.cautions),
         out_of_money=limits.out_of_money(account),

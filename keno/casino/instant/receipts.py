@@ -89,7 +89,7 @@ async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
     return Receipt(
         settings=account.settings,
         rounds=tuple(rounds),
-        bankroll=account.wallet.bankroll,
+        bankroll=account.bankroll,
         commitment=commitment(seeds.server_seed) if seeds else account.commitment,
     )
 

@@ -7,6 +7,7 @@ from typing import Self
 from keno.casino.core.caller import Caller
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.core.transaction import Transaction
+from keno.i18n import current_language
 from keno.rules.calendar import next_scheduled
 from keno.rules.records import LiveTicket
 from keno.store import draws, tickets
@@ -54,6 +55,14 @@ class LiveChannel:
             draw.closes_at = now + settings.lobby_seconds
         draw.state = DrawState.OPEN
         return draw.closes_at
+
+    def open_lobby(self, draw: LiveDraw) -> int:
+        """Gives the draw a lobby and a whole countdown, unless it has them, and returns when it closes."""
+        if draw.has_lobby and draw.closes_at:
+            return draw.closes_at
+        draw.has_lobby = 1
+        draw.language = self._transaction.servers[draw.server].language = current_language.get().code
+        return self.start_countdown(draw)
 
     async def save(self) -> None:
         await draws.save(

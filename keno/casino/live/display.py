@@ -48,7 +48,6 @@ class Lobby:
     totals: Totals
     players: tuple[int, ...]  # the first few
     jackpot: Jackpot | None
-    previous_is_rolling: bool  # if so, the jackpot's ticket to beat could give that draw's result away
     side_bets: tuple[Wager, ...] = ()  # at the house ticket's price
 
 
@@ -94,7 +93,6 @@ class OwnTickets:
 
 
 async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
-    previous = await draws.find(casino.reader, draw.server, draw.channel, draw.number - 1)
     settings = await casino.settings(draw.server)
     tables = on_standard_board(casino.config.offered_tables(settings))
     house = house_ticket(settings, tables)
@@ -111,14 +109,8 @@ async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
         commitment=commitment(draw.seed),
         totals=await tickets.totals(casino.reader, draw),
         players=tuple(await tickets.first_players(casino.reader, draw, NAMED_IN_LOBBY)),
-        jackpot=await jackpot.current(casino, draw.server, hide_rolling=True),
-        previous_is_rolling=bool(previous and previous.result_due_at),
+        jackpot=await jackpot.current(casino, draw.server),
     )
-
-
-async def open_lobby(casino: Casino, caller: Caller, number: int) -> Lobby | None:
-    draw = await draws.find(casino.reader, caller.server, caller.channel, number)
-    return await lobby(casino, draw) if draw and draw.state == DrawState.OPEN else None
 
 
 async def results(casino: Casino, draw: LiveDraw) -> Results:

@@ -4,9 +4,10 @@ A server's stored pot holds what play and admins have added. The house's start i
 put in only when the jackpot is won. So no reset or change of settings can skip it, or add it twice.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from keno.casino.core import members, spoilers
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
@@ -16,9 +17,10 @@ from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Refusal, Refused
 from keno.rules.board import USUAL_MAX_SPOTS
 from keno.rules.calendar import next_scheduled
+from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT, Cents
 from keno.rules.records import Entry, Reason, Round
-from keno.rules.server_settings import LOBBY_SECONDS, ServerSettings
+from keno.rules.server_settings import ServerSettings
 from keno.rules.wager import Outcome, Wager
 from keno.store import jackpots, tickets
 from keno.store.jackpots import Contender
@@ -26,9 +28,6 @@ from keno.store.rows import LiveDraw, PotReason, Server
 
 ENTRIES_A_DAY = 5
 PAST_WINS_SHOWN = 5
-JACKPOT_NEWS_DELAY = LOBBY_SECONDS[
-    0
-]  # a draw is paid before its balls are shown, which takes up to this long
 _LUCK_OF_ONE_IN_ONE = 1_000_000
 
 
@@ -89,13 +88,13 @@ def _is_rare_enough(contender: Contender, settings: ServerSettings) -> bool:
     return contender.luck >= settings.jackpot_odds * _LUCK_OF_ONE_IN_ONE
 
 
-async def current(casino: Casino, server: int, *, hide_rolling: bool = False) -> Jackpot | None:
-    """`hide_rolling` leaves out the tickets of any draw whose balls are still being shown."""
+async def current(casino: Casino, server: int) -> Jackpot | None:
+    """Returns the jackpot as it stood before any draw that is still rolling, or None if it is off."""
     row, now = await casino.server(server), casino.now()
     if not (settings := casino.config.settings_of(row)).jackpot:
         return None
     best = await jackpots.best_contender(
-        casino.reader, server, now - JACKPOT_NEWS_DELAY if hide_rolling else now
+        casino.reader, server, await spoilers.last_moment_shown(casino, server)
     )
     return Jackpot(
         pot=pot_of(row, settings),
@@ -106,10 +105,10 @@ async def current(casino: Casino, server: int, *, hide_rolling: bool = False) ->
 
 async def overview(casino: Casino, caller: Caller) -> JackpotOverview:
     caller.require_server()
-    if not (jackpot := await current(casino, caller.server, hide_rolling=True)):
+    if not (jackpot := await current(casino, caller.server)):
         raise Refused(JackpotOff())
     account = await casino.read(caller)
-    sql, shown_by = casino.reader, account.now - JACKPOT_NEWS_DELAY
+    sql, shown_by = casino.reader, await spoilers.last_moment_shown(casino, caller.server)
     waiting = await tickets.undrawn(sql, caller.server, [caller.player])
     return JackpotOverview(
         settings=account.settings,
@@ -187,9 +186,25 @@ async def enter(
         row.jackpot_at = row.jackpot_at or next_scheduled(settings.jackpot_time, closed_at, settings.zone)
 
 
-async def close_week(casino: Casino, server: int) -> None:
+async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bool:
+    """Decides the jackpot among those who are still members. Returns False if it must wait to know who is."""
+    settings = await casino.settings(server)
+
+    async def winners() -> list[int]:
+        best = await jackpots.best_contender(casino.reader, server, casino.now())
+        if not best or not _is_rare_enough(best, settings):
+            return []
+        return [each.player for each in await jackpots.contenders_with_luck(casino.reader, server, best.luck)]
+
+    async def drop(players: Collection[int]) -> None:
+        async with casino.transaction(server) as transaction:
+            await jackpots.remove_contenders(transaction.sql, server, players)
+
+    if not await members.drop_leavers(look_up, server, placing=winners, drop=drop):
+        return False
     async with casino.transaction(server) as transaction:
         await pay_if_due(transaction, server, by=transaction.now)
+    return True
 
 
 async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
@@ -199,7 +214,7 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
         return
     last_drawn_at = await jackpots.last_drawn_at(sql, server)
     if best := await jackpots.best_contender(sql, server, last_drawn_at):
-        announce_at = last_drawn_at + JACKPOT_NEWS_DELAY
+        announce_at = last_drawn_at + ROLL_SECONDS
         if _is_rare_enough(best, settings):
             await _pay(transaction, server, best.luck, announce_at)
         else:
@@ -216,10 +231,11 @@ async def _pay(transaction: Transaction, server: int, winning_luck: int, announc
         return
     owners = [Caller(server=server, player=winner.player) for winner in winners]
     await transaction.load(set(owners))
-    for owner in owners:
+    for owner, winner in zip(owners, winners, strict=True):
         with transaction.account(owner) as account:
             account.post(Reason.JACKPOT, share)
             account.wallet.giftable += share
+            spoilers.hold_back(account, share, winner.drawn_at + ROLL_SECONDS)
     transaction.change_pot(server, PotReason.HOUSE, settings.jackpot_start * MILLICENTS_PER_CENT)
     transaction.change_pot(server, PotReason.PAID, -share * len(winners) * MILLICENTS_PER_CENT)
     for channel in sorted({winner.channel for winner in winners}):

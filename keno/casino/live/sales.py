@@ -228,9 +228,9 @@ def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveRece
         wager for wager, draft in zip(wagers, wanted, strict=True) for _draw in range(draft.rounds)
     ]
     paid = sum(wager.total for wager in in_each_draw)
-    if paid > account.wallet.bankroll:
+    if paid > account.bankroll:
         money = account.settings.money
-        raise Refused(CannotPayForAll(amount=money(paid), bankroll=money(account.wallet.bankroll)))
+        raise Refused(CannotPayForAll(amount=money(paid), bankroll=money(account.bankroll)))
     rounds = len(in_each_draw)
     if limits.rounds_allowed(account, rounds) < rounds:
         raise Refused(limits.day_is_full(account))
@@ -245,9 +245,7 @@ def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveRece
     if first.number > (expected := meant_for or channel.row.last_settled + 1):
         account.cautions.append(DrawClosed(missed=expected, draw=first.number))
     account.cautions += jackpot.entry_cautions(account, in_each_draw)
-    # A draw that held only carried tickets had no lobby, so it gets a whole countdown now.
-    closes_at = first.closes_at if first.has_lobby and first.closes_at else channel.start_countdown(first)
-    first.has_lobby = 1
+    closes_at = channel.open_lobby(first)
     mark_lobby_outdated(first, account.now)
     sold = [
         _issue(account, wager, range(first.number, first.number + draft.rounds), cooldowns=len(wanted))
@@ -261,7 +259,7 @@ def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveRece
         closes_at=closes_at,
         commitments=tuple(commitment(draw.seed) for draw in entered),
         paid=paid,
-        bankroll=account.wallet.bankroll,
+        bankroll=account.bankroll,
         cautions=tuple(account.cautions),
     )
 

@@ -90,6 +90,6 @@ def _offer(account: Account, earlier: list[TicketDraft]) -> Offer:
         drafts=offered,
         wagers=tuple(each.wager_on(account.config.tables[each.table]) for each in offered),
         terms=zlib.crc32(repr(terms).encode()),
-        bankroll=account.wallet.bankroll,
+        bankroll=account.bankroll,
         cautions=tuple(dict.fromkeys(account.cautions)),
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from keno.casino.core import spoilers
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
@@ -23,10 +24,11 @@ async def close_draw(casino: Casino, due: LiveDraw) -> None:
         if not closing or closing.closes_at is None or closing.closes_at > now:
             return
         await jackpot.pay_if_due(transaction, server, by=closing.closes_at)
+        due_at, closing.closed_at = closing.closes_at, now
+        closing.closes_at = closing.lobby_due_at = None
         if sold := await tickets.in_draw(sql, closing):
-            await _draw_and_pay(transaction, closing, sold, closing.closes_at)
+            await _draw_and_pay(transaction, closing, sold, due_at)
         closing.state = DrawState.DRAWN if sold else DrawState.CALLED_OFF
-        closing.closed_at, closing.closes_at, closing.lobby_due_at = now, None, None
         closing.result_due_at = now if sold or closing.lobby_message else None
 
         channel = await LiveChannel.load(transaction, server, channel_id)
@@ -34,6 +36,7 @@ async def close_draw(casino: Casino, due: LiveDraw) -> None:
         following = channel.upcoming_draws()[0]
         if following.state == DrawState.COMMITTED and await tickets.any_in_draw(sql, following):
             channel.start_countdown(following)
+            following.language = closing.language
         await channel.save()
         await draws.save(sql, [closing])
 
@@ -51,6 +54,7 @@ async def _draw_and_pay(
         with transaction.account(owner) as account:
             played = account.record_round(ticket.wager, draw)
             account.post(Reason.LIVE_PRIZE, played.outcome.prize, round=played.number)
+            spoilers.hold_back(account, played.outcome.prize, closing.rolls_until)
             if jackpot.count_entry(account, played):
                 contending.append(played)
         settled.append(replace(ticket, outcome=played.outcome, round=played.number))

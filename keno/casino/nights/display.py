@@ -93,11 +93,8 @@ async def scoreboard(casino: Casino, night: Night, after: int) -> Scoreboard:
 
 
 async def current(casino: Casino, server: int) -> Night | None:
-    """The night that is open, or whose last balls are still rolling."""
-    if night := await nights.latest(casino.reader, server, NightState.OPEN):
-        return night
-    night = await nights.latest(casino.reader, server, NightState.FINISHED)
-    return night if night and casino.now() < night.rolls_until else None
+    """Returns the night that has been announced and has not ended, if there is one."""
+    return next(iter(await nights.under_way(casino.reader, server)), None)
 
 
 async def programme(casino: Casino, server: int) -> Programme:
@@ -108,18 +105,10 @@ async def programme(casino: Casino, server: int) -> Programme:
         settings=await casino.settings(server),
         current=on_now,
         planned=await nights.planned(sql, server),
-        last=await scoreboard(casino, last, last.drawn) if last and last != on_now else None,
+        last=await scoreboard(casino, last, last.drawn) if last else None,
         skipped=skipped if skipped and not (last and last.starts_at > skipped.starts_at) else None,
         troubles=await servers.troubles(sql, server),
     )
-
-
-async def recent_and_planned(casino: Casino, server: int) -> list[Night]:
-    """The nights of the programme, without the cost of their standings."""
-    recent = [
-        await nights.latest(casino.reader, server, state) for state in (NightState.OPEN, NightState.FINISHED)
-    ]
-    return [*filter(None, recent), *await nights.planned(casino.reader, server)]
 
 
 async def for_player(casino: Casino, caller: Caller) -> OwnNight | Programme:

@@ -23,7 +23,9 @@ async def tried(
         sql, now = transaction.sql, transaction.now
         night = await nights.find(sql, shown.server, shown.number) or shown
         if message:
-            night.message, night.message_draw = message, shown.drawn
+            night.pings_until = 0
+            if night.channel == shown.channel:  # or it has been moved meanwhile, and is announced again
+                night.message, night.message_draw = message, shown.drawn
         if again_in is None and night.revision != shown.revision:  # it changed while Discord was being called
             again_in = LOBBY_EDIT_DELAY if night.drawn == shown.drawn else 0
         night.post_due_at = None if again_in is None else now + again_in

@@ -1,7 +1,8 @@
 """Takes a night from its announcement to its prizes. Each step is one transaction, and posts nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from keno.casino.core import members
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
@@ -10,11 +11,11 @@ from keno.casino.live.house_ticket import house_ticket
 from keno.casino.live.jackpot import DrawnTicket
 from keno.casino.tickets.tables import on_standard_board
 from keno.rules.board import format_numbers, usual_spots
-from keno.rules.calendar import MINUTE, next_scheduled
-from keno.rules.draw import LiveOrigin, live_client_seed, make_draw
+from keno.rules.calendar import HOUR, MINUTE, next_scheduled
+from keno.rules.draw import ROLL_SECONDS, LiveOrigin, live_client_seed, make_draw
 from keno.rules.night import (
     ANNOUNCED_AHEAD,
-    ROLL_SECONDS,
+    POOL_PERCENTAGES,
     Entrant,
     Night,
     NightDraw,
@@ -29,11 +30,15 @@ from keno.rules.wager import Outcome, settle
 from keno.store import nights, people
 
 LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the crowd has gone
-RETRY_SECONDS = 15  # for a night that waits for another to end
+RETRY_SECONDS = 15  # for a night that waits for another to end, or to hear who is a member
+LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
+# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
+PINGS_FOR = 2 * MINUTE
 
 
-async def advance(casino: Casino, due: Night) -> None:
+async def advance(casino: Casino, due: Night, look_up: members.LookUp) -> None:
     """Does nothing unless a step is due, so it is safe to call twice, from any process."""
+    may_pay = due.state == NightState.CLOSING and await _drop_leavers(casino, due, look_up)
     async with casino.transaction(due.server) as transaction:
         night = await nights.find(transaction.sql, due.server, due.number)
         if not night or night.due_at is None or night.due_at > transaction.now:
@@ -43,8 +48,12 @@ async def advance(casino: Casino, due: Night) -> None:
         allowed = transaction.settings(night.server).allows_channel(night.channel, night.parent_channel)
         if night.state == NightState.PLANNED:
             await _open_or_skip(transaction, night, allowed=allowed)
+        elif night.state == NightState.CLOSING and may_pay:
+            await _pay(transaction, night)
+        elif night.state == NightState.CLOSING:
+            night.due_at = transaction.now + RETRY_SECONDS
         elif not allowed or transaction.now > night.due_at + LATEST:
-            await _cut_short(transaction, night)
+            _cut_short(transaction, night)
         elif entrants := await nights.entrants(transaction.sql, night):
             await _draw(transaction, night, entrants)
         else:
@@ -56,11 +65,19 @@ def set_start(night: Night, starts_at: int) -> None:
     night.starts_at, night.due_at = starts_at, starts_at - ANNOUNCED_AHEAD
 
 
+async def next_start(transaction: Transaction, server: int, schedule: str, after: int = 0) -> int:
+    """Returns the time of a schedule's next night."""
+    rested_at = await nights.last_scheduled_at(transaction.sql, server) + LEAST_APART
+    return next_scheduled(schedule, max(after, rested_at, transaction.now), transaction.settings(server).zone)
+
+
 async def _open_or_skip(transaction: Transaction, night: Night, *, allowed: bool) -> None:
     sql, now, planned_for = transaction.sql, transaction.now, night.starts_at
-    if not allowed or now > planned_for + LATEST:
+    on_now = await nights.latest(sql, night.server, NightState.OPEN)
+    # A single date and a schedule may name the same time, which is then one night.
+    if not allowed or now > planned_for + LATEST or (on_now and on_now.starts_at >= planned_for):
         night.state, night.due_at = NightState.SKIPPED, None
-    elif await nights.latest(sql, night.server, NightState.OPEN):
+    elif on_now:
         night.due_at = now + RETRY_SECONDS
         return
     else:
@@ -74,11 +91,10 @@ async def _open_or_skip(transaction: Transaction, night: Night, *, allowed: bool
             draws=night.draws,
             pool=night.pool,
             role=night.role,
-            offers_role=night.offers_role,
+            language=night.language,
             schedule=night.schedule,
         )
-        zone = transaction.settings(night.server).zone
-        set_start(following, next_scheduled(night.schedule, max(now, planned_for), zone))
+        set_start(following, await next_start(transaction, night.server, night.schedule, planned_for))
         await nights.save(sql, following)
 
 
@@ -93,7 +109,20 @@ async def open_night(transaction: Transaction, night: Night) -> None:
     night.spots = house.spots if house.spots in table.spots else usual_spots(table.spots)
     night.state, night.paytable = NightState.OPEN, table.digest
     night.starts_at = night.due_at = max(night.starts_at, transaction.now + settings.lobby_seconds)
-    await _give_new_seeds(transaction, night)
+    night.pings_until = transaction.now + PINGS_FOR
+    await commit_to_draws(transaction, night)
+
+
+async def commit_to_draws(transaction: Transaction, night: Night) -> None:
+    """Gives the night one seed for each of its draws, and keeps those that it has."""
+    await nights.remove_draws_after(transaction.sql, night, night.draws)
+    committed = len(await nights.draws(transaction.sql, night))
+    added = [
+        NightDraw(server=night.server, night=night.number, number=number, seed=transaction.config.new_seed())
+        for number in range(committed + 1, night.draws + 1)
+    ]
+    await nights.save_draws(transaction.sql, added)
+    night.mark_outdated(transaction.now)
 
 
 async def _give_new_seeds(transaction: Transaction, night: Night) -> None:
@@ -126,7 +155,7 @@ async def _draw(transaction: Transaction, night: Night, entrants: list[Entrant])
     night.due_at = night.rolls_until + transaction.settings(night.server).lobby_seconds
     night.mark_outdated(transaction.now)
     if night.drawn == night.draws:
-        await _pay(transaction, night)
+        night.state, night.due_at = NightState.CLOSING, night.rolls_until
 
 
 async def _add_tickets(
@@ -147,12 +176,31 @@ async def _add_tickets(
     await nights.add_tickets(transaction.sql, ranked(tickets))
 
 
-async def _cut_short(transaction: Transaction, night: Night) -> None:
+def _cut_short(transaction: Transaction, night: Night) -> None:
     """The standings count if most of the draws were played."""
     if 2 * night.drawn > night.draws:
-        await _pay(transaction, night)
+        night.state, night.due_at = NightState.CLOSING, transaction.now
     else:
         end(transaction, night, NightState.CALLED_OFF)
+
+
+async def _drop_leavers(casino: Casino, night: Night, look_up: members.LookUp) -> bool:
+    """Withdraws the leading entrants who have left the server, and says whether that could be found out."""
+
+    async def leading() -> list[int]:
+        standings = await nights.standings(casino.reader, night, night.drawn)
+        on_podium = sum(each.ticket.place <= len(POOL_PERCENTAGES) for each in standings)
+        return [each.entrant.player or 0 for each in standings[: max(on_podium, members.ASKED_AT_ONCE)]]
+
+    async def withdraw(players: Collection[int]) -> None:
+        async with casino.transaction(night.server) as transaction:
+            sql = transaction.sql
+            stored = await nights.find(sql, night.server, night.number)
+            if stored and stored.state == NightState.CLOSING:  # or another process has just paid it
+                gone = await nights.entrants_among(sql, night, players)
+                await nights.save_entrants(sql, [each._replace(withdrawn=1) for each in gone])
+
+    return await members.drop_leavers(look_up, night.server, placing=leading, drop=withdraw)
 
 
 async def _pay(transaction: Transaction, night: Night) -> None:
@@ -174,7 +222,7 @@ async def _pay(transaction: Transaction, night: Night) -> None:
 
 def end(transaction: Transaction, night: Night, state: NightState) -> None:
     night.state, night.due_at = state, None
-    night.mark_outdated(transaction.now)
+    night.mark_outdated(night.post_due_at or transaction.now)  # so that an animation plays to its end
 
 
 def _owner(entrant: Entrant) -> Caller:

@@ -61,6 +61,6 @@ def _claim(account: Account) -> Claim:
         settings=settings,
         amount=amount,
         streak=wallet.streak,
-        bankroll=wallet.bankroll,
+        bankroll=account.bankroll,
         next_at=wallet.daily_next,
     )

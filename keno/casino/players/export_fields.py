@@ -51,6 +51,7 @@ def of_wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
         "season_net": plain_figure(wallet.season_net),
         "season_rounds": wallet.season_rounds,
         "nights_won": wallet.nights_won,
+        "reminded_of_nights": bool(wallet.night_reminder),
         "last_daily_claim": date.fromordinal(wallet.daily_day).isoformat() if wallet.daily_day else None,
         "daily_streak": wallet.streak,
         "chosen_pay_table": wallet.chosen_table or None,
@@ -75,13 +76,16 @@ def _saved_set(name: str, stored: str) -> Fields:
 
 
 def _last_ticket(wallet: Wallet) -> Fields | None:
-    if not wallet.last_numbers:
+    if not wallet.last_table:
         return None
+    extras = Extras.from_text(wallet.last_extras)
+    numbers = extras.ways.numbers if extras.ways else parse_numbers(wallet.last_numbers)
     return {
         "time": iso_time(wallet.played_at),
-        "stake": plain_figure(wallet.last_stake),
-        "numbers": parse_numbers(wallet.last_numbers),
+        "stake": plain_figure(wallet.last_stake * extras.stakes),
+        "numbers": () if extras.side_bet else numbers,
         "pay_table": wallet.last_table,
+        **_extras(extras, wallet.last_stake),
     }
 
 
@@ -232,6 +236,7 @@ def of_action(action: AdminAction) -> Fields:
         "action": action.kind,
         "admin": _id(action.actor),
         "player": _id(action.target),
+        "currency": action.symbol,
         "details": _details(json.loads(action.detail)),
     }
 
@@ -251,7 +256,7 @@ def _detail(name: str, value: Any) -> tuple[str, Any]:
             return name, _details(value)
         case _, int() if name in (*AMOUNTS, "amount", "pot", "pool"):
             return name, plain_figure(value)
-        case "channel" | "log_channel" | "season_channel" | "champion_role" | "required_role", _:
+        case "channel" | "log_channel" | "season_channel" | "champion_role" | "required_role" | "role", _:
             return name, _id(value)
         case "starts_at", int():
             return name, iso_time(value)

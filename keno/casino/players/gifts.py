@@ -6,7 +6,7 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import AboveBankroll
-from keno.casino.players import spoilers
+from keno.casino.core.spoilers import check_not_rolling
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount, share_of
 from keno.refusals import Refusal, Refused
@@ -67,7 +67,6 @@ async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
     if player == caller.player:
         raise Refused(GiftToSelf())
     caller.require_server()
-    await spoilers.check_not_rolling(casino, caller)
     async with casino.transaction(caller.server) as transaction:
         await transaction.refuse_repeat(caller)
         await transaction.load([caller.with_player(player)])
@@ -75,6 +74,7 @@ async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
             transaction.account(caller) as giver,
             transaction.account(caller.with_player(player)) as recipient,
         ):
+            check_not_rolling(giver)
             amount = _read_gift(giver, typed)
             if recipient.wallet.bankroll + amount > MAX_BANKROLL:
                 raise Refused(BankrollFull(most=giver.settings.money(MAX_BANKROLL)))

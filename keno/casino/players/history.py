@@ -8,11 +8,11 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.eligibility import unmet_requirements
 from keno.casino.core.limits import OnABreak, OutOfMoney
+from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.instant.receipts import RoundGone
-from keno.casino.players.spoilers import check_not_rolling, unshown_results
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import as_datetime
-from keno.rules.money import MILLICENTS_PER_CENT, Cents
+from keno.rules.money import Cents, Millicents
 from keno.rules.odds import Catch, catch_with_luck
 from keno.rules.records import Entry, Round
 from keno.rules.server_settings import ServerSettings
@@ -30,6 +30,7 @@ class Balance:
     settings: ServerSettings
     bankroll: Cents
     in_live_tickets: Cents
+    is_rolling: bool  # if so, that draw's tickets and prizes are left out
     next_daily_at: int | None  # 0 if it can be claimed now, None if there is none for this player
     out_of_money: OutOfMoney | None
     on_break: OnABreak | None
@@ -62,22 +63,21 @@ class Stats:
     rounds: int
     staked: Cents
     won: Cents
-    expected: Cents
+    expected: Millicents
     best_win: Cents
     luckiest: Catch | None
     bankrolls: tuple[Cents, ...]  # at even steps through the ledger, and at its lowest and highest
 
 
 async def balance(casino: Casino, caller: Caller) -> Balance:
-    """A ticket whose draw is rolling is shown as not yet played."""
-    account, rolling = await casino.read(caller), await unshown_results(casino, caller)
-    account.wallet.bankroll = max(0, account.wallet.bankroll - sum(each.prize for each in rolling))
+    account = await casino.read(caller)
     break_until = account.retained.break_until
     undrawn = await tickets.undrawn(casino.reader, caller.server, [caller.player])
     return Balance(
         settings=account.settings,
-        bankroll=account.wallet.bankroll,
-        in_live_tickets=sum(ticket.wager.total for ticket in undrawn) + sum(each.staked for each in rolling),
+        bankroll=account.bankroll,
+        in_live_tickets=sum(ticket.wager.total for ticket in undrawn),
+        is_rolling=account.is_rolling,
         next_daily_at=account.next_daily_at,
         out_of_money=limits.out_of_money(account),
         on_break=OnABreak(until=as_datetime(break_until)) if break_until > account.now else None,
@@ -90,7 +90,7 @@ async def page(
 ) -> HistoryPage:
     """The page that goes back from entry `start`, or forward if `newer`. By default it is the latest."""
     account = await casino.read(caller)
-    await check_not_rolling(casino, caller)
+    check_not_rolling(account)
     count = account.wallet.entries - len(account.entries)  # a newcomer's first entry is not yet stored
     start = min(start or count, count)
     ahead = range(start, count + 1) if newer and count else range(start, 0, -1)
@@ -152,7 +152,7 @@ async def run_page(casino: Casino, caller: Caller, first: int) -> RunPage:
 
 async def stats(casino: Casino, caller: Caller) -> Stats:
     account = await casino.read(caller)
-    await check_not_rolling(casino, caller)
+    check_not_rolling(account)
     wallet = account.wallet
     steps = {1 + (wallet.entries - 1) * step // _CHART_POINTS for step in range(_CHART_POINTS + 1)}
     steps.update(await ledger.extreme_entries(casino.reader, caller.server, caller.player))
@@ -164,7 +164,7 @@ async def stats(casino: Casino, caller: Caller) -> Stats:
         rounds=wallet.rounds,
         staked=wallet.staked,
         won=wallet.won,
-        expected=wallet.expected // MILLICENTS_PER_CENT,
+        expected=wallet.expected,
         best_win=wallet.best_win,
         luckiest=catch_with_luck(wallet.luck) if wallet.luck else None,
         bankrolls=tuple(bankrolls or [wallet.bankroll]),

@@ -1,22 +1,20 @@
 """A server's leaderboards and its hall of fame. Only members are ranked."""
 
-from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import ASKED_AT_ONCE, LookUp, Names
 from keno.casino.players.history import PAGE_SIZE
 from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, week_of
 from keno.rules.server_settings import ServerSettings
 from keno.store import ranks
 from keno.store.ranks import Rank
+from keno.store.rows import Membership
 
 LAST_PLACE = 1000  # leaderboards go no further, so that their cost has a bound
-_CHECKED_AT_ONCE = 100  # as many as Discord looks up in one request
-_ABSENT_RECHECKED = 25  # of those
+_ABSENT_RECHECKED = 25  # in the first request for a page
 _MOST_CHECKS = 10  # for one page. The next look at it goes on from there.
-
-Names = dict[int, str] | None  # of those who are members, or None if that could not be found out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,39 +53,38 @@ async def standings(casino: Casino, caller: Caller, board: Leaderboard, page: in
     )
 
 
-async def check_members(
-    casino: Casino,
-    server: int,
-    board: Leaderboard,
-    page: int,
-    look_up: Callable[[Collection[int]], Awaitable[Names]],
-) -> Names:
-    """Marks who is not a member, from this page on until it is full of members, and returns their names.
+async def check_members(casino: Casino, server: int, board: Leaderboard, page: int, look_up: LookUp) -> Names:
+    """Asks about everyone who is on this page or could be, records who is a member, and returns their names.
 
-    The best of those who were marked earlier are looked up too, in case they have come back.
+    The best of those who had left are looked up too, in case they have come back.
     """
     week = week_of(casino.now(), (await casino.settings(server)).zone)
 
-    async def players(skip: int, most: int, *, absent: bool) -> list[int]:
-        scores = await ranks.leaders(casino.reader, server, board, skip, most, week=week, absent=absent)
-        return [score.player for score in scores]
+    async def best(among: Membership, most: int = ASKED_AT_ONCE, skip: int = 0) -> list[LeaderboardRow]:
+        return await ranks.leaders(casino.reader, server, board, skip, most, week=week, among=among)
 
-    marked = await players(0, _ABSENT_RECHECKED, absent=True)
+    absent = await best(Membership.ABSENT, _ABSENT_RECHECKED)
     names: dict[int, str] = {}
     for _check in range(_MOST_CHECKS):
-        ranked = await players(page * PAGE_SIZE, _CHECKED_AT_ONCE - len(marked), absent=False)
-        if not marked and names.keys() >= set(ranked[: PAGE_SIZE + 1]):
-            break
-        if (found := await look_up([*ranked, *marked])) is None:
+        ranked = await best(Membership.MEMBER, skip=page * PAGE_SIZE)
+        on_page = ranked[: PAGE_SIZE + 1]  # one more tells whether there is a next page
+        least = on_page[-1].value if len(on_page) > PAGE_SIZE else 0
+        unranked = [*absent, *(row for row in await best(Membership.UNKNOWN) if row.value >= least)]
+        if not unranked and all(row.player in names for row in on_page):
+            return names
+        # What is left of a request goes to those who move up if someone has left.
+        wanted = [row.player for row in (*on_page, *unranked, *ranked) if row.player not in names]
+        asked = set(list(dict.fromkeys(wanted))[:ASKED_AT_ONCE])
+        if (found := await look_up(server, asked)) is None:
             return None
         names |= found
-        gone, back = set(ranked) - found.keys(), set(marked) & found.keys()
-        if gone or back:
+        gone = asked - found.keys() - {row.player for row in absent}
+        if (joined := {row.player for row in unranked} & names.keys()) or gone:
             async with casino.transaction(server) as transaction:
-                await ranks.mark_absent(transaction.sql, server, gone, absent=True)
-                await ranks.mark_absent(transaction.sql, server, back, absent=False)
-        marked = []
-    return names
+                await ranks.set_membership(transaction.sql, server, gone, Membership.ABSENT)
+                await ranks.set_membership(transaction.sql, server, joined, Membership.MEMBER)
+        absent = []
+    return None
 
 
 async def hall_of_fame(casino: Casino, caller: Caller, page: int = 0) -> HallOfFame:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from keno.casino.core import spoilers
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.players import proofs, spoilers
+from keno.casino.core.spoilers import BallsRolling
+from keno.casino.players import proofs
 from keno.casino.players.proofs import Proof
-from keno.casino.players.spoilers import BallsRolling
 from keno.casino.tickets import own_numbers
 from keno.casino.tickets.own_numbers import BallCounts
 from keno.refusals import Refused
@@ -55,6 +56,6 @@ async def of_player(casino: Casino, caller: Caller) -> OwnRounds:
 
 async def verify(casino: Casino, caller: Caller, number: int) -> Proof:
     """After a restore, a listed number may have come round again, and be rolling."""
-    if (await spoilers.rolling(casino, caller.server)).get(caller.channel) == number:
-        raise Refused(BallsRolling(draw=number))
+    if (caller.channel, number) in await spoilers.rolling_draws(casino, caller.server):
+        raise Refused(BallsRolling())
     return await proofs.verify_draw(casino, caller.server, LiveOrigin(channel=caller.channel, number=number))

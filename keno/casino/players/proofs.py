@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.instant.receipts import RoundGone
 from keno.casino.live import display
-from keno.casino.players.spoilers import check_not_rolling
 from keno.i18n import N_
 from keno.parsing.text import read_phrase
 from keno.refusals import Refusal, Refused
@@ -99,7 +99,7 @@ async def verify_round(
     played = await _find_round(casino, account, number)
     origin = played.draw.origin
     if isinstance(origin, LiveOrigin):
-        await check_not_rolling(casino, account.caller)
+        check_not_rolling(account)
         return _with_round(await verify_draw(casino, caller.server, origin), played)
 
     def retire_if_in_use(own: Account) -> str:

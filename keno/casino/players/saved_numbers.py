@@ -116,7 +116,8 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
     """A set of the same name is replaced. `quick` and `hot 5` are saved as the numbers that they give now."""
     if own_numbers.is_hot_or_cold(numbers):
         board = own_numbers.usual_board(await casino.read(caller))
-        numbers = await own_numbers.expand_hot_or_cold(casino, caller, numbers, board=board, live=False)
+        expanded = await own_numbers.expand_hot_or_cold(casino, caller, numbers, board=board, live=False)
+        numbers = expanded.numbers
     name = " ".join(name.split())
 
     def decide(account: Account) -> SavedSets:
@@ -159,6 +160,9 @@ def _check_name(name: str) -> None:
 
 
 def _read_groups(account: Account, typed: str) -> tuple[Numbers, ...]:
+    last_numbers, last_ways = own_numbers.expand_same(account, typed)
+    if last_ways:
+        typed = last_numbers
     if len(split_groups(typed)) == 1:
         return (read_numbers(typed, _SIZES, parse_numbers(account.wallet.last_numbers)),)
     groups = read_groups(typed, STANDARD_BOARD)

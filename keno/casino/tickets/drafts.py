@@ -15,7 +15,7 @@ from keno.casino.tickets.picks import Picks
 from keno.i18n import N_
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.text import normalize
-from keno.refusals import Caution, OneOf, Reasons, Refused
+from keno.refusals import Caution, Message, OneOf, Reasons, Refused
 from keno.rules.board import Numbers, format_numbers, parse_numbers
 from keno.rules.calendar import MINUTE
 from keno.rules.money import Cents
@@ -57,6 +57,7 @@ class BetInput:
     table: str | None = None
     rounds: int | None = None  # or draws, for a live ticket
     stop_on_win: bool | None = None
+    source: Message | None = None  # names the list that `hot 5` or `cold 5` took the numbers from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,7 +157,7 @@ def new(account: Account) -> TicketDraft:
 
 def within_limits(account: Account, draft: TicketDraft) -> TicketDraft:
     """With the nearest stake, and number of live draws, that the server and the bankroll allow."""
-    settings, bankroll = account.settings, account.wallet.bankroll
+    settings, bankroll = account.settings, account.bankroll
     if draft.live_channel:
         draft = replace(draft, rounds=max(1, min(draft.rounds, bankroll // settings.min_stake)))
     least, most = limits.stake_limits(account, draft.times_paid, draft.extras.stakes)
@@ -246,8 +247,8 @@ async def with_hot_or_cold(
     account = await casino.read(caller)
     draft = fill(account, without_side_bet(account, start(account)), BetInput(table=typed.table))
     board, live = account.offered_tables[draft.table].board, bool(draft.live_channel)
-    numbers = await own_numbers.expand_hot_or_cold(casino, caller, typed.numbers, board=board, live=live)
-    return replace(typed, numbers=numbers)
+    expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed.numbers, board=board, live=live)
+    return replace(typed, numbers=expanded.numbers, source=expanded.source)
 
 
 def fill(account: Account, draft: TicketDraft, typed: BetInput) -> TicketDraft:
@@ -268,7 +269,8 @@ def fill(account: Account, draft: TicketDraft, typed: BetInput) -> TicketDraft:
     if typed.numbers is not None:  # whether it is a side bet decides the table
         draft = without_side_bet(account, draft)
         with suppress(Refused):  # text that is too long, which `picks.read` refuses below
-            typed = replace(typed, numbers=own_numbers.resolve(account, typed.numbers))
+            numbers, ways = own_numbers.expand_same(account, own_numbers.resolve(account, typed.numbers))
+            typed = replace(typed, numbers=numbers, ways=ways if typed.ways is None else typed.ways)
             draft = draft.with_picks(Picks(side_bet=picks.read_side_bet(typed.numbers or "")))
     # If the table is refused, the numbers are still checked, on the one that takes the most.
     table = max(account.offered_tables.values(), key=lambda each: (each.board.balls, len(each.spots)))
@@ -290,6 +292,8 @@ def fill(account: Account, draft: TicketDraft, typed: BetInput) -> TicketDraft:
         draft = _with_stake(account, draft, typed, stakes)
     reasons.extend(about_picks)
     reasons.raise_if_any()
+    if typed.source:
+        account.cautions.append(typed.source)
     return replace(draft, table=table.name)
 
 
@@ -325,7 +329,8 @@ def note_played(account: Account, wager: Wager, *, rounds: int, cooldowns: int) 
     """Remembers the wager for the next ticket, and counts it against the server's limits."""
     wallet = account.wallet
     wallet.last_table, wallet.last_stake = wager.table.name, wager.stake
-    if wager.spots in wager.table.spots:  # so that `same` and the next ticket can be played as they are
+    wallet.last_extras = wager.extras.text
+    if wager.spots in wager.table.spots:  # so that the next ticket can be played as they are
         wallet.last_numbers = format_numbers(wager.numbers)
     wallet.played_at, wallet.last_run = account.now, cooldowns
     wallet.day_rounds += rounds

@@ -77,6 +77,15 @@ async def open_quick_pick(casino: Casino, caller: Caller) -> OpenTicket:
     return await casino.update(caller, decide)
 
 
+async def open_with_numbers(casino: Casino, caller: Caller, numbers: str) -> OpenTicket:
+    def decide(account: Account) -> OpenTicket:
+        limits.check_may_bet(account)
+        draft = drafts.fill(account, drafts.new(account), BetInput(numbers=numbers))
+        return open_tickets.open_in_reply(account, draft)
+
+    return await casino.update(caller, decide)
+
+
 async def open_on_table(casino: Casino, caller: Caller, table: str, spots: int) -> OpenTicket:
     """Makes that the player's table, and opens a quick pick on it."""
 

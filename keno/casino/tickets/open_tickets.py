@@ -80,7 +80,7 @@ def show(account: Account, draft: TicketDraft) -> OpenTicket:
         wager=draft.wager_on(table),
         settings=account.settings,
         offered=tables.on_standard_board(offered) if draft.needs_standard_board else offered,
-        bankroll=account.wallet.bankroll,
+        bankroll=account.bankroll,
         saved_numbers=own_numbers.saved(account),
         least_stake=least,
         most_stake=most,

@@ -3,7 +3,7 @@
 Both become text that the reader of typed numbers accepts, so they are checked like any typed ticket.
 
     if is_hot_or_cold(typed):  # it reads rows, so it comes before the batch
-        typed = await expand_hot_or_cold(casino, caller, typed, board=table.board, live=False)
+        typed = (await expand_hot_or_cold(casino, caller, typed, board=table.board, live=False)).numbers
     typed = resolve(account, typed)  # inside `Casino.update`
 
 Other text comes back as it is, and costs no query.
@@ -13,17 +13,19 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from keno.casino.core import spoilers
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.i18n import N_
+from keno.i18n import N_, Nn_
 from keno.parsing.text import normalize, plain_text
 from keno.parsing.words import BET_WORDS
-from keno.refusals import Refusal, Refused
+from keno.refusals import Message, Refusal, Refused
 from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, USUAL_SPOTS, Board, Numbers, format_numbers
+from keno.rules.wager import Extras
 from keno.store import draws, ledger
 
 DRAWS_COUNTED = 100  # for hot and cold numbers, so that they cost the same however long the history
@@ -39,6 +41,53 @@ class NoRoundsToCount(Refusal):
 
 class NoDrawsToCount(Refusal):
     sentence = N_("This channel has had no live draw, so no number is hot or cold. Try `quick`.")
+
+
+class HotInRounds(Message):
+    sentence = Nn_(
+        "These are the hot numbers of your last round.",
+        "These are the hot numbers of your last {count} rounds.",
+    )
+    count: int
+
+
+class ColdInRounds(Message):
+    sentence = Nn_(
+        "These are the cold numbers of your last round.",
+        "These are the cold numbers of your last {count} rounds.",
+    )
+    count: int
+
+
+class HotInDraws(Message):
+    sentence = Nn_(
+        "These are the hot numbers of this channel's last draw.",
+        "These are the hot numbers of this channel's last {count} draws.",
+    )
+    count: int
+
+
+class ColdInDraws(Message):
+    sentence = Nn_(
+        "These are the cold numbers of this channel's last draw.",
+        "These are the cold numbers of this channel's last {count} draws.",
+    )
+    count: int
+
+
+# By the word, and whether the bet is live.
+_SOURCES: dict[tuple[str, bool], Callable[..., Message]] = {
+    ("hot", False): HotInRounds,
+    ("cold", False): ColdInRounds,
+    ("hot", True): HotInDraws,
+    ("cold", True): ColdInDraws,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expanded:
+    numbers: str
+    source: Message | None = None  # names the list that they came from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +132,20 @@ def resolve(account: Account, typed: str) -> str:
     return sets[name] if (name := find_name(sets, typed)) else typed
 
 
+def expand_same(account: Account, typed: str) -> tuple[str, str | None]:
+    """Returns the numbers and the ways that `same` stands for after a way ticket or a side bet.
+
+    Any other text comes back as it is, with no ways.
+    """
+    if not account.wallet.last_extras or normalize(typed) != "same":
+        return typed, None
+    last = Extras.from_text(account.wallet.last_extras)
+    if not last.ways:
+        return last.side_bet or typed, None
+    groups = last.ways.groups if last.ways.has_groups else [last.ways.numbers]
+    return " / ".join(map(format_numbers, groups)), format_numbers(last.ways.spots)
+
+
 def can_be_a_name(typed: str) -> bool:
     """It needs an emoji, or a word that means nothing on a ticket. `lucky 7` has one, and `top 5` has not."""
     text = normalize(_comparable(typed))
@@ -98,23 +161,27 @@ def is_hot_or_cold(typed: str | None) -> bool:
     return bool(typed and _HOT_OR_COLD.fullmatch(normalize(typed)))
 
 
-async def expand_hot_or_cold(casino: Casino, caller: Caller, typed: str, *, board: Board, live: bool) -> str:
+async def expand_hot_or_cold(
+    casino: Casino, caller: Caller, typed: str, *, board: Board, live: bool
+) -> Expanded:
     """The numbers that `hot 5` or `cold 5` stands for, or else `typed`. With no count, it is the usual one.
 
     A `live` bet counts the draws of the caller's channel, and an instant one their own rounds on `board`.
     """
     if not (asked := _HOT_OR_COLD.fullmatch(normalize(typed))):
-        return typed
+        return Expanded(numbers=typed)
     spots = int(asked["spots"] or USUAL_SPOTS)
     if not 1 <= spots <= min(board.balls, MAX_SPOTS):
-        return f"quick {spots}"  # which the reader refuses, naming the sizes that the table takes
+        return Expanded(numbers=f"quick {spots}")  # which is refused, with the sizes that the table takes
     if live:
         counted = count_draws(await shown_draws(casino, caller))
     else:
         counted = await count_own_rounds(casino, caller, board)
     if not counted.draws:
         raise Refused(NoDrawsToCount() if live else NoRoundsToCount())
-    return format_numbers(counted.hot(spots) if asked["word"] == "hot" else counted.cold(spots))
+    numbers = counted.hot(spots) if asked["word"] == "hot" else counted.cold(spots)
+    source = _SOURCES[asked["word"], live](count=counted.draws)
+    return Expanded(numbers=format_numbers(numbers), source=source)
 
 
 async def shown_draws(
@@ -123,7 +190,7 @@ async def shown_draws(
     """The live draws of the caller's channel, the latest first, up to any that is still rolling."""
     # Rolling draws are read last, so that one drawn between the two queries is still left out.
     found = await draws.drawn(casino.reader, caller.server, caller.channel, before=before, most=most + 1)
-    rolling = await _rolling(casino, caller)
+    rolling = await spoilers.rolling_draws(casino, caller.server)
     return [draw for draw in found if (caller.channel, draw.number) not in rolling][:most]
 
 
@@ -140,13 +207,8 @@ async def count_own_rounds(casino: Casino, caller: Caller, board: Board) -> Ball
     rounds = await ledger.latest_balls(
         casino.reader, caller.server, caller.player, board, among=_ROUNDS_SEARCHED, most=DRAWS_COUNTED
     )
-    rolling = await _rolling(casino, caller)
+    rolling = await spoilers.rolling_draws(casino, caller.server)
     return _count(board, [each.balls for each in rounds if (each.channel, each.draw) not in rolling])
-
-
-async def _rolling(casino: Casino, caller: Caller) -> set[tuple[int, int]]:
-    rolling = await draws.rolling(casino.reader, caller.server, casino.now())
-    return {(draw.channel, draw.number) for draw in rolling}
 
 
 def _count(board: Board, latest_first: Sequence[str]) -> BallCounts:

@@ -291,3 +291,58 @@ async def test_a_leader_who_has_left_does_not_win_the_month(hall):
     await hall.wait(32 * 24 * 3600)
     await hall.wait()
     assert "Nobody finished" in text(hall.channel.last_message)
+
+
+@pytest.mark.parametrize("action", ["end", "monthly"])
+async def test_an_admin_is_told_beforehand_that_a_seasons_end_cannot_be_posted(hall, action):
+    hall.deny(hall.channel, send_messages=True)
+    await hall.env.settle()
+    said = private(await hall.keno_admin("season", action=action))
+    assert "without Send Messages" in said
+    assert "announced in this channel" not in said
+
+
+async def test_an_admin_is_told_beforehand_and_afterwards_that_the_champions_role_cannot_be_given(hall):
+    role = hall.guild.create_role("champion")
+    await hall.rule(champion_role=role.id)
+    await hall.keno("bet", amount="1", numbers="7", rounds=20)
+    await hall.play(5)
+    hall.env.bot.get_guild(hall.guild.id).get_role(role.id).position = 99
+    question = await hall.keno_admin("season", action="end")
+    assert f"can't give {role.mention}" in private(question)
+    hall.env.inject_error("PUT", "*/roles/*", status=403, code=50013)
+    await hall.press(question, "End season 1", hall.admin)
+    await hall.keno("live", amount="1", numbers="7")
+    await hall.finish_draw()
+    assert "could not move the champion's role" in private(await hall.keno_admin("season"))
+
+
+async def whole_log(hall):
+    page = await hall.press(await hall.keno_admin("settings"), "Admin log", hall.admin)
+    pages = [text(page)]
+    while "Older ▶" in buttons(page):
+        pages.append(text(await hall.press(page, "Older ▶", hall.admin)))
+    return "\n".join(pages)
+
+
+async def test_the_log_holds_every_change_whole_however_long(hall):
+    for first in range(10**18, 10**18 + 200, 25):
+        await hall.rule(channels=tuple(range(first, first + 25)))
+    await hall.rule(start="200", min_stake="2", max_stake="900", daily="70", cooldown="9", channels=())
+    log = await whole_log(hall)
+    assert all(log.count(f"<#{channel}>") == 2 for channel in range(10**18, 10**18 + 200))
+    assert "Cooldown in seconds: 9 (before: none)." in log
+
+
+async def test_the_log_keeps_each_amount_in_the_currency_that_it_had(hall):
+    await hall.keno_admin("money set", player=hall.one, amount="500")
+    await hall.rule(symbol="€", daily="70")
+    log = await whole_log(hall)
+    assert "from $100 to $500" in log
+    assert "€70 (before: $50)" in log
+
+
+async def test_the_log_gives_a_nights_draws_and_role(hall):
+    role = hall.guild.create_role("keno-night", mentionable=True)
+    await hall.keno_admin("night", start="friday 20:00", draws=3, role=role)
+    assert f"It has 3 draws. It pings {role.mention}." in await whole_log(hall)

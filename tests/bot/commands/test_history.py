@@ -3,7 +3,6 @@
 import re
 
 from tests.bot.hall import buttons, files, private, text
-from tests.bot.menus import opened
 from tests.keno.casino.luck import live_numbers_for
 
 
@@ -31,7 +30,7 @@ async def test_history_pages_through_every_entry_and_reopens_a_round(hall):
     assert (
         sum(float(amount) * (1 if sign == "+" else -1) for sign, amount in amounts) == await hall.bankroll()
     )
-    reopened = await opened(hall, history, "Reopen a round", 1)
+    reopened = await hall.choose(history, "Reopen a round", [1])
     assert "5 of 7" in private(reopened)
     assert await files(reopened) == await files(first)
     assert "Round 1 checks out" in private(await hall.press(reopened, "Verify"))
@@ -46,7 +45,7 @@ async def test_a_run_is_one_line_that_opens_on_all_its_rounds(hall):
     before = text(history)
     assert before.count("Bankroll") == 3
     assert "Rounds 2 to 46" in before
-    run = await opened(hall, history, "Open a round or a run", "run 2")
+    run = await hall.choose(history, "Open a round or a run", ["run 2"])
     assert text(history) == before
     listed = re.findall(r"Round (\d+)", private(run))
     while "Next ▶" in buttons(run):
@@ -54,7 +53,7 @@ async def test_a_run_is_one_line_that_opens_on_all_its_rounds(hall):
         listed += re.findall(r"Round (\d+)", text(run))
     assert listed == [str(number) for number in range(2, 47)]
     await hall.press(run, "◀ Back")
-    assert "Round 22 ·" in private(await opened(hall, run, "Reopen a round", 22))
+    assert "Round 22 ·" in private(await hall.choose(run, "Reopen a round", [22]))
 
 
 async def test_wins_only_leaves_out_what_did_not_beat_its_stake(hall):
@@ -65,7 +64,7 @@ async def test_wins_only_leaves_out_what_did_not_beat_its_stake(hall):
     await hall.play(4)  # which gives the stake back
     await hall.press(history := await hall.keno("history"), "Wins only")
     assert re.findall(r"round (\d+)", text(history)) == ["2"]
-    assert "5 of 7" in private(await opened(hall, history, "Reopen a round", 2))
+    assert "5 of 7" in private(await hall.choose(history, "Reopen a round", [2]))
     assert "Wins of" in text(history)
     await hall.press(history, "Show everything")
     assert "Starting money" in text(history)
@@ -79,7 +78,7 @@ async def test_the_history_names_each_kind_of_wager(hall):
     assert "round 1 (Top half)" in text(history)
     assert "Rounds 2 to 4 (Odd numbers · with the multiplier)" in text(history)
     assert re.search(r"−\$3\*\* Stake, round 5 \(\d of 6 · 3 ways\)", text(history))
-    assert text(await opened(hall, history, "Open a round or a run", "run 2")).count("odd balls") == 3
+    assert text(await hall.choose(history, "Open a round or a run", ["run 2"])).count("odd balls") == 3
 
 
 async def test_statistics_are_of_whoever_is_named(hall):
@@ -125,7 +124,6 @@ async def test_nothing_gives_a_draw_away_while_its_balls_roll(hall):
     await hall.keno("live", hall.admin, amount="1", numbers="1-7")
     winning = await live_numbers_for(hall.casino, hall.caller(), 1_00, hits=1)
     await hall.keno("live", amount="1", numbers=winning)
-    before = text(await hall.keno("balance"))
 
     async def looks():
         return [
@@ -138,8 +136,8 @@ async def test_nothing_gives_a_draw_away_while_its_balls_roll(hall):
 
     await hall.wait(1)
     await hall.wait(60)
-    assert all("Draw 1 is still rolling" in private(each) for each in await looks())
-    assert text(await hall.keno("balance")) == before
+    assert all("still rolling" in private(each) for each in await looks())
+    assert "is $289" in text(await hall.keno("balance"))
     assert await hall.bankroll() > 290
     assert "Richest" in private(await hall.keno("top", hall.two, elsewhere))
     await hall.wait(30)
@@ -156,17 +154,6 @@ async def test_the_balance_tells_of_a_break_and_of_why_there_is_no_free_money(ha
     assert not buttons(balance)
 
 
-async def test_a_nights_prizes_show_only_after_its_last_balls(hall):
-    await hall.keno_admin("night", start="now", draws=1)
-    await hall.wait(1)
-    announcement, entrants = hall.posted()[-1], (hall.one, hall.two, hall.admin)
-    for member in entrants:
-        await hall.press(announcement, buttons(announcement)[0], member)
-    await hall.wait(60)
-    assert await hall.bankroll() > 100
-    assert "is $100" in private(await hall.keno("balance"))
-    for name in "history", "top":
-        assert "still rolling" in private(await hall.keno(name))
-    await hall.wait(30)
-    assert "Keno night prize" in text(await hall.keno("history"))
-    assert "**1 night**" in text(await hall.keno("top", board="nights"))
+async def test_the_expected_return_is_the_one_that_the_ticket_showed(hall):
+    await hall.keno("bet", amount="1", numbers="3 14 15")
+    assert "an expected 72.15%" in private(await hall.keno("stats"))

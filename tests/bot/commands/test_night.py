@@ -1,55 +1,11 @@
 import re
 
-import discord
 import pytest
-from simcord.backend.models import Overwrite
 
 from keno.casino.nights import display
-from keno.rules.night import ROLL_SECONDS
+from keno.rules.draw import ROLL_SECONDS
 from tests.bot.hall import buttons, files, private, public, text
-
-
-@pytest.fixture(autouse=True)
-def no_animation(monkeypatch):
-    monkeypatch.setattr("bot.screens.night.animation", lambda balls: b"GIF89a")
-
-
-async def start(hall, players=3, **options):
-    """Returns the members who have joined."""
-    await hall.keno_admin("night", start="now", **options)
-    await hall.wait()
-    members = [hall.one, hall.two, hall.admin][:players]
-    for member in members:
-        assert "You're in Keno night" in private(await hall.press(hall.posted()[0], "Join free", member))
-    return members
-
-
-async def roll(hall):
-    await hall.wait(61)
-    return hall.posted()[-1]
-
-
-async def draw(hall):
-    await roll(hall)
-    await hall.wait(ROLL_SECONDS + 1)
-    return hall.posted()[-1]
-
-
-def pings(hall):
-    """The roles pinged since the last look, which the test now answers for. Any other ping fails it."""
-    sent = hall.calls("POST", "/channels/*/messages")
-    return [int(role) for call in sent for role in call.json["allowed_mentions"].pop("roles", ())]
-
-
-async def reminder_role(hall):
-    """A role below both the bot's and the admin's."""
-    managers = hall.guild.create_role(
-        "managers", permissions=discord.Permissions(manage_guild=True, manage_roles=True)
-    )
-    role = hall.guild.create_role("keno-night", permissions=discord.Permissions.none(), mentionable=True)
-    hall.admin = hall.member("role-admin", roles=[managers])
-    await hall.env.settle()
-    return role
+from tests.bot.nights import draw, pings, roll, start
 
 
 async def test_a_whole_night_takes_one_message_a_draw_and_ends_on_a_podium(hall):
@@ -130,7 +86,7 @@ async def test_a_night_that_nobody_joins_stops_after_its_announcement(hall):
 
 
 async def test_a_scheduled_night_pings_its_role_once(hall):
-    role = await reminder_role(hall)
+    role = hall.guild.create_role("keno-night", mentionable=True)
     panel = private(await hall.keno_admin("night", start="Fridays at 8pm", role=role, draws=2))
     assert "It repeats every Friday at 20:00" in panel
     (night,) = (await display.programme(hall.casino, hall.guild.id)).planned
@@ -144,45 +100,6 @@ async def test_a_scheduled_night_pings_its_role_once(hall):
     await draw(hall)
     assert "The next night is" in text(await draw(hall))
     assert pings(hall) == [role.id]
-
-
-async def test_remind_me_gives_and_takes_the_role(hall):
-    role = await reminder_role(hall)
-    await start(hall, players=0, role=role)
-    assert pings(hall) == [role.id]
-    assert "You now have" in private(await hall.press(hall.posted()[0], "🔔 Remind me"))
-    assert role.id in hall.env.backend.get_member(hall.guild.id, hall.one.id).role_ids
-    assert "You no longer have" in private(await hall.press(hall.posted()[0], "🔔 Remind me"))
-    assert role.id not in hall.env.backend.get_member(hall.guild.id, hall.one.id).role_ids
-
-
-@pytest.mark.parametrize("power", ["permission", "channel", "required"])
-async def test_remind_me_never_gives_a_role_that_grants_anything(hall, power):
-    role = await reminder_role(hall)
-    await start(hall, players=0, role=role)
-    assert pings(hall) == [role.id]
-    if power == "permission":
-        await (
-            hall.env.bot.get_guild(hall.guild.id)
-            .get_role(role.id)
-            .edit(permissions=discord.Permissions(kick_members=True))
-        )
-    elif power == "channel":
-        staff, sees = hall.guild.create_text_channel("staff"), discord.Permissions(view_channel=True)
-        hall.env.backend.set_overwrite(staff.id, Overwrite(role.id, 0, sees.value, 0))
-    else:
-        await hall.rule(required_role=role.id)
-    await hall.env.settle()
-    assert "can't give or take" in private(await hall.press(hall.posted()[0], "🔔 Remind me"))
-    assert not hall.calls("PUT", "*/roles/*")
-    assert "grants more than a ping" in private(await hall.keno_admin("night"))
-
-
-async def test_an_admin_without_manage_roles_can_have_a_role_pinged_but_not_handed_out(hall):
-    admin, role = hall.admin, await reminder_role(hall)
-    assert "no Remind me button" in private(await hall.keno_admin("night", admin, start="now", role=role))
-    await hall.wait()
-    assert (buttons(hall.posted()[0]), pings(hall)) == (["Join free"], [role.id])
 
 
 async def test_an_admin_is_told_at_once_of_a_missing_permission(hall):

@@ -3,7 +3,6 @@
 import re
 
 from tests.bot.hall import buttons, files, parts, private, public, text
-from tests.bot.menus import opened
 
 
 async def save(hall, name, numbers):
@@ -75,9 +74,9 @@ async def test_a_channels_draws_page_and_verify(hall):
     assert list(await files(draws)) == ["counts.png"]
     assert re.findall(r"Draw (\d)", text(draws)) == [*"76543"]
     await hall.press(draws, "Older ▶")
-    assert "1 checks out" in private(await opened(hall, draws, "Verify a draw", 1))
+    assert "1 checks out" in private(await hall.choose(draws, "Verify a draw", [1]))
     assert re.findall(r"Draw (\d)", text(draws)) == [*"21"]
-    assert buttons(draws) == ["◀ Latest", "My rounds"]
+    assert buttons(draws)[2:] == ["◀ Latest", "My rounds"]
     await hall.press(draws, "My rounds")
     assert "Your last 7 rounds" in text(draws)
     await hall.press(draws, "This channel")
@@ -109,3 +108,38 @@ async def test_a_rolling_draw_is_neither_listed_nor_counted(hall):
     assert await looks() == before
     await hall.wait(30)
     assert all("last 2" in words for words, _ in await looks())
+
+
+async def play_ways(hall, numbers, ways):
+    ticket = await hall.keno("bet", amount="1", numbers=numbers, ways=ways)
+    await hall.press(ticket, buttons(ticket)[-1])
+
+
+async def test_same_is_the_last_ticket_with_its_groups_and_ways(hall):
+    await hall.keno("bet", amount="1", numbers="70 71")
+    await play_ways(hall, "1-4 / 5-8 / 9-12", "8")
+    ticket = await hall.keno("bet", amount="1", numbers="same")
+    assert "**1 2 3 4 / 5 6 7 8 / 9 10 11 12**" in private(ticket)
+    assert buttons(ticket)[-1] == "Play $3"
+    await play_ways(hall, "1 2 / 3 4 / 5 6", "6")
+    assert buttons(await hall.keno("live", amount="1", numbers="same", ways="2"))[-1].endswith("$3")
+    assert "1 2 / 3 4 / 5 6" in private(await hall.keno("numbers", name="pairs", numbers="same"))
+
+
+async def test_same_after_a_side_bet_is_that_side_bet(hall):
+    await hall.keno("bet", amount="1", numbers="70 71")
+    await hall.keno("bet", amount="1", numbers="odd")
+    assert "on Odd numbers" in public(await hall.keno("bet", amount="1", numbers="same"))
+
+
+async def test_the_hot_numbers_on_a_page_have_a_button_and_a_bet_names_the_list_that_it_played(hall):
+    await hall.keno("live", hall.two, amount="1", numbers="7")
+    await hall.finish_draw()
+    await hall.keno("bet", amount="1", numbers="7")
+    page = await hall.keno("draws")
+    shown = re.search(r"🔥 `hot 5`: ([\d ]+)", private(page))[1]
+    assert "In `/keno bet`, they count your own rounds" in text(page)
+    assert f"Numbers: **{shown}**" in private(await hall.press(page, "🔥 Play the hot five"))
+    assert "hot numbers of your last round." in public(await hall.keno("bet", amount="1", numbers="hot 5"))
+    bought = private(await hall.keno("live", amount="1", numbers="cold 5"))
+    assert "cold numbers of this channel's last draw." in bought

@@ -6,6 +6,7 @@ from keno.i18n import _, speaking
 from keno.locales import find_language
 from keno.parsing.balance_amounts import Fault, read_balance
 from keno.pictures.text import drawable
+from tests.bot import nights
 from tests.bot.hall import buttons, files, private, public
 from tests.bot.test_languages import catalogues  # noqa: F401
 
@@ -50,3 +51,30 @@ async def test_a_setting_may_carry_a_symbol_that_has_a_side(hall):
 def test_a_file_of_balances_reads_the_same_in_every_language():
     with speaking(find_language("de")):
         assert read_balance(["1.000"], "$").fault is Fault.AMOUNT
+
+
+async def test_where_nobody_has_set_a_language_a_result_is_in_its_players(hall):
+    hall.speak("de")
+    assert "Prüfen" in buttons(await hall.play(0))
+    await hall.rule(language="fr")
+    assert "Vérifier" in buttons(await hall.play(0))
+
+
+async def test_where_nobody_has_set_a_language_a_draw_is_in_that_of_the_member_who_opened_it(hall):
+    hall.speak("fr", members={hall.one: "de"})
+    await hall.keno("live", amount="1", numbers="7", draws=2)
+    await hall.keno("live", hall.two, amount="1", numbers="7")
+    assert "Prüfen" in buttons(await hall.finish_draw())
+    await hall.wait(61)
+    assert "Prüfen" in buttons(hall.posted()[-1])
+    await hall.keno("live", hall.two, amount="1", numbers="7")
+    assert "Vérifier" in buttons(await hall.finish_draw())
+
+
+async def test_where_nobody_has_set_a_language_a_night_is_in_that_of_the_admin_who_planned_it(hall):
+    hall.speak("fr", members={hall.admin: "de"})
+    await hall.keno_admin("night", start="now")
+    await hall.keno("live", at=hall.guild.create_text_channel("other"), amount="1", numbers="7")
+    await hall.wait()
+    await hall.press(hall.posted()[0], buttons(hall.posted()[0])[0])
+    assert "Prüfen" in buttons(await nights.draw(hall))

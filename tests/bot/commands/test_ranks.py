@@ -91,3 +91,14 @@ async def test_an_old_board_goes_private_when_boards_may_not_be_posted(hall, cha
     await hall.keno("daily")
     assert "$150" in private(await hall.choose(top, "Board", ["richest"]))
     assert text(top) == before
+
+
+async def test_a_crowd_of_imported_strangers_is_never_ranked_and_hides_no_member_for_long(hall):
+    file = "".join([*(f"{id},9000\n" for id in range(10**17, 10**17 + 1200)), f"{hall.two.id},500\n"])
+    admin = hall.caller(hall.admin)
+    preview = await imports.preview_import(hall.casino, admin.with_key("1"), file.encode())
+    await imports.apply_import(hall.casino, admin.with_key("2"), preview.key)
+    await hall.keno("daily")
+    first, second = text(await hall.keno("top")), text(await hall.keno("top", hall.admin))
+    assert "$9,000" not in first + second
+    assert "🥇 player\\-two · **$500**" in second

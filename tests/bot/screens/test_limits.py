@@ -19,8 +19,8 @@ from keno.casino.players.saved_numbers import LONGEST_NAME
 from keno.locales import language_codes
 from keno.parsing.paytable_files import MAX_TABLES
 from keno.pictures import text as picture_text
+from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE, plain_figure
-from keno.rules.night import ROLL_SECONDS
 from keno.rules.paytable import PayTable
 from tests.bot.hall import parts, text
 from tests.bot.limits import BUTTON, TEXT_BOX, check_command, walk

@@ -10,9 +10,9 @@ from keno.casino import Caller, due
 from keno.casino.admin import bankrolls, configuration
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.players import history
 from keno.casino.tickets.drafts import BetInput
 from keno.refusals import Markup, Refused
+from keno.rules.draw import ROLL_SECONDS
 from tests.keno.casino.luck import live_numbers_for, numbers_for
 
 # As long as Discord's, so that a column or a parameter of 32 bits fails.
@@ -55,7 +55,8 @@ def kinds_of(messages):
 
 
 async def bankroll(casino, player=ANN, server=SERVER):
-    return (await history.balance(casino, caller(player, server))).bankroll
+    """With the prizes of any draw that is still rolling."""
+    return (await casino.read(caller(player, server))).wallet.bankroll
 
 
 async def catch(casino, hits, amount="10", player=ANN, server=SERVER, spots=7):
@@ -69,7 +70,7 @@ async def rule(casino, **changes):
 
 
 async def fund(casino, amount, player=ANN):
-    return await bankrolls.adjust(casino, caller(BOSS), player, "set", amount)
+    return await bankrolls.adjust(casino, caller(BOSS), caller(player), "set", amount)
 
 
 async def buy(casino, amount="10", player=ANN, draws=1, numbers="1-7", **where):
@@ -87,3 +88,7 @@ async def buy_to_catch(casino, hits, spots, player=ANN, dollars=10, **where):
 async def wait(casino, seconds=60):
     casino.config.clock.advance(seconds)
     await due.settle(casino)
+
+
+async def let_it_roll(casino):
+    await wait(casino, ROLL_SECONDS)

@@ -7,6 +7,7 @@ import pytest
 
 from keno.casino import due
 from keno.casino.admin import configuration, seasons
+from keno.casino.core.members import everyone_is_a_member
 from keno.casino.instant import play
 from keno.casino.live import jackpot, settlement
 from keno.casino.nights import joining
@@ -53,8 +54,8 @@ WRITES = {
     "sale": lambda casino: buy(casino, draws=10),
     "gift": lambda casino: gifts.give(casino, caller(), CAT, "5"),
     "draw": close_second_draw,
-    "jackpot": lambda casino: jackpot.close_week(casino, SERVER),
-    "season": lambda casino: seasons.end_if_due(casino, SERVER),
+    "jackpot": lambda casino: jackpot.close_week(casino, SERVER, everyone_is_a_member),
+    "season": lambda casino: seasons.end_if_due(casino, SERVER, everyone_is_a_member),
     "live off": lambda casino: rule(casino, live=False),
     "deletion": lambda casino: privacy.delete(casino, ANN, casino.now()),
 }
@@ -104,6 +105,7 @@ async def test_a_failure_at_any_step_of_a_night_leaves_nothing_half_done(casino,
         ),
         advance,
         lambda casino: joining.pick(casino, caller(), 1, "1 2"),
+        advance,
         advance,
     ):
         await fail_at_each_step(casino, monkeypatch, write)

@@ -319,7 +319,7 @@ class Books(RuleBasedStateMachine):
             preview = self.run(imports.preview_import(self.casino, boss, f"{player},77.70".encode()))
             self.ask(imports.apply_import, caller(BOSS, boss.server), preview.key)
         else:
-            self.ask(bankrolls.adjust, boss, player, how, "60")
+            self.ask(bankrolls.adjust, boss, boss.with_player(player), how, "60")
 
     @rule(boss=bosses, changes=st.sampled_from(CHANGES))
     def change_a_setting(self, boss, changes):

@@ -29,7 +29,7 @@ async def play_a_while(casino, clock):
     await bet(casino, BOB, "d", rounds=5)
     await play.bet(casino, Caller(server=0, player=BOB, key="e"), BetInput(amount="2.50", numbers=TEN))
     await daily.claim(casino, caller(BOB, "f"))
-    await bankrolls.adjust(casino, caller(ANN, "g"), BOB, "add", "5")
+    await bankrolls.adjust(casino, caller(ANN, "g"), caller(BOB), "add", "5")
     await sales.buy(casino, caller(ANN, "h"), BetInput(amount="2", numbers="5 6 7", rounds=3))
     await sales.buy(casino, caller(BOB, "i"), BetInput(amount="1", numbers=TEN))
     await sales.buy(casino, caller(DAN, "j"), BetInput(amount="1", numbers=TEN, rounds=2))

@@ -137,7 +137,7 @@ async def test_play_during_an_audit_is_not_taken_for_a_fault(played):
 @pytest.fixture
 async def every_kind(casino, clock):
     """Ann's rounds 1 to 5 are the live kinds, in their order. Then come 20 instant rounds of each kind."""
-    await bankrolls.adjust(casino, caller(BOB, "fund"), ANN, "set", "5000")
+    await bankrolls.adjust(casino, caller(BOB, "fund"), caller(ANN), "set", "5000")
     for serial, typed in enumerate(LIVE_KINDS):
         await buy_kind(casino, caller(ANN, f"live {serial}"), typed)
     clock.advance(600)

@@ -1,7 +1,8 @@
 import pytest
 
 from keno.pictures.animation import SECONDS
-from keno.rules.night import ROLL_SECONDS, NightTicket, awards
+from keno.rules.draw import ROLL_SECONDS
+from keno.rules.night import NightTicket, awards
 
 
 def last_tickets(totals, draws_played=5, draws=5):

@@ -62,7 +62,7 @@ async def test_a_board_and_a_rank_read_one_index_in_order(sql, board):
     page, own, ahead = sql.reads()
     assert "player=? AND server=?" in own
     for step in (page, ahead):
-        assert f"INDEX wallets_by_{INDEXES[board]} (server=? AND absent=?" in step
+        assert f"INDEX wallets_by_{INDEXES[board]} (server=? AND membership=?" in step
     assert ">?" in ahead
 
 

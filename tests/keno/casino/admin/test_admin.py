@@ -52,7 +52,7 @@ async def rank(casino, player, hits):
 async def test_money_is_changed_through_the_ledger_and_logged(casino):
     await rule(casino, log_channel=OTHER_CHANNEL)
     steps = (("add", "50"), ("remove", "30"), ("set", "0"))
-    assert [(await bankrolls.adjust(casino, caller(BOSS), ANN, *step)).after for step in steps] == [
+    assert [(await bankrolls.adjust(casino, caller(BOSS), caller(ANN), *step)).after for step in steps] == [
         150_00,
         120_00,
         0,
@@ -86,12 +86,12 @@ async def test_bad_amounts_change_nothing(casino):
         ("add", str(MAX_BANKROLL // 100), BankrollFull),
     ):
         with refused(why):
-            await bankrolls.adjust(casino, caller(BOSS), ANN, how, typed)
+            await bankrolls.adjust(casino, caller(BOSS), caller(ANN), how, typed)
     assert await everything(casino) == before
 
 
 CHANGES = {
-    "adjust": lambda casino, boss: bankrolls.adjust(casino, boss, ANN, "add", "5"),
+    "adjust": lambda casino, boss: bankrolls.adjust(casino, boss, caller(ANN), "add", "5"),
     "reset a player": lambda casino, boss: bankrolls.reset_player(casino, boss, ANN),
     "reset the server": bankrolls.reset_server,
     "settings": lambda casino, boss: configuration.change(casino, boss, {"start": "5"}),

@@ -68,7 +68,7 @@ async def test_a_planned_night_waits_for_the_one_that_is_on(casino):
     await wait(casino, 1)
     assert (await stored(casino, waiting.number)).state == "planned"
     await step(casino, night)
-    assert (await step(casino, waiting.number)).state == "open"
+    assert (await stored(casino, waiting.number)).state == "open"
 
 
 async def test_a_change_keeps_the_options_that_it_does_not_name(casino):

@@ -61,7 +61,7 @@ async def test_a_claim_a_bet_a_grant_and_gifts_both_ways_at_once_all_last(casino
     await asyncio.gather(
         play.bet(casino, caller(), BetInput(amount="10", numbers=await numbers_for(casino, caller(), 0))),
         daily.claim(other, caller()),
-        bankrolls.adjust(casino, caller(BOSS), ANN, "add", "7"),
+        bankrolls.adjust(casino, caller(BOSS), caller(ANN), "add", "7"),
         gifts.give(casino, caller(), BOB, "1"),
         gifts.give(other, caller(BOB), ANN, "3"),
     )

@@ -45,6 +45,7 @@ from tests.keno.casino.callers import (
     cautions,
     fund,
     kinds_of,
+    let_it_roll,
     refused,
     rule,
     wait,
@@ -228,6 +229,7 @@ async def test_refunded_draws_count_no_longer_and_free_nothing_of_a_later_day(ca
     await rule(casino, rounds_per_day="3")
     await buy(casino, "1", draws=3)
     await wait(casino)
+    await let_it_roll(casino)
     await bankrolls.reset_player(casino, caller(BOSS), ANN)
     with refused(DayIsFull) as values:
         await buy(casino, "1", draws=3)

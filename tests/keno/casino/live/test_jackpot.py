@@ -10,11 +10,14 @@ from keno.casino import due
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.admin.bankrolls import PotFull
 from keno.casino.core import announcements
+from keno.casino.instant import play
 from keno.casino.live import display, jackpot
 from keno.casino.live.channels import TicketSales
 from keno.casino.live.jackpot import DrawnTicket, FewEntriesLeft, NoEntriesLeft
 from keno.casino.players import privacy
+from keno.casino.tickets.drafts import BetInput
 from keno.rules.calendar import DAY
+from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry
@@ -34,6 +37,7 @@ from tests.keno.casino.callers import (
     caller,
     catch,
     fund,
+    let_it_roll,
     refused,
     rule,
     wait,
@@ -160,6 +164,7 @@ async def test_after_downtime_a_draw_counts_in_the_week_in_which_it_closed(
 )
 async def test_a_contest_that_is_called_off_pays_nobody(casino, any_prize_wins, stop, left):
     await enter(casino, 1, 1)
+    await let_it_roll(casino)
     await stop(casino)
     await until(casino, SUNDAY)
     assert (await jackpots(casino), await pot(casino)) == ([], left)
@@ -236,8 +241,8 @@ async def test_the_winner_is_not_told_while_their_draw_is_rolling(casino, clock)
     await night_draw(casino, (ANN, 5))
     await until(casino, SUNDAY)
     assert await jackpots(casino) == [(ANN, 500_00)]
-    assert (await news(casino), (await jackpot.overview(casino, caller())).past_wins) == ([], [])
-    await wait(casino, jackpot.JACKPOT_NEWS_DELAY)
+    assert (await news(casino), (await casino.read(caller())).bankroll) == ([], 100_00)
+    await wait(casino, ROLL_SECONDS)
     assert len(await news(casino)) == len((await jackpot.overview(casino, caller())).past_wins) == 1
 
 
@@ -271,8 +276,10 @@ async def test_a_ticket_past_the_days_entries_is_cautioned(casino):
 
 async def test_a_monthly_season_waits_for_its_leaders_to_be_checked(casino, clock):
     await rule(casino, monthly_seasons=True)
+    await play.bet(casino, caller(), BetInput(amount="1", numbers="7", rounds=20))
+    await catch(casino, 5)
     clock.set("2026-04-01 00:00")
-    for answer, season in (False, 1), (True, 2):
+    for answer, season in (None, 1), ({ANN: "Ann"}, 2):
         await seasons.end_if_due(casino, SERVER, AsyncMock(return_value=answer))
         assert (await casino.server(SERVER)).season == season
         clock.advance(60)

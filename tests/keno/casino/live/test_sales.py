@@ -41,6 +41,7 @@ from tests.keno.casino.callers import (
     caller,
     catch,
     cautions,
+    let_it_roll,
     refused,
     rule,
     wait,
@@ -69,6 +70,7 @@ async def test_the_stake_is_taken_at_once_and_the_prize_paid_at_the_close(casino
         await display.own_tickets(casino, caller(), 1, 1)
     await wait(casino, 1)
     assert await bankroll(casino) == 210_00
+    await let_it_roll(casino)
     proof = await proofs.verify_round(casino, caller(CAT), ANN)
     assert (proof.matches_record, proof.commitment, len(proof.ticket_lines)) == (True, *first.commitments, 2)
     (drawn,) = (await display.results(casino, await stored(casino, 1))).draws
@@ -188,6 +190,7 @@ async def test_only_what_is_unplayed_is_refunded(casino, stop):
     await buy(casino, draws=4)
     await wait(casino)
     await buy(casino, "5", channel=OTHER_CHANNEL)
+    await let_it_roll(casino)
     await stop(casino)
     await wait(casino)
     assert total(await rows(casino, Entry, "entries"), "refund") == 35_00
@@ -240,6 +243,7 @@ async def test_a_failed_post_does_not_block_the_draw(casino):
     await posting.failed(casino, await stored(casino, 1), "Attach Files", None)
     await wait(casino)
     await posting.failed(casino, *await posting.due(casino), "Attach Files", None)
+    await let_it_roll(casino)
     assert (await history.page(casino, caller())).entries[0].reason == "live_prize"
     assert (await configuration.read(casino, SERVER)).troubles == {CHANNEL: "Attach Files"}
     assert await posting.due(casino) == []

@@ -3,12 +3,13 @@
 from keno.casino.admin import nights as planning
 from keno.casino.admin.nights import NightInput
 from keno.casino.nights import display, joining
+from keno.rules.night import NightState
 from keno.store import nights
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, SERVER, caller, wait
 
 
 async def plan(casino, start=None, **options):
-    return await planning.plan(casino, caller(BOSS), NightInput(start=start, **options))
+    return (await planning.plan(casino, caller(BOSS), NightInput(start=start, **options))).programme
 
 
 async def start(casino, players=(ANN, BOB, CAT), **options):
@@ -24,9 +25,11 @@ async def stored(casino, number):
 
 
 async def step(casino, number, times=1):
-    """Waits for the night's announcement or next draw."""
+    """Waits for the night's announcement or next draw, and for its prizes if that was the last."""
     for _ in range(times):
         await wait(casino, (await stored(casino, number)).due_at - casino.now())
+    if (await stored(casino, number)).state == NightState.CLOSING:
+        return await step(casino, number)
     return await stored(casino, number)
 
 

@@ -9,13 +9,13 @@ from keno.casino.admin import nights as planning
 from keno.casino.admin import seasons
 from keno.casino.core.eligibility import RoleNeeded
 from keno.casino.core.limits import OnABreak, WrongChannel
+from keno.casino.core.members import everyone_is_a_member
 from keno.casino.nights import display, joining, running
 from keno.casino.nights.display import NotInNight
 from keno.casino.nights.joining import NightOver
 from keno.casino.players import exports, night_proofs, privacy
 from keno.parsing.numbers import WrongSpots
-from keno.rules.draw import commitment
-from keno.rules.night import ROLL_SECONDS
+from keno.rules.draw import ROLL_SECONDS, commitment
 from keno.store import nights, people
 from tests.keno.casino.audit import balls_from, everything
 from tests.keno.casino.callers import (
@@ -105,7 +105,7 @@ async def test_the_lobby_time_starts_when_the_balls_have_landed_and_nothing_show
     assert (await stored(casino, night)).due_at == casino.now() + 30
     assert (await step(casino, night)).due_at == casino.now() + ROLL_SECONDS + 30
     assert not (await own(casino, night)).tickets
-    await step(casino, night)
+    await wait(casino, ROLL_SECONDS + 30)
     assert len((await display.for_player(casino, caller())).tickets) == 1
     assert (await display.programme(casino, SERVER)).last is None
     await wait(casino, ROLL_SECONDS)
@@ -140,9 +140,12 @@ async def test_every_ticket_enters_the_jackpot(casino):
 
 async def test_two_processes_draw_and_pay_once(casino, open_casino, clock):
     night = await start(casino, draws=1)
-    clock.advance(60)
-    found, other = await stored(casino, night), await open_casino()
-    await asyncio.gather(running.advance(casino, found), running.advance(other, found), due.settle(other))
+    other = await open_casino()
+    for seconds in 60, ROLL_SECONDS:
+        clock.advance(seconds)
+        found = await stored(casino, night)
+        steps = (running.advance(each, found, everyone_is_a_member) for each in (casino, other))
+        await asyncio.gather(*steps, due.settle(other))
     assert sorted(player for player, _ in await prizes(casino)) == [ANN, BOB, CAT]
 
 
@@ -152,7 +155,8 @@ async def test_two_processes_draw_and_pay_once(casino, open_casino, clock):
 async def test_after_a_long_sleep_no_draw_is_made_up(casino, played, state, paid):
     night = await start(casino)
     await step(casino, night, played)
-    await wait(casino, 3600)
+    for seconds in 3600, 1:
+        await wait(casino, seconds)
     ended = await stored(casino, night)
     assert (ended.state, ended.drawn, len(await prizes(casino))) == (state, played, paid)
 

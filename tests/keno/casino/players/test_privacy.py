@@ -57,7 +57,7 @@ async def leave_traces_everywhere(casino):
     await catch(casino, 5)
     await catch(casino, 0, server=DIRECT_MESSAGES)
     await gifts.give(casino, caller(), BOB, "5")
-    await bankrolls.adjust(casino, caller(), BOB, "add", "1")
+    await bankrolls.adjust(casino, caller(), caller(BOB), "add", "1")
     await fund(casino, "300")
     await buy(casino, "1", BOB, numbers="1")
     for seconds in (7 * DAY, 60):

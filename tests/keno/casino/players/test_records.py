@@ -34,6 +34,7 @@ from tests.keno.casino.callers import (
     caller,
     catch,
     fund,
+    let_it_roll,
     refused,
     rule,
     wait,
@@ -110,6 +111,7 @@ async def test_editing_a_table_changes_no_history_and_no_ticket_sold(casino, ope
     casino = await open_casino({"classic": PayTable(name="classic", pays={1: {1: Fraction(2)}})})
     await wait(casino)
     assert await bankroll(casino) == 140_00
+    await let_it_roll(casino)
     assert [
         (await proofs.verify_round(casino, caller(), ANN, number)).matches_record for number in (1, 2)
     ] == [True, True]
@@ -131,6 +133,7 @@ async def test_statistics_equal_the_ledger_after_mixed_play(casino):
     await daily.claim(casino, caller())
     await buy(casino)
     await wait(casino)
+    await let_it_roll(casino)
     entries = await rows(casino, Entry, "entries")
     stats = await history.stats(casino, caller())
     assert (stats.rounds, stats.staked) == (100, -total(entries, "stake", "live_stake"))
@@ -216,11 +219,11 @@ async def test_a_look_at_a_board_checks_a_bounded_number_and_the_next_goes_on(ca
     await daily.claim(casino, caller())
     asked = []
 
-    async def look_up(players):
+    async def look_up(server, players):
         asked.append(len(players))
         return {ANN: "Ann"} if ANN in players else {}
 
-    assert await leaderboards.check_members(casino, SERVER, Leaderboard.RICHEST, 0, look_up) == {}
+    assert await leaderboards.check_members(casino, SERVER, Leaderboard.RICHEST, 0, look_up) is None
     assert asked == [100] * 10
     assert await leaderboards.check_members(casino, SERVER, Leaderboard.RICHEST, 0, look_up) == {ANN: "Ann"}
     assert (await leaderboards.standings(casino, caller(), Leaderboard.RICHEST)).own.place == 1

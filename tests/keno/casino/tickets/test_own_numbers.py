@@ -11,7 +11,8 @@ FORTY = Board(balls=40, drawn=10)
 
 
 async def expand(casino, typed, board=STANDARD_BOARD, live=False, **who):
-    return await own_numbers.expand_hot_or_cold(casino, caller(**who), typed, board=board, live=live)
+    expanded = await own_numbers.expand_hot_or_cold(casino, caller(**who), typed, board=board, live=live)
+    return expanded.numbers
 
 
 async def test_hot_and_cold_count_the_last_hundred_rounds_on_that_board(casino):
@@ -33,6 +34,7 @@ async def test_a_live_bet_counts_its_own_channels_draws(casino):
     with refused(NoDrawsToCount):
         await expand(casino, "hot 5", live=True)
     await buy(casino, player=BOB)
+    await wait(casino)
     await wait(casino)
     assert await expand(casino, "hot 20", live=True) == await expand(casino, "hot 20", player=BOB)
     assert await expand(casino, "hot 20", live=True) != await expand(casino, "hot 20")

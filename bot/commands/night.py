@@ -89,8 +89,7 @@ async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Ans
 
 
 @handles(NightControl.NIGHT_REMIND)
-async def remind(context: Context, _role: int = 0) -> Answer:
-    """A button that is posted already may name a role, which makes no difference."""
+async def remind(context: Context) -> Answer:
     look_up = membership.for_a_screen(context.client, context.caller.player, max_age=0)
     await reminders.start(context.casino, context.caller, look_up)
     return night_programme.reminder_started()

@@ -61,7 +61,7 @@ async def open_form(context: Context, page: str) -> Answer:
     return forms.form(await _overview(context), page, unsaved={})
 
 
-@handles(Control.SAVE_FORM)
+@handles(Control.SAVE_SETTINGS)
 async def save_form(context: Context, page: str, checksums: str) -> Answer:
     admin, edited = context.admin(), forms.edited(context.fields, checksums)
     changes = {name: forms.as_change(name, answer) for name, answer in edited.items()}

@@ -19,7 +19,7 @@ from bot.interactions.replies import NETWORK_ERRORS, Reply, draw_pictures
 from bot.screens import notes
 from bot.screens.audience import answer_in_members_language
 from bot.screens.controls import BaseControl
-from bot.screens.layout import FORM_SUFFIX, Answer, Edit, Screen
+from bot.screens.layout import Answer, Edit, Screen
 from keno.casino.core import effects
 from keno.casino.core.batching import Busy
 from keno.refusals import Refused
@@ -66,13 +66,13 @@ def handles(control: BaseControl) -> Callable[[ControlHandler], ControlHandler]:
 
 
 def handler_for(custom_id: str) -> Handler | None:
-    """The control's handler, with the id's arguments filled in. None if no handler takes that id."""
+    """Returns the control's handler, given as many of the id's arguments as it takes, or None."""
     name, *texts = custom_id.split(":")
     if name not in _handlers:
         return None
     handler, signature = _handlers[name]
     try:
-        given = signature.bind(*texts).arguments
+        given = signature.bind(*texts[: len(signature.parameters)]).arguments
         arguments = [signature.parameters[each].annotation(text) for each, text in given.items()]
     except (TypeError, ValueError):
         # An error, which fails any test that presses the control: its screen and its handler disagree.
@@ -82,9 +82,7 @@ def handler_for(custom_id: str) -> Handler | None:
 
 
 async def route(context: Context) -> Answer:
-    id = context.data["custom_id"]
-    is_form = context.interaction.type is discord.InteractionType.modal_submit
-    handler = handler_for(id.partition(FORM_SUFFIX)[0] if is_form else id)
+    handler = handler_for(context.data["custom_id"])
     return await handler(context) if handler else notes.outdated()
 
 

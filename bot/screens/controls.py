@@ -1,7 +1,7 @@
 """The ids of buttons, menus and forms. An id holds all that its handler needs, so it survives a restart.
 
-Posted messages keep their ids for ever, so never rename a control. It may gain a last argument that has a
-default, and any other change of its arguments needs a new name.
+Posted messages keep their ids for ever, so never rename a control. It may lose its last argument, or gain one
+that has a default. Any other change of its arguments needs a new name.
 
 `Control` has the ids that many screens share. A feature's own are in a `BaseControl` beside its screens.
 """
@@ -60,7 +60,7 @@ class Control(BaseControl):
     # Admins
     SETTINGS = auto()
     SETTINGS_FORM = auto()
-    SAVE_FORM = auto()
+    SAVE_SETTINGS = auto()
     REOPEN_FORM = auto()
     REMOVE_SCHEDULE = auto()
     SWITCH = auto()

@@ -17,7 +17,6 @@ Component = ui.Item[Any]
 File = bytes | Callable[[], bytes]  # a picture is drawn later, in a thread
 
 GREY, BLUE, GREEN, GOLD, RED = 0x4E5058, 0x5865F2, 0x23A55A, 0xF0B232, 0xDA373C
-FORM_SUFFIX = "~"  # begins the part of a form's id that only makes it unique
 MOST_CHARACTERS = 4000  # Discord's limit on all the text of a message
 
 
@@ -63,9 +62,10 @@ def as_view(screen: Screen) -> ui.LayoutView:
 def as_modal(form: Form) -> ui.Modal:
     """It is stopped, for the same reason as a view.
 
-    A phone fills a form with what it first saw under that id, so each opening gets a suffix of its own.
+    A phone fills a form with what it first saw under that id, so each opening adds an argument of its own,
+    which no handler takes.
     """
-    modal = ui.Modal(title=fitted(form.title, 45), custom_id=f"{form.id}{FORM_SUFFIX}{secrets.token_hex(6)}")
+    modal = ui.Modal(title=fitted(form.title, 45), custom_id=f"{form.id}:{secrets.token_hex(6)}")
     for each in form.fields:
         modal.add_item(each)
     modal.stop()

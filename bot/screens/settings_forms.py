@@ -62,7 +62,7 @@ def form(shown: SettingsOverview, page: str, *, unsaved: Answers) -> Form:
     ]
     checksums = ".".join(_checksum(name, answer) for name, answer in current.items())
     title = _("Keno settings: {page}", page=_(PAGES[page].title))
-    return Form(Control.SAVE_FORM.id(page, checksums), title, fields)
+    return Form(Control.SAVE_SETTINGS.id(page, checksums), title, fields)
 
 
 def edited(answers: Answers, checksums: str) -> Answers:

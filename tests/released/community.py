@@ -1,6 +1,7 @@
 """The servers, channels and people that the samples name, under the same ids."""
 
 import json
+import re
 from itertools import chain, product, repeat
 from unittest.mock import patch
 
@@ -92,9 +93,12 @@ class Community:
     async def admin_log(self, at):
         """Returns the text of every page of the server's admin log."""
         page, pages = await self.command("admin", "keno-admin settings", at), []
-        while onward := control(page, f"actions:{len(pages)}"):
+        onward = "actions:0"
+        while onward:
             page = (await self.member("admin", at).click(page, custom_id=onward)).response
             pages.append(text(page))
+            ids = [part["custom_id"] for part in parts(page) if part["type"] == 2]
+            onward = next((id for id in ids if re.fullmatch(r"actions:[1-9]\d*", id)), None)
         return "\n".join(pages)
 
     async def export(self, name):

@@ -4,7 +4,6 @@ import asyncio
 import os
 
 import pytest
-from simcord import Env
 
 from keno.parsing.paytable_files import load_tables
 from tests.bot.conftest import bot_host, hall, simcord_bot  # noqa: F401
@@ -12,12 +11,6 @@ from tests.keno.conftest import fresh_location
 from tests.released.community import Community
 from tests.released.samples import FORMAT_1, FORMAT_2, repost
 from tests.rig import KENO_BOT
-
-
-@pytest.fixture(autouse=True)
-def brisk_simcord(monkeypatch):
-    """SimCord looks every 50 ms for whether the bot is done, and these tests act hundreds of times."""
-    monkeypatch.setitem(Env._settle_internal.__kwdefaults__, "idle", 0.002)
 
 
 @pytest.fixture(params=[FORMAT_1, FORMAT_2], ids=str)

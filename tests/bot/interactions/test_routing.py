@@ -11,7 +11,7 @@ async def test_every_control_has_a_handler(hall):
     assert set(Control) <= set(dispatch._handlers)
 
 
-@pytest.mark.parametrize("custom_id", ["again", "again:1:key", "again:one:key:0", "again:1:key:0:more"])
+@pytest.mark.parametrize("custom_id", ["again", "again:1:key", "again:one:key:0"])
 async def test_an_id_with_the_wrong_arguments_is_outdated_and_logged(hall, custom_id):
     result = await hall.play(0)
     held = hall.gather(2)

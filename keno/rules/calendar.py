@@ -67,6 +67,20 @@ def same_clock_time(moment: int, old_zone: str, new_zone: str) -> int:
 def next_scheduled(schedule: str, after: int, zone: str) -> int:
     if ":" in schedule:
         return ClockSchedule.from_stored(schedule).next_after(after, zone)
-    step = int(schedule) * MINUTE
-    offset = _local(after, zone).utcoffset() or timedelta()
-    return after + step - (after + int(offset.total_seconds())) % step
+    return _next_interval(int(schedule) * MINUTE, after, zone)
+
+
+def _next_interval(step: int, after: int, zone: str) -> int:
+    """The next moment at which the zone's clocks show a whole number of steps."""
+    clock = int(_local(after, zone).replace(tzinfo=UTC).timestamp())
+    ahead = step - clock % step
+    if HOUR % step == 0:  # a clock change moves none of these times, and the hour that repeats has them twice
+        return after + ahead
+    while True:
+        shown = as_datetime(clock + ahead)
+        moment = moment_of(shown.date(), shown.time(), zone)
+        # A time that the clocks skip comes an hour late, as a daily one does, unless that crowds the next.
+        crowds_the_next = step <= 2 * HOUR and _local(moment, zone).time() != shown.time()
+        if moment > after and not crowds_the_next:
+            return moment
+        ahead += step

@@ -1,4 +1,5 @@
-from datetime import datetime
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -72,6 +73,8 @@ def test_a_time_on_the_clock_moves_with_the_zone():
         ("30", "2025-06-01T10:00Z", "UTC", "2025-06-01T10:30Z"),
         ("60", "2025-06-01T10:10+05:45", "Asia/Kathmandu", "2025-06-01T11:00+05:45"),
         ("30", "2025-10-26T02:30+02", BERLIN, "2025-10-26T02:00+01"),
+        ("1440", "2025-09-06T00:00-04", "America/Santiago", "2025-09-07T01:00-03"),  # it has no midnight
+        ("120", "2025-10-26T02:10+01", BERLIN, "2025-10-26T04:00+01"),
         ("20:00", "2025-03-29T20:00+01", BERLIN, "2025-03-30T20:00+02"),
         ("02:30", "2025-03-30T00:00+01", BERLIN, "2025-03-30T03:30+02"),  # a skipped time still has its draw
         ("02:30", "2025-10-26T02:30+02", BERLIN, "2025-10-27T02:30+01"),  # a repeated time has only one
@@ -82,6 +85,18 @@ def test_a_time_on_the_clock_moves_with_the_zone():
 )
 def test_the_next_scheduled_draw(schedule, after, zone, due):
     assert calendar.next_scheduled(schedule, at(after), zone) == at(due)
+
+
+@pytest.mark.parametrize("day", ["2025-03-30", "2025-06-01", "2025-10-26"])
+@pytest.mark.parametrize("minutes", [45, 90, 120, 180, 360, 720, 1440])
+def test_an_interval_keeps_its_times_of_day_when_the_clocks_change(day, minutes):
+    moment, times = calendar.end_of(date.fromisoformat(day).toordinal() - 1, BERLIN) - 1, []
+    usual = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(0, 24 * 60, minutes)]
+    expected = [each for each in usual if not f"{day} {each}".startswith("2025-03-30 02")] + ["00:00"]
+    for _each in expected:
+        moment = calendar.next_scheduled(str(minutes), moment, BERLIN)
+        times.append(f"{datetime.fromtimestamp(moment, ZoneInfo(BERLIN)):%H:%M}")
+    assert times == expected
 
 
 @settings(derandomize=True, deadline=None)

@@ -50,7 +50,9 @@ def read_table(path: Path) -> PayTable:
             raise BadTable("name the file with 1 to 20 letters, digits or dashes")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadTable(f"a pay table is at most {MAX_FILE_BYTES // 1024} KB")
-        file = _TableFile.model_validate(_parse(path.read_text("utf-8-sig")))
+        text = path.read_text("utf-8-sig")
+        file = _TableFile.model_validate(_parse(text))
+        _check_for_thousands(file, text)
         pays = {int(s): {int(h): Fraction(pay) for h, pay in row.items()} for s, row in file.pays.items()}
         if file.drawn >= file.balls:
             raise BadTable(f"it draws {file.drawn} of {file.balls} balls. Set drawn to less than balls")
@@ -73,6 +75,16 @@ def _parse(text: str) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
         raise BadTable(f"{error}, in {line.strip()[:100]!r}. {_HOW_TO_WRITE}") from None
+
+
+def _check_for_thousands(file: _TableFile, text: str) -> None:
+    """Refuses a pay such as 1.100, which TOML reads as 1.1 although much of the world means 1100 by it."""
+    for pay in (str(pay) for row in file.pays.values() for pay in row.values()):
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", pay):
+            written = re.search(rf"^[^#\n]*=\W*{re.escape(pay)}(?!\d)", text, re.MULTILINE)
+            if written:  # otherwise it has an exponent or an underscore, so nobody meant thousands
+                line, whole = text.count("\n", 0, written.end()) + 1, pay.replace(".", "")
+                raise BadTable(f"line {line}: {pay} could be thousands or decimals. Write {whole} or {pay}0")
 
 
 def _describe(error: Any) -> str:

@@ -76,6 +76,11 @@ def test_a_hosts_table_loads_exactly(tmp_path, text):
     assert table.description == "Café rules"
 
 
+def test_a_pay_that_cannot_be_thousands_may_have_three_decimals(tmp_path):
+    (tmp_path / "mine.toml").write_text("description = '1 = 1.100'\n[pays]\n1 = { 0 = 0.125, 1 = 3.1250 }")
+    assert load_tables(tmp_path)["mine"].pays == {1: {0: Fraction(1, 8), 1: Fraction(25, 8)}}
+
+
 def test_a_hosts_file_takes_the_place_of_a_shipped_table(tmp_path):
     (tmp_path / "classic.toml").write_text("[pays]\n1 = { 1 = 4 }")
     assert load_tables(tmp_path)["classic"].returns == {1: 1}
@@ -88,6 +93,9 @@ def test_a_hosts_file_takes_the_place_of_a_shipped_table(tmp_path):
         ("[pays]\n1 = { 1 = 3 }\n1 = { 1 = 2 }\n", "line 3"),
         ("[pays]\n1 = { 1 = 3,85 }\n", "line 2"),
         ("[pays]\n7 = { 7 = 12,000 }\n", "7 = { 7 = 12,000 }"),
+        ("[pays]\n6 = { 3 = 1, 4 = 7, 5 = 57, 6 = 1.100 }", "line 2: 1.100 could be thousands or decimals"),
+        ("# 10 = 25.000\n[pays.10]\n9 = 25.0000\n10 = '25.000'", "line 4: 25.000 could be"),
+        ("[pays]\n1 = { 1 = 3.125 }", "Write 3125 or 3.1250"),
         ("[pays]\n7 = { 8 = 1 }", "row 7: 8 hits can't happen on 7 spots"),
         ("[pays]\n7 = { -1 = 1 }", "row 7: -1 hits can't happen"),
         ("[pays]\n21 = { 5 = 1 }", "row 21: a ticket has 1 to 20 spots"),

@@ -31,7 +31,7 @@ def _english_list(items: Sequence[str], style: str) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
-    """A catalogue, and what Babel knows of the language's figures and lists. The defaults are English."""
+    """A catalogue, and how the language writes figures, lists and dates. The defaults are English."""
 
     code: str = "en"
     catalogue: Catalogue = field(default_factory=Catalogue)
@@ -39,6 +39,7 @@ class Language:
     percent: str = "{figure}%"
     money: str = "{sign}{figure}"
     format_list: Callable[[Sequence[str], str], str] = _english_list
+    day_first: bool = False  # whether 5/3 can only be the fifth of March
 
 
 ENGLISH = Language()

@@ -28,6 +28,7 @@ from keno.casino.nights import display, joining, reminders
 from keno.casino.nights.display import OwnNight, Programme
 from keno.casino.players import night_proofs
 from keno.i18n import N_, _
+from keno.parsing.words import own_word
 from keno.refusals import ChannelMention, Reasons, Refusal, Refused
 from keno.rules.night import MOST_NIGHT_DRAWS, Night
 
@@ -102,7 +103,8 @@ async def stop_reminding(context: Context) -> Answer:
 
 
 async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return groups.suggest(typed, ("now", "fridays at 8pm", "daily 20:00", "tomorrow 20:00", "off"))
+    usual = map(own_word, ("now", "fridays at 8pm", "daily 20:00", "tomorrow 20:00", "off"))
+    return groups.suggest(typed, tuple(usual))
 
 
 @keno_admin.command(name="night", description=N_("Start or schedule a Keno night, a free tournament"))

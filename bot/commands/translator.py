@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot.screens.layout import fitted
-from keno.locales import merged_catalogue
+from keno.locales import load_language
 
 _NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 
@@ -16,7 +16,7 @@ class CommandTranslator(app_commands.Translator):
     """It reads every catalogue, and keeps them to itself. So make one to register with, and then drop it."""
 
     def __init__(self) -> None:
-        self._catalogue = cache(merged_catalogue)
+        self._language = cache(load_language)
 
     async def translate(
         self,
@@ -26,5 +26,5 @@ class CommandTranslator(app_commands.Translator):
     ) -> str | None:
         if context.location in _NAMES:
             return None
-        translation = self._catalogue(locale.value).sentences.get(string.message)
+        translation = self._language(locale.value).catalogue.sentences.get(string.message)
         return translation and fitted(translation, 100)

@@ -9,7 +9,7 @@ from bot.screens.layout import BLUE, Component, Screen, button, card, clipped, m
 from bot.screens.markup import caution_lines
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.tables import on_standard_board
-from keno.i18n import _, ngettext
+from keno.i18n import _
 from keno.messages import wagers
 from keno.messages.game import times
 from keno.rules.board import usual_spots
@@ -100,8 +100,8 @@ def _own_numbers_menu(opened: OpenTicket) -> Component:
     spots = spots if spots in allowed else usual_spots(allowed)
     options = [option(clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
     options += (
-        option(ngettext("{count} hot number", "{count} hot numbers", spots), f"hot {spots}"),
-        option(ngettext("{count} cold number", "{count} cold numbers", spots), f"cold {spots}"),
+        option(wagers.hot_name(spots), f"hot {spots}"),
+        option(wagers.cold_name(spots), f"cold {spots}"),
     )
     return menu(
         ExtrasControl.FILL_NUMBERS.id(opened.draft.id, "own"), _("Saved, hot or cold numbers"), options

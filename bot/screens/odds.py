@@ -15,6 +15,7 @@ from keno.casino.tickets.odds import OddsPage
 from keno.i18n import _, ngettext
 from keno.messages import wagers
 from keno.messages.game import one_in, percent, table_line, times
+from keno.parsing.words import own_word
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import WHEEL
 from keno.rules.paytable import PayTable
@@ -81,7 +82,7 @@ def other_odds(table: str, spots: int) -> Screen:
     for side_bet in SideBet:
         chance, returned = one_in(side_bet.chance, exact=True), side_bet.pay * side_bet.chance
         side_bets += (
-            f"`{side_bet}` **{times(side_bet.pay)}** · {chance}",
+            f"`{own_word(side_bet)}` **{times(side_bet.pay)}** · {chance}",
             f"-# {wagers.side_bet_rule(side_bet)} · "
             + _("Average return: {percent}", percent=percent(returned)),
         )

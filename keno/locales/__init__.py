@@ -5,10 +5,12 @@ A shipped catalogue is read, and Babel imported, only when somebody first needs 
 
 import hashlib
 import re
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from keno.i18n import ENGLISH, Catalogue, Language
+from keno.i18n import ENGLISH, Catalogue, Language, speaking
+from keno.parsing.words import own_word
 
 SHIPPED_FOLDER = Path(__file__).parent
 HOSTS_FOLDER = Path("data")
@@ -72,7 +74,7 @@ def fingerprint() -> str:
     for code, path in shipped_files().items():
         digest.update(code.encode() + path.read_bytes())
     for code, catalogue in _hosts_catalogues.items():
-        digest.update(repr((code, catalogue.sentences)).encode())
+        digest.update(repr((code, catalogue.sentences, catalogue.typed_words)).encode())
     return digest.hexdigest()
 
 
@@ -82,7 +84,7 @@ def _catalogue_codes(code: str) -> list[str]:
     return [each for each in wanted if each in shipped_files() or each in _hosts_catalogues]
 
 
-def merged_catalogue(code: str) -> Catalogue:
+def _merged_catalogue(code: str) -> Catalogue:
     """A region's goes over its language's, and a host's over ours."""
     merged = Catalogue()
     for each in _catalogue_codes(standard_code(code)):
@@ -96,12 +98,36 @@ def merged_catalogue(code: str) -> Catalogue:
     return merged
 
 
-@lru_cache(maxsize=64)
-def find_language(code: str) -> Language:
-    """English if there is no catalogue."""
+def load_language(code: str) -> Language:
+    """The language, read afresh. It is English if there is no catalogue."""
     code = standard_code(code)
     if not (found := _catalogue_codes(code)):
         return ENGLISH
     from keno.locales.conventions import with_conventions
 
-    return with_conventions(merged_catalogue(code), [code, found[-1]])
+    language = with_conventions(_merged_catalogue(code), [code, found[-1]])
+    sentences, plurals = language.catalogue.sentences, language.catalogue.plurals
+    with speaking(language):
+        for english, translation in sentences.items():
+            sentences[english] = _with_own_examples(translation, english)
+        for pair, plural in plurals.items():
+            forms = [_with_own_examples(form, pair[1]) for form in plural.forms]
+            plurals[pair] = replace(plural, forms=forms)
+    return language
+
+
+find_language = lru_cache(maxsize=64)(load_language)
+
+
+def _with_own_examples(translation: str, english: str) -> str:
+    """The translation, with each example that it left in English, in backticks, as its reader types it.
+
+    The backticks stay only if the English has some, since Discord draws none in a description or a form.
+    """
+
+    def own_example(span: re.Match[str]) -> str:
+        if span[1] not in english:
+            return span[0]  # a host's own choice
+        return f"`{own_word(span[1])}`" if "`" in english else own_word(span[1])
+
+    return re.sub("`([^`]+)`", own_example, translation)

@@ -1,4 +1,4 @@
-"""How a language writes figures and lists. Babel is asked once, since each call to it would slow a bet."""
+"""How a language writes figures, lists and dates. Babel is asked once, since each call would slow a bet."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from keno.i18n import Catalogue, Language
 
 
 def with_conventions(catalogue: Catalogue, codes: Sequence[str]) -> Language:
-    """Those of the first of the `codes` that Babel knows."""
+    """The language of this catalogue, with the conventions of the first of the `codes` that Babel knows."""
     locale = Locale.parse(next((code for code in codes if localedata.exists(code)), codes[-1]))
 
     def own_list(items: Sequence[str], style: Any) -> str:
@@ -25,6 +25,7 @@ def with_conventions(catalogue: Catalogue, codes: Sequence[str]) -> Language:
         percent=_template(locale.percent_formats[None].pattern),
         money=_template(locale.currency_formats["standard"].pattern).replace("¤", "{sign}"),
         format_list=own_list,
+        day_first=locale.date_formats["short"].pattern.startswith("d"),
     )
 
 

@@ -99,7 +99,8 @@ def _checked(entries: Catalog) -> Catalogue:
             _check_plural(entry, index_for)
             catalogue.plurals[entry.id[0], entry.id[1]] = Plural(forms=entry.string, index_for=index_for)
         elif entry.context == TYPED:
-            catalogue.typed_words[entry.id] = re.findall(r"[^,\s](?:[^,]*[^,\s])?", str(entry.string))
+            words = map(str.strip, re.split("[,{}]", str(entry.string)))  # a brace would break a hint
+            catalogue.typed_words[entry.id] = list(filter(None, words))
         else:
             english = _placeholders(entry, entry.id)
             _check_placeholders(entry, str(entry.string), needed=english, allowed=english)

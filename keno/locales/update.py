@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 from keno.locales import SHIPPED_FOLDER, standard_code
 from keno.locales.po_files import TYPED, read_catalogue
 from keno.parsing.paytable_files import load_tables
-from keno.parsing.words import BET_WORDS, TIME_WORDS
+from keno.parsing.words import SAMPLES, TYPED_WORDS
 
 ROOT = SHIPPED_FOLDER.parent.parent
 TEMPLATE = "keno.pot"
@@ -61,8 +61,9 @@ def _note_above(lines: list[str], line: int) -> list[str]:
 
 
 def _messages() -> Iterator[Message]:
-    for word, meaning in (BET_WORDS | TIME_WORDS).items():
-        yield Message(word, context=TYPED, auto_comments=[meaning, "List what players type, with commas."])
+    for word, meaning in TYPED_WORDS.items():
+        advice = "Give just one." if word in SAMPLES else "List what players type, with commas."
+        yield Message(word, context=TYPED, auto_comments=[meaning, advice])
     for name, table in load_tables(SHIPPED_FOLDER).items():  # no host keeps tables there
         yield Message(table.description, auto_comments=[f"Describes the pay table {name}."])
     for path in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("keno/**/*.py")]):

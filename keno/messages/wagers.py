@@ -38,6 +38,14 @@ def side_bet_name(side_bet: SideBet) -> str:
     return _(_NAMES[side_bet])
 
 
+def hot_name(spots: int) -> str:
+    return ngettext("{count} hot number", "{count} hot numbers", spots)
+
+
+def cold_name(spots: int) -> str:
+    return ngettext("{count} cold number", "{count} cold numbers", spots)
+
+
 def side_bet_rule(side_bet: SideBet) -> str:
     return _(_RULES[side_bet])
 

@@ -4,27 +4,30 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from keno.i18n import N_, local_figure
-from keno.parsing.text import COPIED_MARKS, WHOLE_NUMBER, normalize, plain_text, without_separators
+from keno.i18n import N_, current_language
+from keno.parsing.text import (
+    COPIED_MARKS,
+    WHOLE_NUMBER,
+    could_be_decimals,
+    normalize,
+    own_words,
+    plain_text,
+    without_separators,
+)
+from keno.parsing.words import SCALE_WORDS
 from keno.refusals import Refusal, Refused
 from keno.rules.money import MAX_BANKROLL, Cents, Money, currency_sign, part_of, without_custom_emoji
 
-_SCALES = {"k": 1000, "m": 1_000_000}
-_CYRILLIC_SCALES = str.maketrans("км", "km")
+_SCALES = {  # some are in Cyrillic letters
+    **dict.fromkeys(["k", "к", "thousand"], 1000),
+    **dict.fromkeys(["m", "м", "kk", "кк", "million"], 1_000_000),
+}
 _AMOUNT = re.compile(
     rf"""(?P<whole>{WHOLE_NUMBER})?
          (?:(?!(?P=separator))[.,](?P<decimals>\d*))?
-         (?:e\+?(?P<exponent>\d\d?) | [ ]?(?P<scale>[km]))?""",
+         (?:e\+?(?P<exponent>\d\d?) | [ ]?(?P<scale>[^\W\d]\D*))?""",
     re.VERBOSE,
 )
-# A lone point or comma that could stand before thousands or before decimals. Only 1,000 is settled, and
-# 1.000 in a language that writes a thousand that way.
-_AMBIGUOUS = re.compile(
-    r"""(?![1-9]\d{0,2},\d{3}$)
-        0*[1-9]\d* (?:\.\d{3} | ,\d{3,}) (?:e\+?\d+ | [ ]?[km])?""",
-    re.VERBOSE,
-)
-_THOUSANDS_WITH_A_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _PERCENTAGE = re.compile(r"(?P<figure>[\d.,]+) ?%")
 
 
@@ -71,20 +74,18 @@ def read_amount(text: str, symbol: str = "$", *, zero: bool = False) -> Cents:
     for sign in ("-", "+", *currency, "$", "-"):
         figure = figure.removeprefix(sign).strip(COPIED_MARKS + " ")
     for sign in (*currency, "$"):
-        figure = figure.removesuffix(sign).strip(COPIED_MARKS + " ")
-    figure = figure.translate(_CYRILLIC_SCALES)  # only now, since a currency's name may have these letters
-    if _THOUSANDS_WITH_A_POINT.fullmatch(figure) and local_figure("1,000") == "1.000":
-        figure = figure.replace(".", "")
+        rest = figure.removesuffix(sign)
+        if not (sign[:1].isalpha() and rest[-2:].isalpha()):  # a currency called L is not the end of `5 mil`
+            figure = rest.strip(COPIED_MARKS + " ")
     found = _AMOUNT.fullmatch(figure)
-    if not found or not (found["whole"] or found["decimals"]):
+    if not found or not (found["whole"] or found["decimals"]) or not (scale := _scale(found)):
         raise Refused(NotAnAmount(typed=text))
     if negative:
         raise Refused(Negative(typed=text) if zero else NotPositive(typed=text))
-    if _AMBIGUOUS.fullmatch(figure):
+    if could_be_decimals(figure):
         raise Refused(AmbiguousAmount(typed=text))
     decimals = found["decimals"] or ""
     digits = int(without_separators(found["whole"] or "") + decimals)
-    scale = _SCALES.get(found["scale"]) or 10 ** int(found["exponent"] or 0)
     cents = Fraction(digits * 100 * scale, 10 ** len(decimals))
     if cents.denominator != 1:
         raise Refused(FinerThanACent(typed=text))
@@ -93,6 +94,13 @@ def read_amount(text: str, symbol: str = "$", *, zero: bool = False) -> Cents:
     if cents > MAX_BANKROLL:
         raise Refused(TooMuch(typed=text, most=Money(MAX_BANKROLL, symbol)))
     return cents.numerator
+
+
+def _scale(found: re.Match[str]) -> int | None:
+    """What the figure is multiplied by, or None if the word after it is no scale."""
+    if not (word := found["scale"]):
+        return int(10 ** int(found["exponent"] or 0))
+    return _SCALES.get(word) or _SCALES.get(own_words(current_language.get(), SCALE_WORDS).get(word, ""))
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from functools import cache
 from keno.i18n import N_, Nn_, _, ngettext
 from keno.messages.game import spot_counts
 from keno.parsing.groups import split_groups
-from keno.parsing.text import normalize
+from keno.parsing.text import as_typed, normalize
 from keno.refusals import AllOf, Markup, Reasons, Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, usual_spots
 
@@ -145,7 +145,9 @@ def read_numbers(
         raise Refused(NothingToRepeat())
     reasons, example = Reasons(), _example(allowed, board)
     # The last ticket is checked like a typed one, since it may be from a table with another board.
-    numbers, ranges = (list(last), []) if words == "same" else _list_numbers(text, board, example, reasons)
+    numbers, ranges = (
+        (list(last), []) if words == "same" else _list_numbers(text, text, board, example, reasons)
+    )
     count_is_known = not reasons
     _check_numbers(numbers, board.balls, example, reasons)
     # The player will correct or drop a bad number, so the size is at fault only if neither would help.
@@ -153,6 +155,7 @@ def read_numbers(
         not reasons or len(set(numbers)) > max(allowed) or (count_is_known and len(numbers) < min(allowed))
     )
     if size_is_at_fault and len(numbers) not in allowed:
+        ranges = [as_typed(each, text) for each in ranges[:1]]
         reasons.append(WrongSpots(count=len(numbers), allowed=allowed, example=example, ranges=ranges))
     reasons.raise_if_any()
     return tuple(sorted(numbers))
@@ -161,7 +164,9 @@ def read_numbers(
 def numbers_named(text: str, allowed: Sequence[int], board: Board) -> Numbers:
     """Those that a shortcut gives one by one: 7 and 11 in `7 11 quick 5`, and none in `same`."""
     quick = _QUICK.fullmatch(normalize(text))
-    return add_numbers(quick["kept"], (), board=board, allowed=allowed) if quick and quick["kept"] else ()
+    if not quick or not quick["kept"]:
+        return ()
+    return add_numbers(quick["kept"], (), board=board, allowed=allowed, typed=text)
 
 
 def spots_to_fill(allowed: Sequence[int], kept: int) -> int:
@@ -187,21 +192,28 @@ def is_shortcut(text: str) -> bool:
 
 
 def add_numbers(
-    text: str, entered: Numbers, *, board: Board = STANDARD_BOARD, allowed: Sequence[int] = (_EXAMPLE_SPOTS,)
+    text: str,
+    entered: Numbers,
+    *,
+    board: Board = STANDARD_BOARD,
+    allowed: Sequence[int] = (_EXAMPLE_SPOTS,),
+    typed: str = "",
 ) -> Numbers:
     """`entered` and the numbers in `text`, for a ticket that is filled in a few at a time.
 
-    The `allowed` sizes are only for the example in a refusal.
+    The `allowed` sizes are only for the example in a refusal. It quotes `typed`, if `text` was made of that.
     """
     reasons, example = Reasons(), _example(allowed, board)
-    added, _ranges = _list_numbers(text, board, example, reasons)
+    added, _ranges = _list_numbers(text, typed or text, board, example, reasons)
     numbers = [*entered, *added]
     _check_numbers(numbers, board.balls, example, reasons)
     reasons.raise_if_any()
     return tuple(sorted(numbers))
 
 
-def _list_numbers(text: str, board: Board, example: Example, reasons: Reasons) -> tuple[list[int], list[str]]:
+def _list_numbers(
+    text: str, typed: str, board: Board, example: Example, reasons: Reasons
+) -> tuple[list[int], list[str]]:
     """Every number typed, and the ranges that were written out. What can't be read is added to `reasons`."""
     groups = split_groups(text)
     if len(groups) > 1:
@@ -218,14 +230,15 @@ def _list_numbers(text: str, board: Board, example: Example, reasons: Reasons) -
             if len(ends) > 2 or min(ends) < 1 or max(ends) > board.balls:
                 numbers += ends  # `3-14-15` is a list, and an end that is off the board is refused later
             elif ends[0] > ends[1]:
-                backward.append(token)
+                backward.append(as_typed(token, typed))
             else:
                 numbers += range(ends[0], ends[1] + 1)
                 ranges.append(token)
         else:
             unreadable.append(token)
     if unreadable:
-        reasons.append(NotANumber(values=AllOf(unreadable), example=example))
+        values = [as_typed(token, typed) for token in dict.fromkeys(unreadable)]
+        reasons.append(NotANumber(values=AllOf([*dict.fromkeys(values)]), example=example))
     if backward:
         reasons.append(BackwardRange(values=AllOf(backward), example=example))
     return numbers, ranges

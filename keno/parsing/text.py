@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from keno.i18n import N_, Language, current_language, ngettext
-from keno.parsing.words import BET_WORDS, TIME_WORDS
+from keno.i18n import ENGLISH, N_, Language, current_language, local_figure, ngettext, speaking
+from keno.parsing.words import BET_WORDS, NARROWER_WORDS, TIME_WORDS, bet_names
 from keno.refusals import Markup, Refusal, Refused
 
 MAX_LENGTH = 200
@@ -27,6 +27,10 @@ WHOLE_NUMBER = r"""(?:
       )
     | \d+
 )"""
+
+# A lone point or comma that could stand before thousands or before decimals.
+_LONE_MARK = re.compile(r"0*[1-9]\d*(?:\.\d{3}|,\d{3,})(?: ?[^\W\d].*)?")
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 
 # Unicode's own NFKC would do much of this, but it reads `10²` as 102.
 _ASCII_FORMS = str.maketrans(
@@ -61,6 +65,12 @@ class NotACount(Refusal):
     typed: str
 
 
+class AmbiguousCount(Refusal):
+    sentence = N_("{typed} is ambiguous: thousands or decimals? Write it with no mark, like `{digits}`.")
+    typed: str
+    digits: int
+
+
 class BadPhrase(Refusal):
     sentence = N_("A client seed is 1 to {most} visible characters, like `lucky socks`.")
     most: int
@@ -75,20 +85,50 @@ def normalize(text: str, *, about_time: bool = False) -> str:
     """Plain text, with a player's own words put into English, so that each reader needs to know only that."""
     language = current_language.get()
     plain = plain_text(text)
+    if not about_time and (bet := _bets_by_name(language).get(plain)):
+        return bet
     return _into_english(language, about_time)(plain) if language.catalogue.typed_words else plain
+
+
+def as_typed(part: str, text: str) -> str:
+    """The piece of `text` that became this `part` once it was normalized, or else all of `text`."""
+    language = current_language.get()
+    known = _bets_by_name(language) | own_words(language, BET_WORDS)
+    spellings = sorted((word for word in known if known[word] == part), key=len, reverse=True)
+    itself = re.sub(r"(?<=\d)\\-", r"\\D+", re.escape(part))  # since `1-7` may have been `1 to 7`
+    found = re.search(rf"(?i)(?<!\w)(?:{'|'.join([*map(re.escape, spellings), itself])})(?!\w)", text)
+    return found[0] if found else text
+
+
+def own_words(language: Language, vocabulary: Iterable[str]) -> dict[str, str]:
+    """The English for each word that the language lists for this vocabulary. English words keep theirs."""
+    listed = language.catalogue.typed_words
+    pairs = [(word, english) for english in vocabulary for word in listed.get(english, ())]
+    own = _meanings(pairs) | _meanings(pair for pair in pairs if pair[1] in NARROWER_WORDS)
+    return own | {english: english for english in vocabulary}
+
+
+@lru_cache(maxsize=64)
+def _bets_by_name(language: Language) -> dict[str, str]:
+    with speaking(language):
+        own = _meanings(bet_names())
+    with speaking(ENGLISH):
+        return own | _meanings(bet_names())
+
+
+def _meanings(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The English for each word, with or without its accents. A word with two meanings gets neither."""
+    exact, unaccented = defaultdict(set), defaultdict(set)
+    for word, english in pairs:
+        plain = plain_text(word[:MAX_LENGTH])
+        exact[plain].add(english)
+        unaccented[_without_accents(plain)].add(english)
+    return {word: english for word, (english, *more) in (unaccented | exact).items() if word and not more}
 
 
 @lru_cache(maxsize=128)
 def _into_english(language: Language, about_time: bool) -> Callable[[str], str]:
-    vocabulary = TIME_WORDS if about_time else BET_WORDS
-    meanings, unaccented = defaultdict(set), defaultdict(set)
-    for english in vocabulary:
-        for word in map(plain_text, language.catalogue.typed_words.get(english, ())):
-            meanings[word].add(english)
-            unaccented[_without_accents(word)].add(english)
-    # A word with two meanings gets neither, and an English one keeps its own.
-    known = {word: english for word, (english, *more) in (unaccented | meanings).items() if word and not more}
-    known |= {english: english for english in vocabulary}
+    known = own_words(language, TIME_WORDS if about_time else BET_WORDS)
     longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
     pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?![^\W\d])")
 
@@ -110,7 +150,8 @@ def plain_text(text: str) -> str:
     check_length(text)
     if not text.isascii():
         text = "".join(map(_plain_character, unicodedata.normalize("NFC", text))).translate(_ASCII_FORMS)
-    return _ITALICS.sub(r"\2", " ".join(text.lower().split())).strip(COPIED_MARKS + "| ")
+    text = " ".join(text.lower().split())
+    return (_ITALICS.sub(r"\2", text) if "_" in text else text).strip(COPIED_MARKS + "| ")
 
 
 def _plain_character(character: str) -> str:
@@ -124,6 +165,17 @@ def without_separators(whole_number: str) -> str:
     return re.sub(r"\D", "", whole_number)
 
 
+def could_be_decimals(figure: str) -> bool:
+    """Whether a figure such as `2,500` is unclear. It is clear only where that mark is for thousands.
+
+    A comma is, unless it is the language's decimal mark. A point is, only if the language groups with it.
+    """
+    if not _LONE_MARK.fullmatch(figure):
+        return False
+    grouped = _ONE_GROUP.fullmatch(figure)
+    return not grouped or (local_figure(".") == "," if grouped["mark"] == "," else local_figure(",") != ".")
+
+
 def read_count(text: str) -> int:
     """A whole number from 0 up, where a blank or `off` is 0."""
     figure = normalize(text)
@@ -131,7 +183,10 @@ def read_count(text: str) -> int:
         return 0
     if not re.fullmatch(WHOLE_NUMBER, figure, re.VERBOSE):
         raise Refused(NotACount(typed=text))
-    return int(without_separators(figure))
+    count = int(without_separators(figure))
+    if could_be_decimals(figure):
+        raise Refused(AmbiguousCount(typed=text, digits=count))
+    return count
 
 
 def read_phrase(text: str) -> str:

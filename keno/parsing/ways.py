@@ -42,7 +42,7 @@ def read_groups(
 ) -> tuple[Numbers, ...]:
     """No number may be in two of them."""
     groups = split_groups(text)
-    add_numbers(" ".join(groups), (), board=board, allowed=allowed)
+    add_numbers(" ".join(groups), (), board=board, allowed=allowed, typed=text)
     return tuple(sorted(add_numbers(group, (), board=board, allowed=allowed) for group in groups))
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache
 from zoneinfo import available_timezones
 
-from keno.i18n import ENGLISH, N_, current_language
+from keno.i18n import N_, current_language
 from keno.parsing.text import plain_text
 from keno.refusals import OneOf, Refusal, Refused
 
@@ -45,15 +45,36 @@ _ABBREVIATIONS = {
     "Australia/Perth": "AWST",
     "Australia/Sydney": "AEST AEDT",
     "Europe/Athens": "EET EEST",
-    "Europe/Brussels": "CET CEST MET",
+    "Europe/Brussels": "CET CEST MET MEZ MESZ",
     "Europe/Dublin": "IST",
     "Europe/Lisbon": "WET WEST",
     "Europe/London": "GMT BST",
-    "Europe/Moscow": "MSK",
+    "Europe/Moscow": "MSK МСК",
     "Pacific/Auckland": "NZST NZDT",
     "Pacific/Honolulu": "HST",
     "UTC": "GMT",
 }
+
+# Large cities that IANA names no zone after. One that shares its name with another large city is left out.
+_OTHER_CITIES = {
+    "America/Bogota": "Medellín, Cali",
+    "America/Chicago": "Dallas, Houston",
+    "America/Guayaquil": "Quito",
+    "America/Los_Angeles": "San Francisco, Seattle, Las Vegas",
+    "America/Mexico_City": "CDMX",
+    "America/New_York": "Atlanta, Boston, Miami, Philadelphia",
+    "America/Sao_Paulo": "Brasília, Rio de Janeiro, Belo Horizonte, Curitiba, Porto Alegre",
+    "America/Toronto": "Ottawa, Québec",
+    "Asia/Kolkata": "Delhi, New Delhi, Mumbai",
+    "Asia/Shanghai": "Beijing",
+    "Europe/Berlin": "München, Muenchen, Munich, Hamburg, Köln, Koeln, Cologne, Frankfurt, Stuttgart",
+    "Europe/Madrid": "Barcelona, Sevilla, Bilbao",
+    "Europe/Moscow": "Санкт-Петербург, Питер, Казань, Нижний Новгород",
+    "Europe/Paris": "Lyon, Marseille, Toulouse",
+    "Europe/Zurich": "Bern, Basel, Genève, Genf, Geneva",
+}
+# Anyone may name a city as one of these languages does, whatever their own is.
+_SHIPPED_LANGUAGES = ("de", "es", "fr", "pt", "ru")
 
 _OFFSET = re.compile(r"(?:utc|gmt)?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?")
 # IANA has fixed zones for whole hours only. These places keep the other offsets all year.
@@ -70,7 +91,10 @@ _PART_HOUR_ZONES = {
 
 
 class NoSuchZone(Refusal):
-    sentence = N_("{typed} is not a time zone. Try `Europe/Berlin`, `New York` or `UTC`.")
+    sentence = N_(
+        "{typed} is not a time zone or a city that I know. Try `Europe/Berlin`, `UTC`, "
+        "or the largest city in your zone, like `New York`."
+    )
     typed: str
 
 
@@ -85,8 +109,7 @@ def read_zone(text: str) -> str:
     words = plain_text(text).replace(" ", "")
     if offset := _OFFSET.fullmatch(words):
         words = _zone_at(offset["sign"], int(offset["hours"]), int(offset["minutes"] or 0))
-    spelling, language = _spelling(words), current_language.get().code
-    zones = sorted(_zones_by_spelling().get(spelling) or _zones_by_own_city(language).get(spelling) or ())
+    zones = sorted(_zones_spelt(_spelling(words)))
     if not zones:
         raise Refused(NoSuchZone(typed=text))
     if len(zones) > 1:
@@ -98,6 +121,15 @@ def format_zone(zone: str) -> str:
     """A stored zone as an admin would type it. IANA's `Etc/GMT-2` is what everyone else calls `UTC+2`."""
     fixed = re.fullmatch(r"Etc/GMT([+-][1-9]\d?)", zone)
     return f"UTC{-int(fixed[1]):+}" if fixed else zone
+
+
+def _zones_spelt(spelling: str) -> set[str]:
+    """The zones of that name in English, or else in the admin's language, or else in any that is shipped."""
+    return (
+        _zones_by_spelling().get(spelling)
+        or _zones_by_own_city(current_language.get().code).get(spelling)
+        or {zone for code in _SHIPPED_LANGUAGES for zone in _zones_by_own_city(code).get(spelling, ())}
+    )
 
 
 def _zone_at(sign: str, hours: int, minutes: int) -> str:
@@ -121,7 +153,9 @@ def _zones_by_spelling() -> dict[str, set[str]]:
     for name in names:
         if not name.startswith("Etc/"):
             cities[_spelling(name.rpartition("/")[2])].add(current_names.get(name, name))
-    cities["brasilia"].add("America/Sao_Paulo")  # Brazil names its time after the capital, and IANA doesn't
+    for name, others in _OTHER_CITIES.items():
+        for city in others.split(","):
+            cities[_spelling(city)].add(name)
     for name, short_names in _ABBREVIATIONS.items():
         for short_name in short_names.split():
             abbreviations[_spelling(short_name)].add(name)
@@ -131,8 +165,6 @@ def _zones_by_spelling() -> dict[str, set[str]]:
 @cache
 def _zones_by_own_city(language: str) -> dict[str, set[str]]:
     """The cities in IANA's names, as that language writes them: `Londres`, `Москва`."""
-    if language == ENGLISH.code:
-        return {}
     from babel import Locale
 
     names, cities = available_timezones(), defaultdict(set)

@@ -14,6 +14,7 @@ from rich.text import Text
 from keno.i18n import _
 from keno.messages.game import one_in, percent, table_line, times
 from keno.messages.wagers import multiplier_rule, side_bet_rule
+from keno.parsing.words import own_word
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import WHEEL
 from keno.rules.paytable import PayTable
@@ -64,7 +65,7 @@ def extras_tables(table: PayTable) -> Group:
     bets.columns[0].justify = bets.columns[1].justify = "left"
     for bet in side_bets_on(table):
         pay, odds = Text(times(bet.pay), "green"), one_in(bet.chance, exact=True)
-        bets.add_row(bet, side_bet_rule(bet), pay, odds, percent(bet.pay * bet.chance))
+        bets.add_row(own_word(bet), side_bet_rule(bet), pay, odds, percent(bet.pay * bet.chance))
     wheel = _grid(_("Wheel"), _("Odds"))
     for result, chance in _WHEEL_CHANCES.items():
         wheel.add_row(Text(f"{result}×", "green"), one_in(chance, exact=True))

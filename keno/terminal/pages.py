@@ -13,6 +13,7 @@ from keno.casino.players.saved_numbers import SavedSet
 from keno.i18n import _, ngettext
 from keno.messages.game import table_line
 from keno.messages.wagers import catch, outcome_lines, side_bet_name, side_bet_rule
+from keno.parsing.words import own_word
 from keno.refusals import Refusal
 from keno.rules.board import Board
 from keno.rules.money import Cents, format_money
@@ -74,7 +75,7 @@ def show_more(console: Console, table: PayTable) -> None:
 
 def _show_commands(console: Console, commands: Mapping[str, str]) -> None:
     for command, meaning in commands.items():
-        say(console, f"  {command:<16}{meaning}")
+        say(console, f"  {own_word(command):<15} {meaning}")
 
 
 def show_saved_sets(console: Console, sets: Sequence[SavedSet]) -> None:

@@ -15,6 +15,7 @@ from keno.parsing.groups import split_groups
 from keno.parsing.numbers import add_numbers, check_spots, is_shortcut, read_numbers
 from keno.parsing.text import COPIED_MARKS, normalize
 from keno.parsing.ways import check_ways, read_groups, read_ways
+from keno.parsing.words import own_word
 from keno.refusals import Refused
 from keno.rules.board import Board, Numbers
 from keno.rules.money import format_money
@@ -77,12 +78,13 @@ def ask_numbers(
     console: Console, board: Board, spots: int, last: Numbers, expand: Callable[[str], str]
 ) -> Numbers:
     """`expand` writes out a name, or `hot 5`, as numbers."""
+    shortcuts = ["quick", "same"] if len(last) == spots else ["quick"]
     instruction = ngettext(
         "Pick {count} number from 1 to {balls}, or type {shortcuts}.",
         "Pick {count} numbers from 1 to {balls}, singly or on one line, or type {shortcuts}.",
         spots,
         balls=board.balls,
-        shortcuts=join_or(["`quick`", "`same`"] if len(last) == spots else ["`quick`"]),
+        shortcuts=join_or([f"`{own_word(word)}`" for word in shortcuts]),
     )
     say(console, instruction)
     entered: Numbers = ()

@@ -86,8 +86,9 @@ async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | No
 
 
 async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
+    typed = own_numbers.resolve(await casino.read(caller), typed)
     expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed, board=STANDARD_BOARD, live=False)
-    typed = own_numbers.resolve(await casino.read(caller), expanded.numbers)
+    typed = expanded.numbers
     return await _enter(
         casino, caller, night, lambda table, held: read_numbers(typed, table.spots, held, board=table.board)
     )

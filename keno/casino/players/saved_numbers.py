@@ -115,7 +115,8 @@ async def show(casino: Casino, caller: Caller) -> SavedSets:
 async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> SavedSets:
     """A set of the same name is replaced. `quick` and `hot 5` are saved as the numbers that they give now."""
     if own_numbers.is_hot_or_cold(numbers):
-        board = own_numbers.usual_board(await casino.read(caller))
+        account = await casino.read(caller)
+        numbers, board = own_numbers.resolve(account, numbers), own_numbers.usual_board(account)
         expanded = await own_numbers.expand_hot_or_cold(casino, caller, numbers, board=board, live=False)
         numbers = expanded.numbers
     name = " ".join(name.split())

@@ -245,6 +245,8 @@ async def with_hot_or_cold(
     if not typed.numbers or not own_numbers.is_hot_or_cold(typed.numbers):
         return typed
     account = await casino.read(caller)
+    if own_numbers.find_name(own_numbers.saved(account), typed.numbers):
+        return typed
     draft = fill(account, without_side_bet(account, start(account)), BetInput(table=typed.table))
     board, live = account.offered_tables[draft.table].board, bool(draft.live_channel)
     expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed.numbers, board=board, live=live)

@@ -13,6 +13,7 @@ from keno.locales import BadCatalogue, find_language, fingerprint, language_code
 from keno.messages.game import one_in, percent, table_line, times
 from keno.parsing.amounts import read_amount
 from keno.parsing.paytable_files import load_tables
+from keno.parsing.schedules import read_schedule
 from keno.pictures.chart import chart
 from keno.rules.money import MAX_BANKROLL, format_money, is_symbol, without_custom_emoji
 from tests.keno.locales.made_up import HEADER, install, po
@@ -192,3 +193,42 @@ sys.exit("babel" in sys.modules)"""
     assert (
         subprocess.run([sys.executable, "-c", program], cwd=locales.SHIPPED_FOLDER.parents[1]).returncode == 0
     )
+
+
+@pytest.mark.parametrize(
+    ("english", "written", "shown"),
+    [
+        ("Try `quick 5` or `2.50`.", "`quick 5`, `2.50`", "`schnell 5`, `2,50`"),
+        ("Try `{number} quick`.", "`{number} quick`", "`{number} schnell`"),
+        ("Like 1.5k or Fridays at 8pm", "`1.5k`, `Fridays at 8pm`", "1,5k, Freitag 20:00"),
+        (
+            "Try `/keno bet amount:2.50 numbers:top`.",
+            "`/keno bet amount:2.50 numbers:top`",
+            "`/keno bet amount:2,50 numbers:oben`",
+        ),
+        ("See `/keno top` or `odds all`.", "`/keno top`, `odds all`", "`/keno top`, `odds all`"),
+        ("Try `all` or `half`.", "`all`, `half`", "`alles`, `half`"),
+        ("Try `quick` or `2.50`.", "`zufall`, `2,50`", "`zufall`, `2,50`"),
+    ],
+)
+def test_an_example_that_is_left_in_english_is_built_from_the_typed_words(
+    hosts_folder, english, written, shown
+):
+    words = {"quick": "schnell, zufall", "top": "oben", "all": "{alles}", "friday": "Freitag"}
+    assert install(hosts_folder, "de", po({english: written}, words)).catalogue.sentences[english] == shown
+
+
+def test_a_hosts_typed_word_changes_the_shipped_hints(hosts_folder, monkeypatch):
+    monkeypatch.setattr(locales, "shipped_files", lambda: {"de": locales.SHIPPED_FOLDER / "de.po"})
+    install(hosts_folder, "de", po(typed={"quick": "fix"}))
+    before = fingerprint()
+    with speaking(install(hosts_folder, "de", po(typed={"quick": "flott"}))):
+        assert "`flott`" in _("There are no numbers there. Try `{example}` or `quick`.", example=1)
+    assert fingerprint() != before
+
+
+def test_a_host_may_still_list_the_small_words_before_a_day_under_at(hosts_folder, monkeypatch):
+    monkeypatch.setattr(locales, "shipped_files", lambda: {"de": locales.SHIPPED_FOLDER / "de.po"})
+    with speaking(install(hosts_folder, "de", po(typed={"at": "um, am, gegen", "daily": "täglich, tag"}))):
+        assert read_schedule("am Freitag gegen 20 Uhr") == "20:00 4"
+        assert read_schedule("jeden Tag um 20 Uhr") == "20:00"

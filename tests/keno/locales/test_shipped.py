@@ -1,7 +1,6 @@
 """The template and the shipped catalogues. `python -m keno.locales.update` brings them up to date."""
 
 import re
-from contextlib import suppress
 from datetime import time
 
 import pytest
@@ -12,20 +11,14 @@ from keno.i18n import speaking
 from keno.locales import SHIPPED_FOLDER, find_language, language_codes, shipped_files
 from keno.locales.update import TEMPLATE, as_bytes, messages_in, update
 from keno.messages.schedules import format_schedule
-from keno.parsing.amounts import read_amount
-from keno.parsing.schedules import read_moment, read_schedule
+from keno.parsing.schedules import read_schedule
 from keno.parsing.text import normalize
 from keno.parsing.words import BET_WORDS, TIME_WORDS
-from keno.parsing.zones import read_zone
 from keno.pictures.text import drawable
-from keno.refusals import Refused
 from keno.rules.calendar import EVERY_DAY, ClockSchedule
 from tests.keno.locales.made_up import HEADER, install, po, template
 
 each_catalogue = pytest.mark.parametrize("code", shipped_files())
-READERS = (read_amount, read_schedule, lambda text: read_moment(text, 0, "UTC"), read_zone, normalize)
-# Examples that a translator may make up, since anything like them will do.
-FREE_EXAMPLES = {"lucky socks", "Gold Coins", ":coin:", "Europe/Berlin", "New York"}
 
 
 def entries(path):
@@ -39,29 +32,15 @@ def out_of_step(path):
     return {"missing": wanted - done, "stale": {(each.context, each.id) for each in entries(path)} - wanted}
 
 
-def meaning(typed):
-    if not re.search("^/|^keno|^pip|{", typed):
-        for read in READERS:
-            with suppress(Refused):
-                return read(typed)
-    return typed
-
-
-def changed_markup(path, language):
-    """What stands in backticks must stay, or be the language's own way to type the same thing."""
-
-    def markup(text):
-        return [meaning(each) for each in re.findall("`([^`]*)`", text)], text.count("`"), text.count("**")
-
+def changed_markup(path):
+    """What the English has in backticks must stay. Where it has none, a translation may mark its examples."""
     changed = []
     for entry in entries(path):
         english = entry.id[-1] if entry.pluralizable else entry.id
-        free = set(map(meaning, FREE_EXAMPLES))
-        wanted, *marks = markup(english)
         for form in filter(None, entry.string if entry.pluralizable else [entry.string]):
-            with speaking(language):
-                spans, *own_marks = markup(form)
-            if own_marks != marks or not set(wanted) - free <= set(spans):
+            wanted, spans = (sorted(re.findall("`([^`]*)`", text)) for text in (english, form))
+            kept = spans == wanted if wanted else all(span in english for span in spans)
+            if not kept or form.count("`") % 2 or form.count("**") != english.count("**"):
                 changed.append(form)
     return changed
 
@@ -78,7 +57,8 @@ def test_no_message_is_missing_or_stale(code):
 
 @each_catalogue
 def test_placeholders_commands_and_markup_are_kept(code):
-    assert changed_markup(shipped_files()[code], find_language(code)) == []  # which checks the placeholders
+    assert find_language(code).catalogue.sentences  # which checks the placeholders
+    assert changed_markup(shipped_files()[code]) == []
 
 
 @each_catalogue
@@ -134,14 +114,16 @@ def test_a_message_that_cannot_be_extracted_is_refused(source):
         ("See `/keno help`.", "Siehe `/keno help`.", True),
         ("See `/keno help`.", "Siehe `/keno hilfe`.", False),
         ("See `/keno help`.", "Siehe /keno help.", False),
-        ("Try `quick` or `2.50`.", "Versuch `2,50` oder `schnell`.", True),
-        ("Try `quick`.", "Versuch `flott`.", False),
+        ("Try `quick` or `2.50`.", "Versuch `2.50` oder `quick`.", True),
+        ("Try `quick`.", "Versuch `schnell`.", False),
+        ("Like quick", "Etwa `quick`", True),
+        ("Like quick", "Etwa `schnell`", False),
         ("**Won**", "Gewonnen", False),
     ],
 )
 def test_a_changed_command_is_noticed(hosts_folder, english, own, kept):
-    language = install(hosts_folder, "de", po({english: own}, {"quick": "schnell"}))
-    assert changed_markup(hosts_folder / "de.po", language) == ([] if kept else [own])
+    install(hosts_folder, "de", po({english: own}))
+    assert changed_markup(hosts_folder / "de.po") == ([] if kept else [own])
 
 
 def test_updating_keeps_translations_and_drops_stale_ones(hosts_folder):

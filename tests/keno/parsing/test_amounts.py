@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from keno.i18n import speaking
+from keno.locales import find_language
 from keno.parsing.amounts import (
     AmbiguousAmount,
     BadPercentage,
@@ -29,7 +31,7 @@ FORMS = {
     2000_00: ["2e3", "2E+3", "$2e3", "0.2e4"],
     1500_00: ["1.5e3", "1.5k", "1,5K", "$1.5k"],
     1_234_567_89: ["1,234,567.89", "1.234.567,89", "1 234 567,89"],
-    2_000_000_00: ["2m", "2.000.000", "20,00,000"],
+    2_000_000_00: ["2m", "2kk", "2 million", "2.000.000", "20,00,000"],
     1501_00: [
         "१,५०१",
         "١٬٥٠١",
@@ -112,13 +114,14 @@ def test_a_scale_may_be_typed_in_cyrillic(cyrillic, latin):
 
 def test_a_cyrillic_scale_is_not_guessed_at():
     assert causes(read_amount, "1,500к") == [AmbiguousAmount]
-    for typed in "к", "1кк", "2e3к", "50 к.":  # the last is kopecks
+    for typed in "к", "2e3к", "50 к.":  # the last is kopecks
         assert causes(read_amount, typed) == [NotAnAmount]
 
 
 def test_a_currency_keeps_its_cyrillic_letters():
     assert read_amount("1,5к монет", "монет") == 1500_00
     assert read_amount("5 к", "к") == 5_00
+    assert read_amount("2кр", "р") == 2000_00
 
 
 def test_long_text_is_refused_unread():
@@ -178,7 +181,7 @@ def test_the_digits_of_every_script_read_like_ours():
         assert causes(read_amount, "1.500".translate(script)) == [AmbiguousAmount]
 
 
-@pytest.mark.parametrize("typed", ["1,000", "1.000", "1 000", "1’000", "١٬٠٠٠", "**1,000**"])
+@pytest.mark.parametrize("typed", ["1,000", "1 000", "1’000", "١٬٠٠٠", "**1,000**"])
 def test_a_count_may_be_grouped(typed):
     assert read_count(typed) == 1000
 
@@ -187,3 +190,51 @@ def test_counts():
     assert [read_count(typed) for typed in ("30", " ３０ ", "0", "", "Off")] == [30, 30, 0, 0, 0]
     for typed in ("-1", "1.5", "ten", "²", "1,00", "1,000.5", "*"):
         assert causes(read_count, typed) == [NotACount]
+
+
+@pytest.mark.parametrize(
+    ("code", "thousands"),
+    [("en", ","), ("es_419", ","), ("de", "."), ("es", "."), ("pt_BR", "."), ("fr", " "), ("ru", " ")],
+)
+def test_a_lone_mark_before_three_digits_is_read_only_if_the_language_groups_with_it(code, thousands):
+    with speaking(find_language(code)):
+        assert (read_amount(f"2{thousands}500"), read_count(f"2{thousands}500")) == (2500_00, 2500)
+        for mark in {",", "."} - {thousands}:
+            assert causes(read_amount, f"$2{mark}500") == [AmbiguousAmount]
+            assert "`2500`" in refused(read_count, f"2{mark}500")[0][1]
+        assert read_amount("2,500,000") == read_amount("2.500.000") == 2_500_000_00
+        assert read_amount("2,500.50") == read_amount("2.500,50") == 2500_50
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "english"),
+    [
+        ("es", "10 mil", "10k"),
+        ("es_419", "$5mil", "5k"),
+        ("es", "1,5 millones", "1.5m"),
+        ("es", "1 millon", "1m"),
+        ("pt_BR", "5 mil", "5k"),
+        ("pt_BR", "1kk", "1m"),
+        ("pt_BR", "2 milhões", "2m"),
+        ("ru", "1,5 млн", "1.5m"),
+        ("ru", "3 тыс. $", "3k"),
+        ("ru", "1кк", "1m"),
+        ("de", "2 Mio", "2m"),
+        ("de", "2,5 Tsd.", "2.5k"),
+        ("fr", "10 mille", "10k"),
+    ],
+)
+def test_thousands_and_millions_in_words(code, typed, english):
+    meant = read_amount(english)
+    with speaking(find_language(code)):
+        assert read_amount(typed) == meant
+
+
+def test_a_word_for_a_scale_is_not_guessed_at():
+    assert causes(read_amount, "10 mil") == [NotAnAmount]  # which is slang for a million in English
+    with speaking(find_language("pt_BR")):
+        assert causes(read_amount, "1,500 mil") == causes(read_amount, "1.500 mil") == [AmbiguousAmount]
+        for typed in "mil", "2 mil 500", "5 mil milhões":
+            assert causes(read_amount, typed) == [NotAnAmount]
+        assert read_amount("5 mil", "L") == read_amount("5 mil L", "L") == 5000_00
+        assert read_amount("5 mil", "mil") == 5_00

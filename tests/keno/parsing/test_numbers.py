@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from keno.i18n import speaking
+from keno.locales import find_language
 from keno.parsing.groups import split_groups
 from keno.parsing.numbers import (
     BackwardRange,
@@ -17,8 +19,9 @@ from keno.parsing.numbers import (
     read_numbers,
 )
 from keno.parsing.text import TooLong
+from keno.parsing.ways import read_groups
 from keno.refusals import Markup, Refused
-from keno.rules.board import Board, format_numbers, parse_numbers
+from keno.rules.board import STANDARD_BOARD, Board, format_numbers, parse_numbers
 from tests.keno.parsing.refused import causes, refused
 
 ANY = tuple(range(1, 11))
@@ -149,6 +152,49 @@ def test_groups_are_found_and_never_played_as_one_ticket(typed):
 
 def test_a_lone_number_can_be_a_group():
     assert split_groups("1 2 3 / 4") == ["1 2 3", "4"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "(1 2) (3) (4)",
+        "(3)(4)(1,2)",
+        "[[1, 2], [3], [4]]",
+        "(1-2) [3] {4}",
+        "(1 2)\n(3) (4)",
+        "1 2 / (3) (4)",
+    ],
+)
+def test_a_number_in_brackets_is_a_king_beside_other_groups(typed):
+    assert read_groups(typed, STANDARD_BOARD) == ((1, 2), (3,), (4,))
+
+
+def test_the_hits_that_the_terminal_marks_stay_in_their_groups():
+    assert read_groups("1 [2] / [3] [4]", STANDARD_BOARD) == ((1, 2), (3, 4))
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "quoted"),
+    [
+        ("en", "3 Top", "Top"),
+        ("en", "Top half", "Top half"),
+        ("de", "5 Obere Hälfte", "Obere Hälfte"),
+        ("de", "oben 7 zufall 5", "oben"),
+        ("de", "3 7 bis 1", "7 bis 1"),
+        ("de", "1 bis 11", "1 bis 11"),
+        ("es", "3 al", "al"),
+        ("ru", "3 Нечёт", "Нечёт"),
+    ],
+)
+def test_a_refusal_quotes_what_was_typed(code, typed, quoted):
+    with speaking(find_language(code)):
+        [(_cause, sentence)] = refused(read_numbers, typed, ANY)
+    assert repr(quoted) in sentence
+
+
+def test_a_refusal_of_groups_quotes_what_was_typed():
+    with speaking(find_language("de")):
+        assert "'Oben'" in dict(refused(read_groups, "1 2 / 3 Oben", STANDARD_BOARD))[NotANumber]
 
 
 def test_numbers_follow_the_size_of_the_board():

@@ -6,15 +6,20 @@ import pytest
 from keno.i18n import speaking
 from keno.locales import find_language
 from keno.parsing.zones import AmbiguousZone, NoSuchZone, format_zone, read_zone
+from tests.keno.locales.made_up import install, po
 from tests.keno.parsing.refused import causes, refused
 
 ZONES = {
-    "Europe/Berlin": ["europe/berlin", " Berlin ", "Europe / Berlin", "`Europe/Berlin`"],
+    "Europe/Berlin": ["europe/berlin", " Berlin ", "Europe / Berlin", "`Europe/Berlin`", "München", "Munich"],
     "America/New_York": ["New York", "new_york", "EST", "edt"],
     "Europe/Istanbul": ["Istanbul", "İstanbul"],
     "America/Argentina/Buenos_Aires": ["Buenos Aires"],
     "America/Sao_Paulo": ["São Paulo", "Brasília", "brasilia"],
     "America/St_Johns": ["St. John's"],
+    "Europe/London": ["Londres", "Лондон"],
+    "Europe/Moscow": ["МСК", "Санкт-Петербург"],
+    "Europe/Brussels": ["MEZ", "MESZ"],
+    "Europe/Madrid": ["Barcelona"],
     "UTC": ["utc", "UTC+0", "GMT-00:00"],
 }
 
@@ -37,10 +42,15 @@ def test_ways_to_name_a_zone(typed, zone):
         ("pt_BR", "Lisboa", "Europe/Lisbon"),
     ],
 )
-def test_a_city_in_the_admins_own_language(language, typed, zone):
+def test_a_city_in_any_shipped_language(language, typed, zone):
     with speaking(find_language(language)):
         assert read_zone(typed) == read_zone(zone) == zone
-    assert causes(read_zone, typed) == [NoSuchZone]
+    assert read_zone(typed) == zone
+
+
+def test_a_city_in_a_hosts_own_language(hosts_folder):
+    with speaking(install(hosts_folder, "it", po())):
+        assert read_zone("Varsavia") == "Europe/Warsaw"
 
 
 def test_the_name_for_an_unknown_city_is_no_zone():

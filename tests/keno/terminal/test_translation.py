@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from keno.i18n import speaking
-from keno.rules.side_bets import SideBet
 from tests.keno.locales.made_up import PSEUDO, po, pseudo_po
 
 
@@ -36,11 +35,10 @@ def test_play_shows_only_its_commands_untranslated(untranslated):
 
 
 @pytest.mark.parametrize(
-    ("command", "typed_words"),
-    [("odds 1.toml", set(SideBet)), ("verify --server-seed 1 --nonce 0 --commitment 2 --tickets -", set())],
+    "command", ["odds 1.toml", "verify --server-seed 1 --nonce 0 --commitment 2 --tickets -"]
 )
-def test_odds_and_verify_show_nothing_untranslated(untranslated, command, typed_words):
-    assert untranslated(command, "1:3 14:100:multiplier") == typed_words
+def test_odds_and_verify_show_nothing_untranslated(untranslated, command):
+    assert untranslated(command, "1:3 14:100:multiplier") == set()
 
 
 @pytest.mark.parametrize(
@@ -65,3 +63,12 @@ def test_an_unknown_language_is_refused(keno, hosts_folder):
     refused = keno("play", "--language", "klingon")
     assert refused.exit_code == 2
     assert "no language 'klingon'. Choose from en." in refused.output
+
+
+def test_the_words_that_play_suggests_are_the_players_own(play):
+    answers = ["menu", "more", "payoffs more", "play", "2,500", "2,50", "quicktipp", "5 heiße Zahlen"]
+    shown = play(*answers, "Obere Hälfte", options="--language de")
+    assert {"`nochmal`", "`quicktipp`", "`heiß 5`", "`oben`"} <= set(re.findall("`.+?`", shown))
+    assert not re.search(r"\b(quick|same|hot|top|split)\b", shown)
+    assert "'2,500' ist mehrdeutig" in shown
+    assert "3 Runden" in shown

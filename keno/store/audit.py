@@ -15,6 +15,7 @@ from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns
 _HAS_WALLET = "EXISTS (SELECT 1 FROM wallets w WHERE w.server = r.server AND w.player = r.player)"
 _HAS_DRAW = """EXISTS (SELECT 1 FROM draws d
     WHERE d.server = t.server AND d.channel = t.channel AND d.number = t.draw)"""
+_SPOTS = "length(numbers) - length(replace(numbers, ' ', '')) + 1"
 
 
 class AuditedRound(NamedTuple):
@@ -95,24 +96,31 @@ def pots(sql: Sql) -> Pages:
     """Each server whose pot is not what its rounds and pot entries come to, with both amounts."""
     return pages(
         sql,
-        """SELECT id, pot, coalesce(sum(amount), 0) FROM servers LEFT JOIN (
-            SELECT server, sum(added_to_pot) AS amount FROM rounds GROUP BY server
-            UNION ALL SELECT server, sum(amount) FROM pot_entries GROUP BY server
-        ) AS changes ON server = id GROUP BY id, pot HAVING pot <> coalesce(sum(amount), 0) ORDER BY id""",
+        """SELECT server, sum(pot), sum(amount) FROM (
+            SELECT id AS server, pot, 0 AS amount FROM servers
+            UNION ALL SELECT server, 0, sum(added_to_pot) FROM rounds GROUP BY server
+            UNION ALL SELECT server, 0, sum(amount) FROM pot_entries GROUP BY server
+        ) AS parts GROUP BY server HAVING sum(pot) <> sum(amount) ORDER BY server""",
     )
 
 
 async def stray_contenders(sql: Sql) -> Pages:
     """The server, player and round of each contender for the jackpot that its ticket does not bear out."""
-    query = """SELECT server, player, round, luck, spots, hits, CASE WHEN round IS NULL
-            THEN (SELECT max(t.score) FROM night_entrants e JOIN night_tickets t USING (server, night, serial)
-                WHERE e.player = c.player AND e.server = c.server AND t.hits = c.hits
-                AND length(t.numbers) - length(replace(t.numbers, ' ', '')) + 1 = c.spots)
-            ELSE (SELECT prize FROM rounds r
-                WHERE r.server = c.server AND r.player = c.player AND r.number = c.round
-                AND r.channel = c.channel AND r.hits = c.hits AND r.extras IN ('', 'multiplier')
-                AND length(r.numbers) - length(replace(r.numbers, ' ', '')) + 1 = c.spots) END
-        FROM contenders c"""
+    # A night's contender has no key of its ticket. So the two kinds of row are sorted together by player and
+    # catch, since a join or a subquery would read the same tickets again for each contender.
+    query = f"""SELECT server, player, round, luck, spots, hits, (SELECT prize FROM rounds r
+            WHERE r.server = c.server AND r.player = c.player AND r.number = c.round
+            AND r.channel = c.channel AND r.hits = c.hits AND r.extras IN ('', 'multiplier')
+            AND {_SPOTS} = c.spots)
+        FROM contenders c WHERE round IS NOT NULL
+        UNION ALL SELECT server, player, NULL, luck, spots, hits, best FROM (
+            SELECT *, max(score) OVER (PARTITION BY server, player, spots, hits) AS best FROM (
+                SELECT server, player, spots, hits, luck, NULL AS score FROM contenders WHERE round IS NULL
+                UNION ALL SELECT server, (SELECT player FROM night_entrants e
+                    WHERE e.server = t.server AND e.night = t.night AND e.serial = t.serial),
+                    {_SPOTS}, hits, NULL, score FROM night_tickets t
+            ) AS both_kinds
+        ) AS scored WHERE luck IS NOT NULL"""
     async with aclosing(pages(sql, query)) as stream:
         async for rows in stream:
             if strays := [

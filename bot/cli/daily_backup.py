@@ -1,13 +1,15 @@
-"""The daily backup, made by the running bot."""
+"""The daily backup, made by the running bot, which then forgets the deletions that no backup lacks."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+from keno.maintenance import privacy_requests
 from keno.maintenance.backup_folder import BackupFolder
 from keno.rules.calendar import DAY, MINUTE
-from keno.store.database import Database
+from keno.store.database import Database, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -34,4 +36,6 @@ async def back_up_daily(
                 return  # the error came while it was being cancelled, and took the cancellation's place
             log.error("The daily backup failed, and will be tried again. Older ones are kept. %s", error)
             backups.record_failure(error)
+        with suppress(StoreError, OSError):  # the monitor reports a database or a folder that is failing
+            await privacy_requests.forget_deletions(database, backups.copies(), int(clock()))
         await asyncio.sleep(min(pause, DAY - clock() % DAY))

@@ -11,7 +11,6 @@ import discord
 from bot.cli.settings import LOOPBACK, HostSettings
 from bot.cli.status import SILENT_SECONDS, Problem, Status, StatusFile
 from bot.client import KenoBot
-from keno.casino.core import facts
 from keno.maintenance.backup_folder import BackupFolder
 from keno.rules.calendar import HOUR, MINUTE
 from keno.store import bulk
@@ -20,7 +19,7 @@ from keno.terminal.version import installed_version
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 5.0
-TRIAL_WRITE_SECONDS = MINUTE  # a full or locked database can still be read
+HEARTBEAT_SECONDS = MINUTE  # it also tests the database, since a full or locked one can still be read
 TELL_OWNER_AFTER = {Problem.DATABASE: 5 * MINUTE, Problem.BACKUPS: HOUR}
 
 
@@ -89,8 +88,9 @@ class Monitor:
         casino = self._client.casino
         try:
             self._next_draw_at = await bulk.next_draw_at(casino.reader)
-            if time.monotonic() - self._database_written_at >= TRIAL_WRITE_SECONDS:
-                await facts.remember(casino, "trial_write", str(time.time()))
+            is_logged_in = self._client.user is not None  # until then, the clock is not Discord's
+            if is_logged_in and time.monotonic() - self._database_written_at >= HEARTBEAT_SECONDS:
+                await casino.heartbeat.beat()
                 self._database_written_at = time.monotonic()
         except Exception:
             self._database_failed = True

@@ -1,10 +1,9 @@
 """The sentences in which the host is told what an audit or a restore found."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 
 from keno.maintenance.audit import Report
-from keno.maintenance.restore import MadeSafe
+from keno.maintenance.privacy_requests import CarriedOver
 from keno.store.bulk import StoredServer
 
 
@@ -33,20 +32,10 @@ def findings(report: Report) -> list[str]:
     return [*report.named, f"Found {plural(report.faults, 'fault')} in {contents(report)}.{shown}"]
 
 
-def safety_changes(done: MadeSafe, *, replaced: Path | None = None) -> list[str]:
-    """`replaced` is the database whose place was taken, which alone knows every break and deletion."""
-    tickets = plural(done.refunded_tickets, "unplayed live ticket")
-    breaks, deletions = (
-        plural(done.carried_over.breaks, "break"),
-        plural(done.carried_over.deletions, "deletion"),
-    )
-    lines = [
-        f"Replaced every unrevealed seed, and refunded {tickets}.",
-        f"Carried over {breaks} and {deletions}.",
-    ]
-    if not replaced or done.carried_from != replaced:
-        if replaced:
-            lines += ["The database that was replaced is unreadable, or unrelated to this backup."]
-        since = f"{done.carried_from.name} was made" if done.carried_from else "this copy was made"
-        lines += [f"Any breaks and deletions since {since} are lost. Ask your players to repeat them."]
-    return lines
+def carried_over(done: CarriedOver) -> str:
+    return f"Carried over {plural(done.breaks, 'break')} and {plural(done.deletions, 'deletion')}."
+
+
+def lost_requests(done: CarriedOver) -> str:
+    since = f"{done.newest_source.name if done.newest_source else 'this copy'} was made"
+    return f"Any breaks and deletions since {since} are lost. Ask your players to repeat them."

@@ -21,8 +21,9 @@ from bot.cli.signals import Stop
 from bot.client import KenoBot
 from bot.discord_clock import DiscordClock
 from keno.casino import Casino
+from keno.casino.core.transaction import Transaction
 from keno.locales import load_hosts_catalogues
-from keno.maintenance import copy_detection, locations, restore
+from keno.maintenance import locations, recovery
 from keno.maintenance.backup_folder import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.rules.paytable import PayTable
@@ -35,7 +36,6 @@ else:
     from uvloop import run as run_loop
 
 log = logging.getLogger(__name__)
-_STAMP_SECONDS = 60
 
 
 def run(stop: Stop) -> None:
@@ -98,40 +98,28 @@ async def _casino(
     settings: HostSettings, tables: Mapping[str, PayTable], clock: DiscordClock
 ) -> AsyncIterator[Casino]:
     async with locations.opened(locations.with_application_name(settings.keno_database)) as database:
-        if await copy_detection.is_copy(database, database.reader):
-            async with database.transaction() as sql:  # an upgrade could hide the signs
-                await copy_detection.mark_as_copy(sql)
-        backups = BackupFolder(settings.keno_database).copies()  # before an upgrade adds one of this database
         if await schema.migrate(database, partial(_before_upgrade, settings, database)):
             log.info("Made a new, empty database: %s", database.name)
-            await copy_detection.stamp(database)
         else:
             log.info("Using the database %s", database.name)
-        casino = await Casino.open(database, tables, clock=clock)
+        locations.remove_stamp_files(settings.keno_database)
+        recover = partial(_recover, BackupFolder(settings.keno_database))
+        casino = await Casino.open(database, tables, clock=clock, recover=recover)
         try:
-            if made_safe := await restore.make_safe_if_copy(casino, backups):
-                log.warning("This database is a copy. %s", " ".join(reports.safety_changes(made_safe)))
-            try:
-                yield casino
-            finally:
-                await _renew_stamp(database)
+            yield casino
         finally:
             await casino.close()
 
 
-async def _renew_stamp(database: Database) -> None:
-    """Outdates any copy of a SQLite file that was taken by hand while the bot ran."""
-    if database.dialect == "sqlite":
-        try:
-            await copy_detection.stamp(database)
-        except (StoreError, OSError) as error:
-            log.warning("The stamp of %s could not be renewed: %s", database.name, error)
-
-
-async def _keep_renewing_stamp(database: Database) -> None:
-    while True:
-        await asyncio.sleep(_STAMP_SECONDS)
-        await _renew_stamp(database)
+async def _recover(backups: BackupFolder, transaction: Transaction, last_beat: int) -> None:
+    done = await recovery.recover(transaction, last_beat, backups.copies())
+    if last_beat:
+        cause = f"The bot last had this database at {reports.moment(last_beat)}."
+    else:
+        cause = "This database is new, upgraded, restored or copied."
+    log.info("%s Replaced every unrevealed seed. %s", cause, reports.carried_over(done))
+    if done.breaks or done.deletions:  # nothing else shows that it was rolled back, and not just stopped
+        log.warning("This database is older than its backups. %s", reports.lost_requests(done))
 
 
 async def _before_upgrade(settings: HostSettings, database: Database) -> None:
@@ -147,17 +135,20 @@ async def _stay_online(
     """Returns at a stop. The shards stay connected after that, until the client is closed."""
     with reaching_discord():
         await _until_stopped(client.login(token), stop)
-        if stop.asked:
-            return
-        database = client.casino.database
-        tasks = [asyncio.create_task(_keep_renewing_stamp(database))]
-        if settings.has_shard_0:
-            tasks.append(
-                asyncio.create_task(daily_backup.back_up_daily(database, backups, client.casino.config.clock))
-            )
-        try:
+    if stop.asked:
+        return
+    casino, tasks = client.casino, []
+    await casino.heartbeat.beat()  # not before the login, which has set the clock to Discord's
+    if settings.has_shard_0:
+        tasks.append(
+            asyncio.create_task(daily_backup.back_up_daily(casino.database, backups, casino.config.clock))
+        )
+    try:
+        with reaching_discord():
             await _until_stopped(client.connect(), stop)
-        finally:
-            for task in tasks:
-                task.cancel()
-                await asyncio.wait([task])
+    finally:
+        for task in tasks:
+            task.cancel()
+            await asyncio.wait([task])
+    with suppress(StoreError):  # without this beat, the stop only seems up to a minute longer
+        await casino.heartbeat.beat()

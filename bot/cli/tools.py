@@ -16,7 +16,7 @@ from bot.cli.settings import HostSettings
 from keno.casino import Casino
 from keno.casino.players import exports
 from keno.maintenance import audit as auditing
-from keno.maintenance import backup_check, copy, copy_detection, left_servers, locations
+from keno.maintenance import backup_check, copy, left_servers, locations
 from keno.maintenance import restore as restoring
 from keno.maintenance.backup import back_up
 from keno.maintenance.backup_folder import DAILIES_KEPT
@@ -73,10 +73,17 @@ async def restore(location: str, progress: Progress, file: Path) -> Result:
                     "set KENO_DATABASE to PostgreSQL's own address, and stop the pooler or let it go idle."
                 )
     done = await restoring.restore(location, file, progress)
+    tickets = reports.plural(done.refunded_tickets, "unplayed live ticket")
     lines = [
         f"Restored {done.database_name} from {file}: {reports.contents(done.report)}.",
-        *reports.safety_changes(done.made_safe, replaced=done.replaced),
+        f"Replaced every unrevealed seed, and refunded {tickets}.",
+        reports.carried_over(done.carried_over),
     ]
+    # Only the database that was replaced knows every break and deletion.
+    if not done.replaced or done.carried_over.newest_source != done.replaced:
+        if done.replaced:
+            lines += ["The database that was replaced is unreadable, or unrelated to this backup."]
+        lines += [reports.lost_requests(done.carried_over)]
     if done.replaced:
         lines += [f"What was replaced is kept for {DAILIES_KEPT} days as {done.replaced}"]
     return Result(lines=lines)
@@ -88,7 +95,6 @@ async def create_database(location: str, progress: Progress) -> Result:
             if await schema.version(database, database.reader):
                 raise Declined(f"{database.name} holds Keno data already, and was left as it is.")
             await schema.migrate(database)
-            await copy_detection.stamp(database)
     return Result(lines=[f"Made a new, empty database: {database.name}"])
 
 
@@ -97,8 +103,7 @@ async def copy_to(location: str, progress: Progress, url: str) -> Result:
     lines = [f"Copied {location}, and audited the copy.", *reports.findings(report)]
     if not report.faults:
         lines += [
-            "Set KENO_DATABASE to that URL, and start the bot. It will replace the unrevealed seeds, "
-            "and refund unplayed live tickets.",
+            "Set KENO_DATABASE to that URL, and start the bot. It will replace the unrevealed seeds.",
             f"Once it runs, delete {location} and {locations.backup_folder(location)}: nothing else will.",
         ]
     return Result(lines=lines, failed=bool(report.faults))

@@ -19,9 +19,9 @@ _BREAK_QUESTION_AND_BUTTON = {
     "year": (N_("Take a break for a year?"), N_("Lock me out for a year")),
 }
 _KEPT_AFTER_DELETING = N_(
-    "Only a keyed hash of your id is kept with your limits, for 30 days or to the end of a break. So "
-    "deleting does not end a break. For 30 days it earns no new starting money and no second daily, and "
-    "your losses still count against what you can give."
+    "Only a keyed hash of your id is kept with your limits, for 30 days, or longer while a break lasts or "
+    "a backup holds your data. So deleting does not end a break. For 30 days it earns no new starting money "
+    "and no second daily, and your losses still count against what you can give."
 )
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 
 from bot.screens.layout import BLUE, GREEN, RED, Screen, card, download, text
-from bot.screens.markup import mention_player
+from bot.screens.markup import mention_player, timestamp
 from bot.screens.notes import note
 from keno.casino.players.proofs import Commitments, Proof, SeedInUse
 from keno.i18n import _, ngettext
@@ -19,6 +19,16 @@ def _code_block(label: str, value: str) -> str:
     """A phone copies a block with one tap. Zero-width spaces keep a seed's backticks from closing it."""
     escaped = value.replace("``", "`\u200b`\u200b")
     return f"**{label}**\n```\n{escaped}\n```"
+
+
+def _replacement_note(replaced_at: int) -> str | None:
+    if not replaced_at:
+        return None
+    return _(
+        "This server seed replaced an earlier one on {date}, because the bot had been offline, upgraded or "
+        "restored from a copy. Commitments shown before then don't apply to it.",
+        date=timestamp(replaced_at, "f"),
+    )
 
 
 def _command(proof: Proof) -> str:
@@ -46,6 +56,7 @@ def commitments(own: Commitments) -> Screen:
         "### " + _("Your seeds"),
         # Translators: a commitment is the hash of a secret seed, shown before the draws that it decides.
         _code_block(_("Commitment to the server seed in use"), own.current),
+        None if retired else _replacement_note(own.seed_replaced_at),
         # Translators: "the next one" is the next server seed.
         _code_block(_("Commitment to the next one"), own.next),
         _code_block(_("Your client seed"), own.client_seed),
@@ -53,6 +64,7 @@ def commitments(own: Commitments) -> Screen:
         _("**Next nonce** {nonce}", nonce=own.nonce),
         # Translators: "this" is the command that the player has just used.
         _code_block(_("The server seed that this retired"), retired) if retired else None,
+        _replacement_note(own.seed_replaced_at) if retired else None,
         "-# "
         + _(
             "A phrase, as in `/keno seed phrase:socks`, becomes your client seed and starts the next server "
@@ -72,6 +84,7 @@ def _sealed(sealed: SeedInUse) -> Screen:
         "### " + _("Round {round} is still sealed", round=sealed.round.number),
         _("Its seed is in use, and only {player} can reveal it, by pressing Verify.", player=owner),
         _code_block(_("Commitment"), sealed.commitment),
+        _replacement_note(sealed.seed_replaced_at),
         colour=BLUE,
     )
 
@@ -87,6 +100,7 @@ def _revealed(proof: Proof) -> Screen:
             None if proof.matches_record else _("The record has been altered. Please tell the bot's host."),
             _code_block(_("Commitment: it must start with the one shown before the draw"), proof.commitment),
             _code_block(_("Server seed"), seeds.server_seed),
+            _replacement_note(proof.seed_replaced_at),
             _code_block(_("Client seed"), seeds.client_seed),
             _("**Nonce** {nonce}", nonce=proof.recomputed.origin.nonce),
             _ticket_list(tickets) if tickets else None,

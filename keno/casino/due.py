@@ -35,6 +35,7 @@ async def settle(
     look_up: LookUp = everyone_is_a_member,
 ) -> None:
     """In the order in which things fell due, for the servers that this process `serves`."""
+    await casino.heartbeat.catch_up()  # before the posts that follow show a commitment
     await _run(await _unfinished_bulk_jobs(casino), serves)
     if (
         jobs := await _jackpots(casino, look_up)

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from keno.maintenance import copy_detection, locations
+from keno.maintenance import locations
 from keno.maintenance.locations import Declined
 from keno.maintenance.progress import Progress, counter, unwatched
-from keno.store import bulk, schema
+from keno.store import bulk, heartbeat, schema
 from keno.store.database import Database
 from keno.store.sqlite import Sqlite
 
@@ -30,6 +30,8 @@ async def back_up(database: Database, target: Path, progress: Progress = unwatch
     _check_free(database, target)
     with scratch_file(target.parent) as copy:
         await _copy(database, copy, progress)
+        async with locations.opened(str(copy)) as file, file.transaction() as sql:
+            await heartbeat.erase(sql)  # the original goes on, and will reveal seeds that this copy holds
         _check_free(database, target)
         copy.rename(target)
 
@@ -74,4 +76,3 @@ async def _copy_tables(database: Database, path: Path, progress: Progress) -> No
             tables = {"migrations": ["version"], **schema.table_columns(version)}
             copied = counter(progress, "Backing up", await bulk.count(source, *tables))
             await bulk.copy_tables(source, target, tables, copied)
-            await copy_detection.mark_as_copy(target)

@@ -1,10 +1,10 @@
 """Fills a PostgreSQL database from a SQLite one, all or nothing."""
 
-from keno.maintenance import copy_detection, locations
+from keno.maintenance import locations
 from keno.maintenance.audit import Report, audit
 from keno.maintenance.locations import Declined
 from keno.maintenance.progress import Progress, counter, unwatched
-from keno.store import bulk, schema
+from keno.store import bulk, heartbeat, schema
 from keno.store.database import Database
 
 
@@ -21,7 +21,7 @@ async def copy_to(location: str, url: str, progress: Progress = unwatched) -> Re
                 # Either could be started next, and would reveal seeds that the other also holds.
                 for database in (source, target):
                     async with database.transaction() as sql:
-                        await copy_detection.mark_as_copy(sql)
+                        await heartbeat.erase(sql)
                 return await audit(target, progress)
 
 

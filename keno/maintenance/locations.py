@@ -1,5 +1,6 @@
 """A database's location is a SQLite file's path or a PostgreSQL URL: reading, locking and opening it."""
 
+import glob
 import os
 import re
 import shlex
@@ -83,6 +84,14 @@ def companions_of(path: Path) -> list[Path]:
 
 def files_of(path: Path) -> list[Path]:
     return [path, *companions_of(path)]
+
+
+def remove_stamp_files(location: str) -> None:
+    """A database of format 2 came with an empty file beside it, which nothing reads."""
+    if not schema.is_url(location):
+        path = Path(location)
+        for stamp in path.parent.glob(f"{glob.escape(path.name)}.stamp-*"):
+            stamp.unlink(missing_ok=True)
 
 
 def backup_folder(location: str) -> Path:

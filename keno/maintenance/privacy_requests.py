@@ -1,71 +1,140 @@
 """Players' breaks and deletions, which must still hold when the database goes back to an earlier copy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
+from keno.casino.core.account import DELETION_REMEMBERED_FOR
+from keno.casino.core.config import Config
 from keno.casino.core.transaction import Transaction
-from keno.maintenance.backup import at_current_format
-from keno.store import bulk, people, schema, wallets
-from keno.store.database import StoreError, Unavailable
+from keno.casino.live.refunds import refund
+from keno.maintenance import locations
+from keno.rules.calendar import HOUR
+from keno.store import bulk, nights, people, schema, wallets
+from keno.store.database import Database, StoreError
 from keno.store.rows import RetainedLimits
 
 _TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")
 
 
 @dataclass(frozen=True, kw_only=True)
-class PrivacyRequests:
-    """Those that one file knows of."""
+class CarriedOver:
+    breaks: int
+    deletions: int
+    newest_source: Path | None  # the newest readable copy of this same database
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Requests:
+    """The breaks and deletions that one file knows of."""
 
     hash_key: bytes  # made with a database and kept by its copies, so it tells which files are related
     limits: Mapping[str, RetainedLimits]  # by the hash of a player's id
     players: list[int]
 
 
-@dataclass(kw_only=True)
-class CarriedOver:
-    breaks: int = 0
-    deletions: int = 0
-
-
-async def read(file: Path) -> PrivacyRequests | None:
-    """None if the file is too damaged to tell."""
+async def _read(file: Path) -> _Requests | None:
+    """Returns None if the file can't be read."""
     try:
-        async with at_current_format(file) as database:
+        async with locations.existing(str(file), any_format=True) as database:
             sql = database.reader
-            return PrivacyRequests(
+            found = await people.all_limits(sql, await schema.version(database, sql))
+            return _Requests(
                 hash_key=(await schema.fact(sql, "hold_key") or "").encode(),
-                limits={limits.player_hash: limits for limits in await people.all_limits(sql)},
-                players=await people.everyone(sql),
+                limits={limits.player_hash: limits for limits in found},
+                players=await people.with_wallets(sql),
             )
-    except Unavailable:
-        raise
     except StoreError:
         return None
 
 
-async def carry_over(transaction: Transaction, requests: PrivacyRequests, done: CarriedOver) -> None:
-    """Applies them in this transaction's database, and counts in `done` those that are new to it."""
+async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
+    """Applies those of the `backups`, which come oldest first, that this database has missed."""
     sql, config = transaction.sql, transaction.config
-    hash_in_file = replace(config, hash_key=requests.hash_key).player_hash
-    # An unrelated database hashes ids with another key, so only ids that either side stores can be matched.
-    carried = dict(requests.limits) if requests.hash_key == config.hash_key else {}
     known = {limits.player_hash: limits for limits in await people.all_limits(sql)}
-    present = set(await people.everyone(sql))
-    for player in present.union(requests.players):
-        if not (limits := requests.limits.get(hash_in_file(player))):
+    present = {config.player_hash(player): player for player in await people.everyone(sql)}
+    merged, newest_source = dict(known), None
+    for file in backups:
+        if not (requests := await _read(file)):
             continue
-        carried[player_hash := config.player_hash(player)] = limits
-        deleted_since = limits.deleted_at > known.get(player_hash, RetainedLimits(player_hash)).deleted_at
-        # Whoever came back after a deletion keeps what they have done since.
-        if player in present and deleted_since and await bulk.joined_at(sql, player) <= limits.deleted_at:
-            await people.erase(sql, player, [each.server for each in await wallets.of_player(sql, player)])
-            done.deletions += 1
-    for player_hash, limits in carried.items():
-        before = known.get(player_hash, RetainedLimits(player_hash))
-        done.breaks += limits.break_until > max(before.break_until, transaction.now)
-        # Of two times the later is the stricter, and the later deletion holds the later counts.
-        times = {name: max(getattr(limits, name), getattr(before, name)) for name in _TIMES}
-        pace = max(limits, before, key=attrgetter("deleted_at")).pace
-        await people.save_limits(sql, RetainedLimits(player_hash=player_hash, pace=pace, **times))
+        if requests.hash_key == config.hash_key:
+            newest_source = file
+        for limits in _under_own_hashes(requests, config, present):
+            # The database had this deletion, and may since have forgotten it. The hour allows for clocks.
+            if limits.deleted_at < last_beat - HOUR:
+                limits = RetainedLimits(player_hash=limits.player_hash, break_until=limits.break_until)
+            if limits.deleted_at or limits.break_until > transaction.now:
+                merged[limits.player_hash] = _stricter(limits, merged.get(limits.player_hash, limits))
+
+    breaks = deletions = 0
+    for player_hash, limits in merged.items():
+        if limits == (before := known.get(player_hash, RetainedLimits(player_hash))):
+            continue
+        await people.save_limits(sql, limits)
+        takes_break = limits.break_until > max(before.break_until, transaction.now)
+        breaks += takes_break
+        if player := present.get(player_hash):
+            # Whoever came back after a deletion keeps what they have done since.
+            deletes = limits.deleted_at > before.deleted_at and (
+                await bulk.joined_at(sql, player) <= limits.deleted_at
+            )
+            deletions += deletes
+            if takes_break or deletes:
+                await _take_out_of_play(transaction, player, erase=deletes)
+    return CarriedOver(breaks=breaks, deletions=deletions, newest_source=newest_source)
+
+
+def _under_own_hashes(
+    requests: _Requests, config: Config, present: Mapping[str, int]
+) -> list[RetainedLimits]:
+    """An unrelated database hashes ids with another key, so only the ids that either stores can match."""
+    if requests.hash_key == config.hash_key:
+        return list(requests.limits.values())
+    hash_in_file = replace(config, hash_key=requests.hash_key).player_hash
+    return [
+        limits._replace(player_hash=config.player_hash(player))
+        for player in {*present.values(), *requests.players}
+        if (limits := requests.limits.get(hash_in_file(player)))
+    ]
+
+
+def _stricter(one: RetainedLimits, other: RetainedLimits) -> RetainedLimits:
+    """Of two times the later is the stricter, and the later deletion holds the later counts."""
+    times = {name: max(getattr(one, name), getattr(other, name)) for name in _TIMES}
+    return max(other, one, key=attrgetter("deleted_at"))._replace(**times)
+
+
+async def _take_out_of_play(transaction: Transaction, player: int, *, erase: bool) -> None:
+    sql = transaction.sql
+    servers = [wallet.server for wallet in await wallets.of_player(sql, player)]
+    for server in servers:
+        await refund_tickets(transaction, server, player)
+    await nights.withdraw(sql, player)
+    if erase:
+        await people.erase(sql, player, servers)
+
+
+async def refund_tickets(transaction: Transaction, server: int, player: int | None = None) -> None:
+    """Refunds undrawn tickets even if the database stopped in the middle of a reset or an import."""
+    # A `Transaction` of its own, since each save goes through every server that one has locked.
+    step = Transaction(transaction.config, transaction.sql)
+    await step.lock([server])
+    row = step.servers[server]
+    unfinished, row.bulk_job = row.bulk_job, None  # no wallet can be opened while there is one
+    await refund(step, server, player)
+    row.bulk_job = unfinished
+    await step.save()
+
+
+async def forget_deletions(database: Database, backups: Sequence[Path], now: int) -> None:
+    """Forgets each deletion that has stopped limiting its player, and that none of the `backups` lacks."""
+    old = await people.deletions_up_to(database.reader, now - DELETION_REMEMBERED_FOR)
+    for file in backups:
+        if not old or not (requests := await _read(file)):  # one that can't be read may lack any of them
+            return
+        old &= {(each.player_hash, each.deleted_at) for each in requests.limits.values()}
+    if old:
+        async with database.transaction() as sql:
+            await people.forget_deletions(sql, old)
+            await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)

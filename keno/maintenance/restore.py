@@ -1,42 +1,34 @@
-"""Puts a backup in the database's place, and makes any copy that takes that place safe to play on."""
+"""Puts a backup in the database's place."""
 
 import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from keno.casino import Casino
-from keno.casino.core.transaction import Transaction
-from keno.casino.live.refunds import refund
-from keno.casino.nights import running
-from keno.maintenance import copy_detection, locations, privacy_requests
+from keno.maintenance import locations
 from keno.maintenance.audit import Report
 from keno.maintenance.backup import back_up, scratch_file
 from keno.maintenance.backup_check import BadBackup, check
 from keno.maintenance.backup_folder import BackupFolder
 from keno.maintenance.copy import fill_postgres
 from keno.maintenance.locations import Declined
-from keno.maintenance.privacy_requests import CarriedOver
+from keno.maintenance.privacy_requests import CarriedOver, refund_tickets
 from keno.maintenance.progress import Progress, unwatched
-from keno.store import bulk, draws, schema, tickets
+from keno.maintenance.recovery import recover
+from keno.store import bulk, heartbeat, schema, tickets
 from keno.store.database import Database, StoreError
-
-
-@dataclass(frozen=True, kw_only=True)
-class MadeSafe:
-    refunded_tickets: int
-    carried_over: CarriedOver
-    carried_from: Path | None  # the newest readable copy of this same database
 
 
 @dataclass(frozen=True, kw_only=True)
 class Restored:
     database_name: str
     report: Report  # the backup's audit
-    made_safe: MadeSafe
+    refunded_tickets: int
+    carried_over: CarriedOver
     replaced: Path | None  # where the old database is kept, if there was one
 
 
@@ -66,49 +58,23 @@ async def restore(
         replaced = await _keep_old_database(postgres, location, backups.reserve("before-restore", clock()))
         async with locations.opened(str(copy)) as database:
             async with (await Casino.open(database, {}, clock=clock)).transaction() as transaction:
-                made_safe = await _make_safe(transaction, backups.copies())
-                await copy_detection.mark_as_copy(transaction.sql)  # until it is stamped in its place
+                sql = transaction.sql
+                refunded = await bulk.count_unplayed_tickets(sql)
+                for server in await tickets.servers_with_undrawn(sql):
+                    await refund_tickets(transaction, server)
+                carried_over = await recover(transaction, 0, backups.copies())
+                await heartbeat.erase(sql)  # so the bot's start checks the draws again, by Discord's clock
             if postgres:
                 await fill_postgres(postgres, database, progress, replacing=True)
         if not postgres:
             _replace_file(Path(location), copy)
-        async with locations.opened(location) as restored:
-            await copy_detection.stamp(restored)
-    return Restored(database_name=restored.name, report=report, made_safe=made_safe, replaced=replaced)
-
-
-async def make_safe_if_copy(casino: Casino, backups: Sequence[Path]) -> MadeSafe | None:
-    """Does for a copy that was put in place by other means what `restore` would have done."""
-    database, made_safe = casino.database, None
-    async with casino.transaction() as transaction:
-        await database.lock_schema(transaction.sql)  # of several processes that start at once, one does this
-        if await copy_detection.is_copy(database, transaction.sql):
-            made_safe = await _make_safe(transaction, backups)
-        if database.dialect == "postgres":
-            await copy_detection.stamp_postgres(transaction.sql)  # before the next process gets the lock
-    if database.dialect == "sqlite":
-        await copy_detection.stamp(database)
-    return made_safe
-
-
-async def _make_safe(transaction: Transaction, backups: Sequence[Path]) -> MadeSafe:
-    """Since the copy was made, its seeds may have been revealed, and players may have asked to stop."""
-    sql, config = transaction.sql, transaction.config
-    refunded = await bulk.count_unplayed_tickets(sql)
-    for server in await tickets.servers_with_undrawn(sql):
-        await transaction.lock([server])
-        await refund(transaction, server)
-    carried_over, carried_from = CarriedOver(), None
-    for file in reversed(backups):
-        if requests := await privacy_requests.read(file):
-            await privacy_requests.carry_over(transaction, requests, carried_over)
-            if requests.hash_key == config.hash_key:
-                carried_from = file
-                break
-    await bulk.retire_seeds(sql)
-    await draws.save(sql, [replace(draw, seed=config.new_seed()) for draw in await bulk.undrawn(sql)])
-    await running.after_restore(transaction)
-    return MadeSafe(refunded_tickets=refunded, carried_over=carried_over, carried_from=carried_from)
+    return Restored(
+        database_name=postgres.name if postgres else location,
+        report=report,
+        refunded_tickets=refunded,
+        carried_over=carried_over,
+        replaced=replaced,
+    )
 
 
 async def _refuse_if_bot_connected(postgres: Database | None) -> None:

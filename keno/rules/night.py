@@ -79,6 +79,7 @@ class NightDraw(NamedTuple):
     seed: str
     client_seed: str = ""
     balls: str = ""  # blank until it is drawn
+    seed_replaced_at: int = 0  # when its seed took the place of one that was committed earlier
 
     @property
     def seeds(self) -> Seeds:

@@ -62,31 +62,13 @@ async def count_connections(postgres: Sql, application_name: str) -> int:
     return await postgres.number(query, application_name)
 
 
-async def has_write_ahead_log(sqlite: Sql) -> bool:
-    return await sqlite.one(str, "PRAGMA journal_mode") == "wal"
-
-
-_WRITER = "concat_ws(' ', d.oid, 'facts'::regclass::oid, {transaction})"
-_THIS_DATABASE = "pg_database d WHERE d.datname = current_database()"
-
-
-async def this_writer(postgres: Sql) -> str:
-    """The ids of the database, of its table of facts and of the current transaction."""
-    writer = _WRITER.format(transaction="txid_current() % 4294967296")  # a row keeps only the low 32 bits
-    return await postgres.one(str, f"SELECT {writer} FROM {_THIS_DATABASE}") or ""
-
-
-async def writer_of_fact(postgres: Sql, name: str) -> str | None:
-    """What `this_writer` gave in the transaction that last wrote the fact."""
-    query = f"SELECT {_WRITER.format(transaction='f.xmin')} FROM facts f, {_THIS_DATABASE} AND f.name = $1"
-    return await postgres.one(str, query, name)
-
-
-async def retire_seeds(sql: Sql) -> None:
+async def retire_seeds(sql: Sql, now: int) -> None:
     """Reveals each wallet's current seed and discards its next. It gets new ones when it is next used."""
     await sql.run(
         f"""INSERT INTO {into("retired_seeds", RetiredSeed)}
-        SELECT server, player, seed_number, seed, client_seed FROM wallets WHERE seed <> ''"""
+        SELECT server, player, seed_number, seed, client_seed, CAST($1 AS BIGINT)
+        FROM wallets WHERE seed <> ''""",
+        now,
     )
     await sql.run(
         """UPDATE wallets SET seed_number = seed_number + 1, seed = '', next_seed = '', nonce = 0
@@ -94,8 +76,10 @@ async def retire_seeds(sql: Sql) -> None:
     )
 
 
-async def undrawn(sql: Sql) -> list[LiveDraw]:
-    return await sql.all(LiveDraw, f"SELECT {columns(LiveDraw)} FROM draws WHERE closed_at IS NULL")
+async def draws_taking_tickets(sql: Sql, now: int) -> list[LiveDraw]:
+    query = f"""SELECT {columns(LiveDraw)} FROM draws
+        WHERE closed_at IS NULL AND (closes_at IS NULL OR closes_at > $1)"""
+    return await sql.all(LiveDraw, query, now)
 
 
 async def count_unplayed_tickets(sql: Sql) -> int:

@@ -70,9 +70,6 @@ class Database(ABC):
     async def has_table(self, sql: Sql, name: str) -> bool: ...
 
     @abstractmethod
-    async def was_created_before(self, sql: Sql, table: str, other_table: str) -> bool: ...
-
-    @abstractmethod
     async def lock_schema(self, sql: Sql) -> None:
         """Keeps other processes from migrating until this transaction ends."""
 

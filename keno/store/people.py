@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from keno.rules.records import AdminAction, SeasonPlace
-from keno.store import nights
+from keno.store import nights, schema
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import PotReason, RetainedLimits, columns
 
@@ -28,8 +28,12 @@ async def lock_limits(sql: Sql, player_hash: str) -> RetainedLimits:
     return limits
 
 
-async def all_limits(sql: Sql) -> list[RetainedLimits]:
-    return await sql.all(RetainedLimits, f"SELECT {columns(RetainedLimits)} FROM retained_limits")
+async def all_limits(sql: Sql, version: int = len(schema.MIGRATIONS)) -> list[RetainedLimits]:
+    """`version` is the database's format, so that an old backup can be read without upgrading it."""
+    query = f"SELECT {columns(RetainedLimits)} FROM retained_limits"
+    if version == 1:
+        query = "SELECT mark, break_until, deleted_at, daily_day, daily_next FROM holds"
+    return await sql.all(RetainedLimits, query)
 
 
 async def save_limits(sql: Sql, limits: RetainedLimits) -> None:
@@ -37,12 +41,23 @@ async def save_limits(sql: Sql, limits: RetainedLimits) -> None:
 
 
 async def drop_expired_limits(sql: Sql, now: int, deleted_before: int) -> None:
-    await sql.run(
-        "DELETE FROM retained_limits WHERE break_until <= $1 AND deleted_at <= $2", now, deleted_before
-    )
-    query = """UPDATE retained_limits SET deleted_at = 0, daily_day = 0, daily_next = 0, pace = '{}'
-        WHERE deleted_at BETWEEN 1 AND $1"""
+    """The time of a deletion stays until `forget_deletions`, since a backup may still hold the data."""
+    await sql.run("DELETE FROM retained_limits WHERE break_until <= $1 AND deleted_at = 0", now)
+    query = """UPDATE retained_limits SET daily_day = 0, daily_next = 0, pace = '{}'
+        WHERE deleted_at <= $1 AND (daily_day <> 0 OR pace <> '{}')"""
     await sql.run(query, deleted_before)
+
+
+async def deletions_up_to(sql: Sql, moment: int) -> set[tuple[str, int]]:
+    """Returns each as the player's hash and its time."""
+    query = "SELECT player_hash, deleted_at FROM retained_limits WHERE deleted_at BETWEEN 1 AND $1"
+    return {(player_hash, at) for player_hash, at in await sql.run(query, moment)}
+
+
+async def forget_deletions(sql: Sql, deletions: Iterable[tuple[str, int]]) -> None:
+    query = "UPDATE retained_limits SET deleted_at = 0 WHERE player_hash = $1 AND deleted_at = $2"
+    for player_hash, at in deletions:
+        await sql.run(query, player_hash, at)
 
 
 async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
@@ -71,6 +86,10 @@ async def everyone(sql: Sql) -> list[int]:
     places = [*((table, "player") for table in ("wallets", *_OWNED)), *_NAMED_IN]
     selects = (f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL" for table, column in places)
     return await sql.all(int, " UNION ".join(selects))
+
+
+async def with_wallets(sql: Sql) -> list[int]:
+    return await sql.all(int, "SELECT DISTINCT player FROM wallets")
 
 
 async def season_places(sql: Sql, player: int) -> list[SeasonPlace]:

@@ -166,10 +166,6 @@ class Postgres(Database):
         query = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1"
         return bool(await sql.run(query, name))
 
-    async def was_created_before(self, sql: Sql, table: str, other_table: str) -> bool:
-        query = "SELECT $1::text::regclass::oid < $2::text::regclass::oid"
-        return bool(await sql.number(query, table, other_table))
-
     async def lock_schema(self, sql: Sql) -> None:
         await sql.run("SET LOCAL lock_timeout = 0")
         await sql.run("SELECT pg_advisory_xact_lock($1)", _SCHEMA_LOCK)

@@ -162,6 +162,7 @@ class RetiredSeed(NamedTuple):
     number: int
     seed: str
     client_seed: str
+    replaced_at: int = 0  # set if the bot retired it, and discarded the one that was committed to follow
 
 
 class RetainedLimits(NamedTuple):
@@ -237,6 +238,7 @@ class LiveDraw:
     lobby_due_at: int | None = None  # when that is next to be posted or edited
     result_message: int | None = None  # the animation and then the result, or a summary of carried draws
     result_due_at: int | None = None
+    seed_replaced_at: int = 0  # when its seed took the place of one that was committed earlier
     language: str = ""  # of the member who opened it
 
     @property

@@ -149,10 +149,6 @@ class Sqlite(Database):
     async def has_table(self, sql: Sql, name: str) -> bool:
         return bool(await sql.run("SELECT 1 FROM sqlite_master WHERE name = $1", name))
 
-    async def was_created_before(self, sql: Sql, table: str, other_table: str) -> bool:
-        query = "SELECT name FROM sqlite_master WHERE name IN ($1, $2) ORDER BY rowid"
-        return await sql.one(str, query, table, other_table) == table
-
     async def lock_schema(self, sql: Sql) -> None:
         """Every transaction here already locks the whole file."""
 

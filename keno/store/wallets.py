@@ -6,6 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
+from keno.store import heartbeat
 from keno.store.database import Sql, given, into, replacing
 from keno.store.rows import Membership, Request, RetainedLimits, Wallet, column_names, columns
 
@@ -14,7 +15,8 @@ _MOST_IN_A_QUERY = 256
 _REQUEST_AT = len(column_names(Wallet))
 _LIMITS_AT = _REQUEST_AT + len(column_names(Request))
 _LOAD = f"""
-    SELECT {columns(Wallet, "w")}, {columns(Request, "r")}, {columns(RetainedLimits, "l")} FROM wanted
+    SELECT {columns(Wallet, "w")}, {columns(Request, "r")}, {columns(RetainedLimits, "l")}, {heartbeat.LAST}
+    FROM wanted
     LEFT JOIN wallets w ON w.server = wanted.server AND w.player = wanted.player
     LEFT JOIN requests r ON r.server = wanted.server AND r.player = wanted.player AND r.key = wanted.key
     LEFT JOIN retained_limits l ON l.player_hash = wanted.player_hash"""
@@ -32,10 +34,11 @@ class Found:
     wallets: list[Wallet] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
     limits: list[RetainedLimits] = field(default_factory=list)
+    last_beat: int = 0  # of the database's heartbeat
 
 
 async def load(sql: Sql, wanted: Sequence[Wanted]) -> Found:
-    """One query gets all three kinds of row, since each query costs a hop to the database's thread."""
+    """One query gets everything, since each query costs a hop to the database's thread."""
     found = Found()
     for at in range(0, len(wanted), _MOST_IN_A_QUERY):
         some = wanted[at : at + _MOST_IN_A_QUERY]
@@ -47,7 +50,8 @@ async def load(sql: Sql, wanted: Sequence[Wanted]) -> Found:
             if row[_REQUEST_AT] is not None:
                 found.requests.append(Request(*row[_REQUEST_AT:_LIMITS_AT]))
             if row[_LIMITS_AT] is not None:
-                found.limits.append(RetainedLimits(*row[_LIMITS_AT:]))
+                found.limits.append(RetainedLimits(*row[_LIMITS_AT:-1]))
+            found.last_beat = row[-1]
     return found
 
 

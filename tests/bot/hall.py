@@ -21,6 +21,7 @@ from tests.bot.quirks import NAME, Phone
 from tests.keno.casino.audit import everything
 from tests.keno.casino.luck import numbers_for
 from tests.keno.conftest import fixed_seeds
+from tests.keno.maintenance.history import recovery
 
 
 class Host:
@@ -33,10 +34,13 @@ class Host:
     def now(self):
         return discord.utils.utcnow().timestamp() + self.ahead
 
-    async def start(self, **options):
-        database = await schema.connect(self.location)
+    async def start(self, *, recovers=False, **options):
+        """A bot that `recovers` takes any jump of over five minutes for a stop, and replaces its seeds."""
+        database, recover = await schema.connect(self.location), recovery(self.location) if recovers else None
         self._casinos.append(
-            await Casino.open(database, self.tables, seeds=self._seeds, clock=lambda: self.now())
+            await Casino.open(
+                database, self.tables, seeds=self._seeds, clock=lambda: self.now(), recover=recover
+            )
         )
         return KenoBot(self._casinos[-1], shard_count=1, **options)
 

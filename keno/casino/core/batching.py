@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.config import Config
+from keno.casino.core.heartbeat import Heartbeat
 from keno.casino.core.round_count import RoundCount
 from keno.casino.core.transaction import FeatureRows, Transaction
 from keno.i18n import N_, Language, current_language, speaking
@@ -38,8 +39,8 @@ class _Job:
 class Batcher:
     """Takes whatever is waiting, with no timer, so a lone player waits for nobody."""
 
-    def __init__(self, database: Database, config: Config, played: RoundCount) -> None:
-        self._database, self._config, self._played = database, config, played
+    def __init__(self, database: Database, config: Config, heartbeat: Heartbeat, played: RoundCount) -> None:
+        self._database, self._config, self._heartbeat, self._played = database, config, heartbeat, played
         self._waiting: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
 
@@ -68,7 +69,8 @@ class Batcher:
 
     async def _answer(self, jobs: list[_Job]) -> None:
         try:
-            results = await self._commit(jobs)
+            while (results := await self._commit(jobs)) is None:
+                await self._heartbeat.beat()
         except Exception as error:
             if len(jobs) > 1 and not isinstance(error, StoreError):
                 # One request met a bug or broke a constraint, and all were rolled back. The others can go on.
@@ -84,11 +86,14 @@ class Batcher:
             else:
                 job.answer.set_result(result)
 
-    async def _commit(self, jobs: list[_Job]) -> list[Any]:
+    async def _commit(self, jobs: list[_Job]) -> list[Any] | None:
+        """Returns None, with nothing decided, if the database is behind the clock."""
         async with self._database.transaction() as sql:
             transaction = Transaction(self._config, sql)
             await transaction.lock({job.caller.server for job in jobs})
             await transaction.load(job.caller for job in jobs)
+            if self._heartbeat.is_behind(transaction.last_beat, transaction.now):
+                return None
             for kind in {job.needs for job in jobs if job.needs}:
                 await transaction.load_feature_rows(kind, [job.caller for job in jobs if job.needs is kind])
             results = [None if job.answer.cancelled() else _decide(transaction, job) for job in jobs]

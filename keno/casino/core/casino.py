@@ -14,6 +14,7 @@ from keno.casino.core.batching import Batcher
 from keno.casino.core.caller import Caller
 from keno.casino.core.config import Config
 from keno.casino.core.effects import Effect
+from keno.casino.core.heartbeat import Heartbeat, Recovery
 from keno.casino.core.round_count import RoundCount
 from keno.casino.core.transaction import FeatureRows, Transaction
 from keno.rules.draw import new_seed
@@ -31,12 +32,13 @@ DEFAULT_SETTINGS = ServerSettings()
 class Casino:
     """`read` shows a wallet, `update` changes one in a shared commit, and `transaction` does the rest."""
 
-    def __init__(self, database: Database, config: Config) -> None:
+    def __init__(self, database: Database, config: Config, recover: Recovery | None) -> None:
         self.database, self.config, self.reader = database, config, database.reader
         self.now = config.now
         self.due_at = 0  # nothing falls due before this, as far as this process knows
         self.played = RoundCount()
-        self._batcher = Batcher(database, config, self.played)
+        self.heartbeat = Heartbeat(database, config, recover)
+        self._batcher = Batcher(database, config, self.heartbeat, self.played)
         self._transaction_queue = asyncio.Lock()
         self._last_outage: Unavailable | None = None
 
@@ -49,13 +51,15 @@ class Casino:
         seeds: Callable[[], str] = new_seed,
         clock: Callable[[], float] = time.time,
         defaults: ServerSettings = DEFAULT_SETTINGS,
+        recover: Recovery | None = None,
     ) -> Self:
+        """A bot whose database lasts gives `recover`, and calls `heartbeat.beat` about once a minute."""
         await schema.migrate(database)
         async with database.transaction() as sql:
             await ledger.add_paytables(sql, tables.values())
             key = (await schema.keep_fact(sql, "hold_key", secrets.token_hex(32))).encode()
         config = Config(tables=tables, new_seed=seeds, clock=clock, default_settings=defaults, hash_key=key)
-        return cls(database, config)
+        return cls(database, config, recover)
 
     @property
     def requests_waiting(self) -> int:
@@ -119,6 +123,7 @@ class Casino:
             if self._last_outage is not outage_before:  # or each would wait out a locked database in turn
                 raise Unavailable(str(self._last_outage))
             try:
+                await self.heartbeat.catch_up()
                 async with self.database.transaction() as sql:
                     transaction = Transaction(self.config, sql)
                     await transaction.lock(server_ids)

@@ -74,6 +74,7 @@ class Transaction:
         self.config, self.sql, self.now = config, sql, config.now()
         self.servers: dict[int, Server] = {}
         self.rounds_saved = 0
+        self.last_beat = 0  # of the database's heartbeat, which is read with the wallets
         self._stored_servers: dict[int, Server] = {}
         self._loaded, self._unsaved = _Loaded(), _Unsaved()
 
@@ -103,6 +104,7 @@ class Transaction:
             for each in callers
         ]
         found = await wallets.load(self.sql, wanted)
+        self.last_beat = found.last_beat
         for wallet in found.wallets:
             self._loaded.wallets.setdefault((wallet.server, wallet.player), wallet)
         self._loaded.requests |= {request.id: request for request in found.requests}

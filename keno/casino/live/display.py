@@ -194,6 +194,7 @@ async def own_tickets(casino: Casino, caller: Caller, first: int, last: int) -> 
 
 async def commitments(casino: Casino, caller: Caller, first: int, last: int) -> dict[int, str]:
     """By draw."""
+    await casino.heartbeat.catch_up()
     if not (found := await draws.between(casino.reader, caller.server, caller.channel, first, last)):
         raise Refused(NoSuchDraw())
     return {draw.number: commitment(draw.seed) for draw in found}

@@ -34,7 +34,10 @@ async def lobby_posted(casino: Casino, draw: LiveDraw, message: int | None, tick
         stored.lobby_message, stored.lobby_due_at = message, None
         if stored.state == DrawState.CALLED_OFF:
             stored.result_due_at = transaction.now
-        elif not stored.is_over and (await tickets.totals(transaction.sql, stored)).tickets != tickets_shown:
+        elif not stored.is_over and (
+            stored.seed != draw.seed
+            or (await tickets.totals(transaction.sql, stored)).tickets != tickets_shown
+        ):
             stored.lobby_due_at = transaction.now + LOBBY_EDIT_DELAY
 
 

@@ -126,6 +126,7 @@ async def own(casino: Casino, caller: Caller, number: int) -> OwnNight:
 
 
 async def _own(casino: Casino, caller: Caller, night: Night) -> OwnNight | None:
+    await casino.heartbeat.catch_up()  # since it shows the next draw's commitment
     entered = await nights.entrants_among(casino.reader, night, [caller.player])
     if not entered or entered[0].withdrawn:
         return None

@@ -27,7 +27,7 @@ from keno.rules.night import (
 )
 from keno.rules.records import Reason
 from keno.rules.wager import Outcome, settle
-from keno.store import nights, people
+from keno.store import nights
 
 LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the crowd has gone
 RETRY_SECONDS = 15  # for a night that waits for another to end, or to hear who is a member
@@ -125,15 +125,6 @@ async def commit_to_draws(transaction: Transaction, night: Night) -> None:
     night.mark_outdated(transaction.now)
 
 
-async def _give_new_seeds(transaction: Transaction, night: Night) -> None:
-    undrawn = [
-        NightDraw(server=night.server, night=night.number, number=number, seed=transaction.config.new_seed())
-        for number in range(night.drawn + 1, night.draws + 1)
-    ]
-    await nights.save_draws(transaction.sql, undrawn)
-    night.mark_outdated(transaction.now)
-
-
 async def _draw(transaction: Transaction, night: Night, entrants: list[Entrant]) -> None:
     sql, number = transaction.sql, night.drawn + 1
     table = await nights.table(sql, night)
@@ -227,19 +218,3 @@ def end(transaction: Transaction, night: Night, state: NightState) -> None:
 
 def _owner(entrant: Entrant) -> Caller:
     return Caller(server=entrant.server, player=entrant.player or 0)
-
-
-async def after_restore(transaction: Transaction) -> None:
-    """Since the backup was made, an open night's seeds may have been revealed and breaks been taken."""
-    for night in await nights.all_open(transaction.sql):
-        await transaction.lock([night.server])
-        await _give_new_seeds(transaction, night)
-        await nights.save(transaction.sql, night)
-        on_a_break = {
-            each.player_hash
-            for each in await people.all_limits(transaction.sql)
-            if each.break_until > transaction.now
-        }
-        for entrant in await nights.entrants(transaction.sql, night):
-            if entrant.player and transaction.config.player_hash(entrant.player) in on_a_break:
-                await nights.withdraw(transaction.sql, entrant.player)

@@ -181,6 +181,7 @@ def of_seed(seed: RetiredSeed) -> Fields:
         "server_seed": seed.seed,
         "commitment": commitment(seed.seed),
         "client_seed": seed.client_seed,
+        "replaced_by_the_bot": iso_time(seed.replaced_at),
     }
 
 

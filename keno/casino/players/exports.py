@@ -26,6 +26,7 @@ _COLUMNS = ("server", "entry", "time_utc", "reason", "amount", "balance", "round
 async def export(casino: Casino, player: int, folder: Path) -> list[Path]:
     """Writes a JSON file of everything, and a CSV file of the ledger. Neither has a seed in use."""
     whole, entries = folder / "keno-data.json", folder / "keno-ledger.csv"
+    await casino.heartbeat.catch_up()  # since it gives the commitments in use
     async with casino.database.snapshot() as sql:
         held = await wallets.of_player(sql, player)
         with whole.open("w", encoding="utf-8") as file:

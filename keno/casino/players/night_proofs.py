@@ -13,4 +13,10 @@ async def verify(casino: Casino, night: Night, stored: NightDraw) -> Proof:
     lines = tuple(night_wager(each.numbers, table).ticket_line(each.serial) for each in tickets)
     draw = make_draw(table.board, stored.seeds, LiveOrigin(channel=night.channel, number=stored.number))
     as_recorded = live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls
-    return Proof(seeds=stored.seeds, recomputed=draw, matches_record=as_recorded, ticket_lines=lines)
+    return Proof(
+        seeds=stored.seeds,
+        recomputed=draw,
+        matches_record=as_recorded,
+        ticket_lines=lines,
+        seed_replaced_at=stored.seed_replaced_at,
+    )

@@ -35,6 +35,7 @@ class Commitments:
     client_seed: str
     nonce: int
     retired_seed: str | None  # the server seed that this request revealed
+    seed_replaced_at: int = 0  # of the seed that was in use when the request came
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +44,7 @@ class SeedInUse:
 
     round: Round
     commitment: str
+    seed_replaced_at: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,7 @@ class Proof:
     ticket_lines: tuple[str, ...] = ()  # of a live draw, whose client seed is their hash
     uses_wheel: bool = False  # the round, or any ticket of the draw, has the multiplier
     new_commitment: str = ""  # if this request retired the seed
+    seed_replaced_at: int = 0  # when this seed took the place of one that was committed earlier
 
     @property
     def commitment(self) -> str:
@@ -68,22 +71,31 @@ async def commitments(casino: Casino, caller: Caller, phrase: str | None = None)
     """A `phrase` becomes the client seed, and moves the player on to their next server seed."""
     client_seed = None if phrase is None else read_phrase(phrase)
 
-    def decide(account: Account) -> Commitments:
-        wallet, retired_seed = account.wallet, None
+    def decide(account: Account) -> tuple[Commitments, int]:
+        wallet, retired_seed, seed_number = account.wallet, None, account.wallet.seed_number
         if client_seed and not account.earlier_request:
             retired_seed = wallet.seed
             account.retire_seed()
             wallet.client_seed = client_seed
             account.mark_done()
-        return Commitments(
+        shown = Commitments(
             current=account.commitment,
             next=commitment(wallet.next_seed),
             client_seed=wallet.client_seed,
             nonce=wallet.nonce,
             retired_seed=retired_seed,
         )
+        return shown, seed_number
 
-    return await casino.update(caller, decide)
+    shown, seed_number = await casino.update(caller, decide)
+    return replace(shown, seed_replaced_at=await _replaced_at(casino, caller, seed_number))
+
+
+async def _replaced_at(casino: Casino, owner: Caller, seed_number: int) -> int:
+    """Returns when the bot put this seed of the wallet in the place of a committed one, or 0."""
+    number = seed_number - 1
+    before = await ledger.retired_seeds(casino.reader, owner.server, owner.player, number, number)
+    return before[0].replaced_at if before else 0
 
 
 async def verify_round(
@@ -111,12 +123,18 @@ async def verify_round(
     new_commitment = ""
     if owner == caller.player and account.wallet.seed_number == origin.seed_number:
         new_commitment = await casino.update(caller, retire_if_in_use)
+    replaced_at = await _replaced_at(casino, account.caller, origin.seed_number)
     if not (seeds := await ledger.revealed_seeds(casino.reader, played)):
-        return SeedInUse(round=played, commitment=account.commitment)
+        return SeedInUse(round=played, commitment=account.commitment, seed_replaced_at=replaced_at)
     draw = make_draw(played.wager.table.board, seeds, origin)
-    return _with_round(
-        Proof(seeds=seeds, recomputed=draw, matches_record=True, new_commitment=new_commitment), played
+    proof = Proof(
+        seeds=seeds,
+        recomputed=draw,
+        matches_record=True,
+        new_commitment=new_commitment,
+        seed_replaced_at=replaced_at,
     )
+    return _with_round(proof, played)
 
 
 async def _find_round(casino: Casino, account: Account, number: int | None) -> Round:
@@ -152,4 +170,5 @@ async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
         matches_record=live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls,
         ticket_lines=lines,
         uses_wheel=any(ticket.wager.extras.multiplier for ticket in sold),
+        seed_replaced_at=stored.seed_replaced_at,
     )

@@ -1,3 +1,13 @@
+-- ## Replaced seeds
+
+-- When the bot replaced a seed because its database had fallen behind the clock, or 0.
+ALTER TABLE retired_seeds ADD COLUMN replaced_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE draws ADD COLUMN seed_replaced_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE night_draws ADD COLUMN seed_replaced_at INTEGER NOT NULL DEFAULT 0;
+
+-- The fact `heartbeat` does the work of these.
+DELETE FROM facts WHERE name IN ('stamp', 'trial_write');
+
 -- ## What is not shown yet
 
 ALTER TABLE wallets ADD COLUMN rolls_until INTEGER NOT NULL DEFAULT 0;

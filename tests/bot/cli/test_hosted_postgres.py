@@ -102,7 +102,7 @@ async def test_the_bot_and_its_tools_work_through_a_pooler(discord, home, pooled
         code, said = await keno_bot("restore", copy)
         assert (code, "PostgreSQL's own address" in said) == (1, True)
         assert await discord.stop() == 0
-    assert "is a copy" not in discord.process.log
+    assert discord.process.log.count("Replaced every unrevealed seed") == 1  # at the very first start
     assert "Nothing is wrong in 30 bankrolls, 60 rounds" in (await keno_bot("audit")).said
 
 

@@ -48,7 +48,6 @@ async def test_starting_afresh_is_asked_for_and_replaces_nothing(discord, home, 
     await discord.launch(KENO_BOT, home, KENO_DATABASE=location)
     await bet(discord, 1)
     await discord.stop()
-    assert "is a copy" not in discord.process.log
     assert (await keno_bot("create-database", KENO_DATABASE=location)).code == 1
     assert "1 round " in (await keno_bot("audit", KENO_DATABASE=location)).said
 

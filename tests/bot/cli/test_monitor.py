@@ -21,7 +21,7 @@ pytestmark = pytest.mark.process
 HURRIED = patched(
     """from bot.cli import monitor
 from keno.store import sqlite
-monitor.LOOK_SECONDS = monitor.TRIAL_WRITE_SECONDS = sqlite.LOCK_WAIT_SECONDS = 0.1
+monitor.LOOK_SECONDS = monitor.HEARTBEAT_SECONDS = sqlite.LOCK_WAIT_SECONDS = 0.1
 monitor.TELL_OWNER_AFTER = dict.fromkeys(monitor.TELL_OWNER_AFTER, 0.3)"""
 )
 

@@ -6,6 +6,8 @@ from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.players import daily, privacy, proofs
 from keno.casino.tickets.drafts import BetInput
+from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.recovery import recover
 from keno.store import schema
 
 SERVER, CHANNEL = 900, 901
@@ -39,14 +41,24 @@ async def play_a_while(casino, clock):
 
 
 async def contents(database):
-    """Every row, but for the stamp that tells a copy from its original."""
     async with database.snapshot() as sql:
         return {
-            table: sorted(
-                (tuple(row) for row in await sql.run(f"SELECT * FROM {table}") if row[0] != "stamp"), key=repr
-            )
+            table: sorted(map(tuple, await sql.run(f"SELECT * FROM {table}")), key=repr)
             for table in ("migrations", *schema.table_names())
         }
+
+
+async def roll_back(database, snapshot):
+    """Puts back every row that `contents` gave, as going back to a snapshot of the disk does."""
+    async with database.transaction() as sql:
+        for table, rows in snapshot.items():
+            await sql.run(f"DELETE FROM {table}")
+            await sql.insert(table, rows)
+
+
+def recovery(location):
+    """Returns the recovery that the real bot opens its casino with."""
+    return lambda transaction, last_beat: recover(transaction, last_beat, BackupFolder(location).copies())
 
 
 async def alter(database, *statements):
@@ -57,5 +69,6 @@ async def alter(database, *statements):
 
 async def unrevealed_seeds(database):
     query = """SELECT seed FROM wallets UNION SELECT next_seed FROM wallets
-        UNION SELECT seed FROM draws WHERE closed_at IS NULL"""
+        UNION SELECT seed FROM draws WHERE closed_at IS NULL
+        UNION SELECT seed FROM night_draws WHERE balls = ''"""
     return set(await database.reader.all(str, query)) - {""}

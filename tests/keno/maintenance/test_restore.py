@@ -20,6 +20,7 @@ from keno.maintenance.copy import copy_to
 from keno.maintenance.locations import Declined
 from keno.maintenance.restore import restore
 from keno.refusals import Refused
+from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin
 from keno.store import people, schema
 from keno.store.database import StoreError
@@ -84,6 +85,7 @@ async def test_no_unrevealed_seed_is_played_on_again_and_old_rounds_still_verify
     await bet(casino, ANN, "after")
     await sales.buy(casino, caller(BOB, "after"), BetInput(amount="1", numbers="7"))
     assert len(old) == 16
+    await due.settle(casino)  # which calls off the draw whose tickets were refunded
     assert not old & await unrevealed_seeds(casino.database)
     proof = await proofs.verify_round(casino, caller(BOB), ANN, 33)
     assert (proof.matches_record, proof.commitment, proof.seeds.client_seed) == (True, promised, "lucky")
@@ -99,7 +101,7 @@ async def test_unplayed_tickets_are_refunded(played, go_back, clock):
     clock.advance(600)
     await due.settle(casino)
     after = (await casino.read(caller(ANN))).wallet
-    assert (done.made_safe.refunded_tickets, after.bankroll, after.rounds) == (
+    assert (done.refunded_tickets, after.bankroll, after.rounds) == (
         1,
         before.bankroll + 400,
         before.rounds,
@@ -112,12 +114,23 @@ async def test_breaks_and_deletions_since_the_backup_are_carried_over(played, go
     await privacy.take_break(played, CAT, "year")
     await privacy.delete(played, ANN, clock())
     done, casino = await go_back(played)
-    assert (done.made_safe.carried_over.breaks, done.made_safe.carried_over.deletions) == (2, 1)
+    assert (done.carried_over.breaks, done.carried_over.deletions) == (2, 1)
     assert await people.everyone(casino.reader) == [BOB]
     assert await is_on_a_break(casino, BOB)
     assert await is_on_a_break(casino, CAT)
     assert (await casino.read(caller(ANN))).wallet.bankroll == 0
     assert (await audit(casino.database)).named == []
+
+
+async def test_a_deletion_outlasts_a_long_stop_and_its_penalty_does_not(played, go_back, location, clock):
+    daily = await BackupFolder(location).add(played.database, "daily", clock())
+    clock.advance(60)
+    await privacy.delete(played, ANN, clock())
+    clock.advance(31 * DAY)
+    await due.forget_the_expired(played)
+    _, casino = await go_back(played, daily)
+    assert await people.everyone(casino.reader) == [BOB]
+    assert (await casino.read(caller(ANN))).wallet.bankroll == 100_00
 
 
 async def test_the_deletion_of_an_admin_who_never_played_is_carried_over(played, go_back, clock, tmp_path):
@@ -126,7 +139,7 @@ async def test_the_deletion_of_an_admin_who_never_played_is_carried_over(played,
     clock.advance(60)
     await privacy.delete(played, CAT, clock())
     done, casino = await go_back(played, file)
-    assert done.made_safe.carried_over.deletions == 1
+    assert done.carried_over.deletions == 1
     assert CAT not in await people.everyone(casino.reader)
 
 
@@ -161,7 +174,7 @@ async def test_a_restore_can_be_undone_and_a_player_who_came_back_is_not_deleted
     async with locations.existing(str(done.replaced)) as kept:
         await alter(kept, "DELETE FROM retained_limits")  # as the bot does after 30 days
     undone, casino = await go_back(casino, done.replaced)
-    assert (done.made_safe.carried_over.deletions, undone.made_safe.carried_over.deletions) == (1, 0)
+    assert (done.carried_over.deletions, undone.carried_over.deletions) == (1, 0)
     assert (await casino.read(caller(ANN))).wallet.rounds == 1
 
 
@@ -189,14 +202,14 @@ async def test_an_unrelated_database_is_looked_past_for_the_newest_backup(
     await alter(played.database, *(f"DELETE FROM {table}" for table in schema.table_names()))
     await played.close()
     done, casino = await go_back(await open_casino())
-    assert done.made_safe.carried_from == daily
+    assert done.carried_over.newest_source == daily
     assert await is_on_a_break(casino, BOB)
 
 
 async def test_a_backup_of_an_older_format_is_upgraded(played, go_back, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE later (id INTEGER) STRICT"])
     done, casino = await go_back(played)
-    assert done.made_safe.carried_from == done.replaced
+    assert done.carried_over.newest_source == done.replaced
     assert await casino.reader.number("SELECT count(*) FROM later") == 0
     assert (await audit(casino.database)).rounds == 41
 
@@ -260,7 +273,7 @@ async def test_it_replaces_a_wrecked_database_and_keeps_the_wreck(
     await spoil(Path(location), wreck)
     wrecked = Path(location).read_bytes()
     done = await restore(location, backup)
-    assert (done.made_safe.carried_from, done.replaced.read_bytes()) == (None, wrecked)
+    assert (done.carried_over.newest_source, done.replaced.read_bytes()) == (None, wrecked)
     assert (await audit((await open_casino()).database)).rounds == 41
 
 
@@ -271,7 +284,7 @@ async def test_what_a_crash_left_in_the_wal_is_read_and_then_removed(played, bac
     for ending in ("", "-wal", "-shm"):
         shutil.copy(f"{location}{ending}", f"{crashed}{ending}")
     done = await restore(str(crashed), backup, clock=played.config.clock)
-    assert done.made_safe.carried_over.breaks == 1
+    assert done.carried_over.breaks == 1
     async with locations.existing(str(crashed)) as database:
         assert (await audit(database)).named == []
 

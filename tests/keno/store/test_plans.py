@@ -117,7 +117,7 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
         (lambda sql: ledger.balances(sql, 1, 1, range(100)), ["player=? AND number=?"]),
         (
             lambda sql: wallets.load(sql, [wallets.Wanted(1, n, "", "") for n in range(64)]),
-            ["(player=? AND server=?)", "key=?", "player_hash=?"],
+            ["(player=? AND server=?)", "key=?", "player_hash=?", "facts USING PRIMARY KEY"],
         ),
     ],
 )

@@ -20,7 +20,8 @@ from keno.maintenance import locations
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import DIRECT_MESSAGES
-from keno.store import draws
+from keno.store import draws, people
+from keno.store.rows import RetainedLimits
 from tests.keno.casino.audit import everything
 from tests.keno.casino.callers import (
     ANN,
@@ -126,7 +127,11 @@ async def test_deleting_earns_no_new_money_for_thirty_days(casino, clock):
     assert await bankroll(casino) == 0
     clock.advance(1)
     await due.forget_the_expired(casino)
-    assert (await bankroll(casino), (await everything(casino))["retained_limits"]) == (100_00, [])
+    (kept,) = await people.all_limits(casino.reader)
+    assert (await bankroll(casino), kept) == (
+        100_00,
+        RetainedLimits(kept.player_hash, deleted_at=kept.deleted_at),
+    )
 
 
 async def test_being_imported_after_deleting_earns_no_second_daily(casino):

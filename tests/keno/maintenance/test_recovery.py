@@ -251,7 +251,7 @@ async def test_a_deletion_that_was_forgotten_is_not_brought_back(casino, locatio
     assert (await bankroll(casino), await people.all_limits(casino.reader)) == (7_00, [])
 
 
-async def test_a_backup_from_the_middle_of_an_import_restores(
+async def test_a_backup_from_the_middle_of_a_reset_restores(
     casino, start_bot, location, clock, tmp_path, monkeypatch
 ):
     await buy(casino)

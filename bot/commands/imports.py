@@ -8,10 +8,10 @@ from bot.interactions.context import Context
 from bot.interactions.dispatch import command, handles
 from bot.screens import imports as screens
 from bot.screens.controls import Control
-from bot.screens.layout import Answer, Edit
+from bot.screens.layout import Answer, Edit, Screen
 from keno.casino.admin import imports
 from keno.i18n import N_
-from keno.parsing.balance_limits import check_size
+from keno.parsing.balances import MAX_BYTES, check_limit
 
 
 @keno_admin.command(
@@ -21,23 +21,29 @@ from keno.parsing.balance_limits import check_size
 @command
 async def preview_import(context: Context, file: discord.Attachment) -> Answer:
     admin = context.admin()
-    check_size(size=file.size)
+    check_limit(file.size, MAX_BYTES)
     async with context.slow_job():
-        return screens.preview(await imports.preview_import(context.casino, admin, await file.read()))
+        preview = await imports.preview_import(context.casino, admin, await file.read())
+    return await _show(context, preview)
 
 
 @handles(Control.IMPORT_COLUMN)
 async def choose_columns(context: Context, upload: str) -> Answer:
     chosen = [int(value) for value in context.values]
-    return Edit(
-        screens.preview(await imports.choose_columns(context.casino, context.admin(), upload, chosen))
-    )
+    preview = await imports.choose_columns(context.casino, context.admin(), upload, chosen)
+    return Edit(await _show(context, preview))
 
 
 @handles(Control.IMPORT_MODE)
 async def choose_mode(context: Context, upload: str) -> Answer:
     add = context.values == [screens.ADD]
-    return Edit(screens.preview(await imports.choose_mode(context.casino, context.admin(), upload, add=add)))
+    preview = await imports.choose_mode(context.casino, context.admin(), upload, add=add)
+    return Edit(await _show(context, preview))
+
+
+async def _show(context: Context, preview: imports.Preview) -> Screen:
+    members = await context.members(each.player for each in preview.largest)
+    return screens.preview(preview, not_members=0 if members.unanswered else len(members.absent))
 
 
 @handles(Control.IMPORT)

@@ -14,7 +14,6 @@ from bot.screens.layout import (
     button,
     card,
     clipped,
-    divider,
     download,
     menu,
     option,
@@ -25,12 +24,13 @@ from bot.screens.markup import code_span, mention_player
 from bot.screens.notes import note
 from keno.casino.admin.imports import Preview, Skipped
 from keno.i18n import Nn_, _, join_and, ngettext
-from keno.parsing.balance_amounts import Fault
+from keno.parsing.balances import Fault
 from keno.rules.money import format_money
 
 SET, ADD = "set", "add"
 _FILE = "keno-balances.csv"
-_MOST_NAMED = 8
+_LARGEST_SHOWN = 3
+_MOST_NAMED = 5
 _WHY_SKIPPED = {
     Fault.DEBT: Nn_("{count} debt: row {rows}.", "{count} debts: rows {rows}."),
     Fault.AMOUNT: Nn_(
@@ -47,75 +47,91 @@ _WHY_SKIPPED = {
         "{count} ids that a spreadsheet has rounded: rows {rows}. Format the original's id column as text.",
     ),
     Fault.REPEATED: Nn_(
-        "{count} row whose player is listed more than once: row {rows}.",
-        "{count} rows whose player is listed more than once: rows {rows}.",
+        "{count} player who is listed more than once: first in row {rows}.",
+        "{count} players who are listed more than once: first in rows {rows}.",
     ),
     Fault.RAGGED: Nn_(
         "{count} row with more cells than the header: row {rows}. Put an amount with a comma in quotes.",
         "{count} rows with more cells than the header: rows {rows}. Put an amount with a comma in quotes.",
     ),
-    Fault.ELSEWHERE: Nn_("{count} row from outside this server.", "{count} rows from outside this server."),
+    Fault.ELSEWHERE: Nn_(
+        "{count} row from outside this server. To import another server's, keep only that one's.",
+        "{count} rows from outside this server. To import another server's, keep only that one's.",
+    ),
 }
 
 
-def preview(shown: Preview) -> Screen:
+def preview(shown: Preview, not_members: int) -> Screen:
+    """The question that is next for the admin. `not_members` counts those among `shown.largest`."""
     cancel = button(_("Cancel"), Control.DISMISS.id())
     footer = "-# " + _("Nothing has been imported yet. This preview lasts an hour.")
     if not shown.plan.chosen:
-        question = _("The file doesn't say. Choose one column, or several to add together.")
+        question = _("Choose one column, or several to add together, such as cash and bank.")
         lines = "### " + _("Which column is the money?"), question, footer
         return card(text(*lines), _column_menu(shown), row(cancel), colour=BLUE)
     if not shown.totals.rows:
         lines = "### " + _("No row can be imported"), _("Nothing was imported."), _columns(shown)
         return card(text(*lines), text(*_left_out(shown)), _column_menu(shown), colour=RED)
+    adding = shown.plan.adding_to is not None
     label = ngettext("Import {count} bankroll", "Import {count} bankrolls", shown.totals.rows)
-    if shown.plan.adding_to is not None:
+    if adding:
         label = ngettext("Add to {count} bankroll", "Add to {count} bankrolls", shown.totals.rows)
+    modes = (
+        option(_("Set bankrolls"), SET, chosen=not adding),
+        option(_("Add to bankrolls"), ADD, chosen=adding),
+    )
     largest = (
         f"- {mention_player(each.player)} · {format_money(each.balance, shown.symbol)}"
-        for each in shown.largest
+        for each in shown.largest[:_LARGEST_SHOWN]
     )
+    # A phone shows the end of a message, so what the button will do comes last.
     return card(
-        text("### " + _("Import these balances?"), " ".join(_effect(shown))),
+        text("### " + _("Import these balances?"), _columns(shown)),
+        _column_menu(shown),
         text(f"**{_('Largest balances')}**", *largest),
         text(*_left_out(shown)),
-        divider(),
-        text(_columns(shown)),
-        _column_menu(shown),
-        _mode_menu(shown),
+        text(" ".join(_effect(shown, not_members))),
+        row(menu(Control.IMPORT_MODE.id(shown.upload), _("Set or add"), modes)),
         row(button(label, Control.IMPORT.id(shown.key), ButtonStyle.red), cancel),
         text(footer),
         colour=RED,
     )
 
 
-def _effect(shown: Preview) -> Iterator[str]:
+def _effect(shown: Preview, not_members: int) -> Iterator[str]:
     totals, start = shown.totals, shown.plan.adding_to
-    new = totals.rows - totals.existing
+    old = totals.started if start else totals.existing
     yield ngettext(
         "This imports **{count} player**, with **{total}** in all.",
         "This imports **{count} players**, with **{total}** in all.",
         totals.rows,
         total=format_money(totals.amount, shown.symbol),
     )
-    if totals.existing and start is None:
-        yield ngettext("It replaces {count} bankroll.", "It replaces {count} bankrolls.", totals.existing)
-    elif totals.existing:
-        yield ngettext("It adds to {count} bankroll.", "It adds to {count} bankrolls.", totals.existing)
-    if new and start is None:
-        yield ngettext("{count} player is new.", "{count} players are new.", new)
-    elif new and start is not None:
+    if old and start is None:
+        yield ngettext("It replaces {count} bankroll.", "It replaces {count} bankrolls.", old)
+    elif old:
+        yield ngettext("It adds to {count} bankroll.", "It adds to {count} bankrolls.", old)
+    if (new := totals.rows - old) and start:
         yield ngettext(
             "{count} player is new, and also gets the starting {start}.",
             "{count} players are new, and also get the starting {start}.",
             new,
             start=format_money(start, shown.symbol),
         )
+    elif new:
+        yield ngettext("{count} player is new.", "{count} players are new.", new)
     if totals.rounded:
         yield ngettext(
             "{count} balance was rounded to the nearest cent.",
             "{count} balances were rounded to the nearest cent.",
             totals.rounded,
+        )
+    if 4 * not_members >= len(shown.largest):  # a few have left every server
+        yield "⚠️ " + ngettext(
+            "I looked up {sample} of these players, and {count} is not in this server.",
+            "I looked up {sample} of these players, and {count} are not in this server.",
+            not_members,
+            sample=len(shown.largest),
         )
 
 
@@ -156,15 +172,6 @@ def _column_menu(shown: Preview) -> Component | None:
         return None
     options = [option(clipped(name), at, chosen=at in plan.chosen) for at, name in enumerate(plan.choices)]
     return row(menu(Control.IMPORT_COLUMN.id(shown.upload), _("Money columns"), options, most=len(options)))
-
-
-def _mode_menu(shown: Preview) -> Component | None:
-    adding = shown.plan.adding_to is not None
-    options = [
-        option(_("Set bankrolls"), SET, chosen=not adding),
-        option(_("Add to bankrolls"), ADD, chosen=adding),
-    ]
-    return row(menu(Control.IMPORT_MODE.id(shown.upload), _("Set or add"), options))
 
 
 def imported(rows: int) -> Screen:

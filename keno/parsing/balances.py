@@ -1,24 +1,69 @@
-"""Reads a CSV or JSON file of balances as numbered rows of named cells."""
+"""Reads a CSV or JSON file of balances as named columns, and adds up those that are chosen as money.
+
+A file is a series of records, each in a part. A CSV file is one part. In JSON, each list of records and
+each object with ids in its keys is a part, such as `users` or `transactions`, with columns of its own.
+"""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice, takewhile
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from enum import StrEnum, auto
+from functools import lru_cache, partial
+from itertools import islice, product, takewhile, zip_longest
+from string import ascii_uppercase
+from typing import Any, NamedTuple, TypeAlias
 
-from keno.i18n import N_
-from keno.parsing import balance_columns as columns
-from keno.parsing.balance_columns import ID, Owner, Row, Sheet
-from keno.parsing.balance_limits import check_size
+from keno.i18n import ENGLISH, N_, Nn_, speaking
+from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
+from keno.rules.money import MAX_BANKROLL, Cents
+
+MAX_BYTES = 8 * 2**20
+MAX_ROWS = 200_000
+MAX_COLUMNS = 500
+_MOST_CHOICES = 25  # the most that a menu holds
 
 _JSON = re.compile(r'((```|//).*\n)?\s*(\{\s*["}]|\[\s*[][{"])')
 # The mark next to an id is the delimiter: an id has no decimal comma to be mistaken for it.
-_DELIMITER = re.compile(r"""(?:\d{15}|E\+1\d)[>" ]{0,40}([,;\t|])|([,;\t|])[<@!'" =]{0,40}(\d{15}|\d,\d+E)""")
-_SWALLOWED_ROW = re.compile(r"[\r\n][^\r\n]*\d{15}")
+_DELIMITER = re.compile(r"""(?:\d{17}|E\+1\d)[>" ]{0,40}([,;\t|])|([,;\t|])[<@!'" =]{0,40}(\d{17}|\d,\d+E)""")
+_SWALLOWED_ROW = re.compile(r"[\r\n][^\r\n]*\d{17}")
+_ID = re.compile(r"""(?:<@!?|'|=")?(\d{17,19})[>"]?""")
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?e\+?1[6-8]|\d{17,19}[.,]0+(?:e0)?", re.IGNORECASE)
+_ID_IN_KEY = re.compile(r"(?:^|<@!?|[\W_])(\d{17,19})(?![^\W_])>?")  # as in `money_SERVER_PLAYER`
+# Loosely, an amount in any currency, which may be a custom emoji.
+_FIGURE = re.compile(r"(?!\W*\d{17})(\S+ |[A-Z]{1,3}|\W+\w+:\d*>?)?\W{0,4}\d[\d\WeE]*(\D*|\w+:\d*>?)")
+_DECIMAL_MARK = re.compile(r"(?P<point>[^.]*\d\.\d\d?\D*)|(?P<comma>[^,]*\d,\d\d?\D*|.*\d\.\d{3}\.\d{3}.*)")
+_GROUPED_BY_POINTS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(\.\d{3})+(?!\d|[eE][-+\d])")
+_MINUS = re.compile(r"(\D*?)[-−–](.*\d.*)|\((.*\d.*)\)")
+# Only forms whose mark can't be a thousands separator. `1.234` is left for read_amount to refuse.
+_FLOAT = re.compile(r"(?ai)\d+(?:[.,]\d+)?e[-+]?\d{1,3}|\d+\.\d{4,}|\d+,\d{7,}|0[.,]\d+|\d{4,}\.\d{3}")
+
+_LETTERS = [first + second for first, second in product(["", *ascii_uppercase], ascii_uppercase)]
+_PLAYER = ("userid", "discordid", "memberid", "playerid", "discorduserid", "user", "member", "player", "id")
+_SERVER = ("guildid", "serverid", "guild", "server")
+_CASH = ("balance", "bal", "bankroll", "amount", "money", "cash", "wallet", "credit", "coin")
+_MONEY = (*_CASH, "bank", "total")
+_NESTED = "{…}"  # the cell of a value that holds others, so that it is never read as a blank
+_REPEATED = "[…]"  # every cell of a part that lists the player twice, since nothing says which row is right
+
+_Column: TypeAlias = tuple[str, str]  # its part and its name
+Players: TypeAlias = dict[int, tuple[int, str]]  # each one's row number, and a JSON list of their cells
+
+
+class FileTooBig(Refusal):
+    sentence = Nn_(
+        "Nothing was imported. The file is too large, or has too many values. "
+        "Keep only the ids and balances, up to {megabytes} MB and {count} row.",
+        "Nothing was imported. The file is too large, or has too many values. "
+        "Keep only the ids and balances, up to {megabytes} MB and {count} rows.",
+    )
+    megabytes: int
+    count: int
 
 
 class BrokenCsv(Refusal):
@@ -31,39 +76,235 @@ class BrokenJson(Refusal):
     line: int
 
 
-def read_balances(data: bytes, server: int) -> Sheet:
-    check_size(size=len(data))
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    if not _JSON.match(text):
-        check_size(lines=max(map(text.count, "\r\n")))
-        return columns.read_sheet(partial(_csv_rows, text), server)
-    check_size(json_marks=sum(map(text.count, ",:{[[[")))  # a list costs the most
-    values = _values(columns.unwrapped(_parse_json(text)), (), "")
-    del text
-    rows: dict[Owner, Row] = {}
-    names: dict[str, str] = {}  # so that the rows share one copy of each
-    for owner, name, value in values:
-        check_size(rows=len(rows), columns=len(names))
-        if owner not in rows:
-            rows[owner] = Row(number=len(rows) + 1, cells=columns.cells_of_keys(owner, server))
-        rows[owner].cells.setdefault(names.setdefault(name, name or "balance"), value)
-    return columns.read_sheet(rows.values, server)
+class NoBalances(Refusal):
+    sentence = N_(
+        "Nothing was imported. Each row needs a Discord user id and a balance. "
+        "If several columns hold ids, head the players' one `user_id`."
+    )
 
 
-def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+class Fault(StrEnum):
+    """A reason to leave a row out. The values are stored with a waiting import."""
+
+    DEBT = auto()
+    AMOUNT = auto()
+    BAD_ID = auto()
+    ROUNDED_ID = auto()
+    REPEATED = auto()
+    RAGGED = auto()
+    ELSEWHERE = auto()
+    UNLISTED = auto()  # the player is only in parts that were not chosen, which is nothing to report
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    id_column: str
+    choices: Sequence[str]  # those that may be money. A player's cell is null in a part that lacks them.
+    chosen: Sequence[int]  # those of the choices that are money
+    others: Sequence[str]
+    decimal_comma: bool
+
+
+class Balance(NamedTuple):
+    cents: Cents = 0
+    rounded: int = 0
+    fault: str = ""
+
+
+class _Record(NamedTuple):
+    part: str
+    server: str  # its id, or "" if the record names none
+    cells: dict[str, str]
+    row: int = 0  # JSON has no rows, so its records are counted instead
+    ragged: bool = False  # it is longer than the header, as when `1,50` was split at its comma
+
+
+def check_limit(count: int, most: int) -> None:
+    """Refuses a file before it can fill the memory."""
+    if count > most:
+        raise Refused(FileTooBig(megabytes=MAX_BYTES // 2**20, count=MAX_ROWS))
+
+
+def read_balances(data: bytes, server: int) -> tuple[Columns, Players, dict[Fault, list[int]]]:
+    """The file's columns, its players, and the numbers of the rows that have no player."""
+    check_limit(len(data), MAX_BYTES)
+    text, ours = data.decode(json.detect_encoding(data), errors="replace"), str(server)
+    # The records are made twice, so that they are never all in memory.
+    records: Callable[[], Iterable[_Record]] = partial(_csv_records, text, ours)
+    if _JSON.match(text):
+        records = partial(_json_records, _parse_json(text), "", (), ours, 0)
+    kinds, servers = _survey(records())
+    ids = {part: name for part in servers if (name := _id_column(kinds, part))}
+    for column in ids.items():
+        del kinds[column]
+    figures = {column: each.total() - each["id"] - each["text"] for column, each in kinds.items()}
+    possible = [column for column in kinds if figures[column] or _word(_path(*column)) in _MONEY]
+    named = [column for column in possible if _word(_path(*column)) in _MONEY]
+    # The cells of every choice are stored, so a column of names is no choice for the odd name like `007`.
+    unnamed = [column for column in possible if 2 * figures[column] >= kinds[column].total()]
+    choices = [column for column in dict.fromkeys(named + unnamed) if column[0] in ids][:_MOST_CHOICES]
+    if not choices:
+        raise Refused(NoBalances())
+    # The money's own decimal marks count, and the other columns' only where it shows none.
+    marks = [
+        {"comma", "point"} & {kind for each in group for kind in kinds[each]} for group in (named, choices)
+    ]
+    columns = Columns(
+        id_column=" / ".join(dict.fromkeys(ids[part] for part, _name in choices)),
+        choices=[_path(*column) or "balance" for column in choices],
+        # A column with no header has only its letter. Any other name may say that it is not money.
+        chosen=[0] if len(possible) == 1 and (named or len(_path(*choices[0])) <= 1) else [],
+        others=[_path(*column) for column in kinds if column not in choices],
+        decimal_comma=(marks[0] or marks[1]) == {"comma"},
+    )
+    sources = {part: (ids[part], _server_to_read(servers, part, ours)) for part, _name in choices}
+    return columns, *_read_players(records(), sources, choices)
+
+
+def read_balance(cells: Sequence[str | None], symbol: str, *, decimal_comma: bool = False) -> Balance:
+    """The sum of the cells, to the nearest cent. A blank counts as 0 beside a cell that is filled."""
+    if _REPEATED in cells or all(cell is None for cell in cells):
+        return Balance(fault=Fault.REPEATED if _REPEATED in cells else Fault.UNLISTED)
+    try:
+        amounts = [_read_cents(cell, symbol, decimal_comma) for cell in cells if cell]
+    except Refused:
+        amounts = []
+    if not amounts or (exact := sum(amounts, Decimal())) > MAX_BANKROLL:
+        return Balance(fault=Fault.AMOUNT)
+    cents = int(exact.to_integral_value(ROUND_HALF_UP))
+    return Balance(cents, rounded=int(cents != exact)) if cents >= 0 else Balance(fault=Fault.DEBT)
+
+
+def _read_cents(cell: str, symbol: str, decimal_comma: bool) -> Decimal:
+    if decimal_comma:  # then `9.000` is no longer ambiguous
+        cell = _GROUPED_BY_POINTS.sub(lambda found: found[0].replace(".", ""), cell).replace(",", ".")
+    sign = 1
+    if not _FLOAT.fullmatch(cell) and (negative := _MINUS.fullmatch(cell)):
+        sign, cell = -1, "".join(negative.groups(""))
+    if _FLOAT.fullmatch(cell):
+        return sign * Decimal(cell.replace(",", ".")) * 100
+    with speaking(ENGLISH):  # a file means the same whoever uploads it
+        return sign * Decimal(read_amount(cell, symbol, zero=True))
+
+
+def _survey(records: Iterable[_Record]) -> tuple[dict[_Column, Counter[str]], dict[str, set[str]]]:
+    """The kinds of cell in each column and the servers in each part, among the records that have an id."""
+    kinds: dict[_Column, Counter[str]] = defaultdict(Counter)
+    servers, rows = defaultdict(set), Counter[str]()
+    for record in records:
+        rows[record.part] += 1
+        check_limit(rows[record.part], MAX_ROWS)
+        if any(map(_is_id, record.cells.values())):
+            servers[record.part].add(record.server)
+            for name, cell in record.cells.items():
+                if cell != _NESTED:
+                    kinds[record.part, name][_kind(cell)] += 1
+        check_limit(max(len(kinds), len(rows)), MAX_COLUMNS)
+    return kinds, servers
+
+
+def _id_column(kinds: dict[_Column, Counter[str]], part: str) -> str | None:
+    """The outermost column that is named for players, or else the only one that is mostly ids."""
+    counts = {name: each for (where, name), each in kinds.items() if where == part}
+    with_ids = [name for name in counts if counts[name]["id"] and _word(name) not in _MONEY]
+    if named := [name for word in _PLAYER for name in with_ids if _word(name) == word]:
+        return min(named, key=lambda name: name.count("."))
+    found = [name for name in with_ids if 2 * counts[name]["id"] >= counts[name].total()] or with_ids
+    return found[0] if len(found) == 1 else None
+
+
+def _server_to_read(servers: dict[str, set[str]], part: str, ours: str) -> str:
+    """This server if the file has it, or else the part's only one, or else "" for rows that name none."""
+    named = servers[part] - {""}
+    if named and any(ours in each for each in servers.values()):
+        return ours
+    return named.pop() if len(named) == 1 else ""
+
+
+def _read_players(
+    records: Iterable[_Record], sources: dict[str, tuple[str, str]], choices: Sequence[_Column]
+) -> tuple[Players, dict[Fault, list[int]]]:
+    players: Players = {}
+    skipped = defaultdict(list)
+    for count, record in enumerate((each for each in records if each.part in sources), 1):
+        row, (id_column, server) = record.row or count, sources[record.part]
+        typed = record.cells.get(id_column, "")
+        player = int(found[1]) if (found := _ID.fullmatch(typed)) else 0
+        if record.ragged or record.server != server:
+            skipped[Fault.RAGGED if record.ragged else Fault.ELSEWHERE].append(row)
+        elif not 0 < player < 2**63:
+            skipped[Fault.ROUNDED_ID if _ROUNDED_ID.fullmatch(typed) else Fault.BAD_ID].append(row)
+        else:
+            row, earlier = players.get(player, (row, ""))
+            cells = json.loads(earlier) if earlier else [None] * len(choices)
+            for at, (part, name) in enumerate(choices):
+                if part == record.part:
+                    cells[at] = record.cells.get(name, "") if cells[at] is None else _REPEATED
+            players[player] = row, json.dumps(cells, separators=(",", ":"))
+            check_limit(len(players), MAX_ROWS)
+    # A spreadsheet can also show a rounded id in full. One real id in 100 ends so; a whole file doesn't.
+    if len(players) > 1 and all(re.fullmatch(r"\d{15}0+", str(player)) for player in players):
+        skipped[Fault.ROUNDED_ID] += [row for row, _cells in players.values()]
+        players.clear()
+    return players, skipped
+
+
+def _record(part: str, keys: Sequence[str], values: Iterable[tuple[str, str]], ours: str) -> _Record:
+    """A record whose player is the last id in its keys, and whose server is the one before, if any."""
+    cells = {name: cell if len(cell) <= 100 else f"{cell[:100]}…" for name, cell in values if cell}
+    servers = [cells.pop(name) for name in list(cells) if _word(name) in _SERVER and _is_id(cells[name])]
+    if not any(keys[-1:]) and not any(map(_is_id, cells.values())):
+        for name in list(cells):  # a key-value store is exported with each key in a cell
+            if _word(name) in ("id", "key") and _ID_IN_KEY.search(cells[name]):
+                label, keys = _split_key(cells.pop(name))
+                part = _path(part, label)
+    *_outer, server, player = "", "", *(key for key in keys if key != ours)
+    if player:
+        cells["id"] = player
+    return _Record(part, _ID.sub(r"\1", servers[0]) if servers else ours if ours in keys else server, cells)
+
+
+def _csv_records(text: str, ours: str) -> Iterator[_Record]:
+    top = takewhile(lambda row: not _is_data(row[1]), islice(_csv_rows(text), 50))
+    above = [row for row in top if _header_score(row[1])]
+    header_row, header = max(above, key=lambda row: _header_score(row[1]), default=(0, []))
+    names: list[str] = []
+    for name, letter in zip_longest([name[:40] for name in header], _LETTERS):
+        names.append(f"{name} ({letter})" if name in names else name or letter)
+    width = max((at for at, name in enumerate(header, 1) if name), default=len(names))
+    for row, cells in _csv_rows(text):
+        if row > header_row and cells != header:
+            record = _record("", (), zip(names[:width], cells, strict=False), ours)
+            yield record._replace(row=row, ragged=any(cells[width:]))
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    return any(map(_is_id, cells)) and sum(_kind(cell) != "text" for cell in cells) > 1
+
+
+def _header_score(cells: Sequence[str]) -> tuple[int, ...]:
+    """How many known names and how many cells a row has, or nothing if it is a title or has data."""
+    words = [_word(cell[:40]) for cell in cells if cell and _kind(cell) == "text"]
+    known, width = sum(word in _PLAYER + _MONEY for word in words), sum(map(bool, cells))
+    could_be = width > 1 and not any(map(_is_id, cells)) and (known or len(words) == width)
+    return (known, width) if could_be else ()
+
+
+def _csv_rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, numbered as a spreadsheet shows them."""
+    check_limit(max(map(text.count, "\r\n")), 1_100_000)  # a spreadsheet can save a million empty rows
     beside = _DELIMITER.search(text)
     delimiter = beside[1] or beside[2] if beside else ","
     source, number, row_start = io.StringIO(text, newline=""), 0, 0
 
     def bounded() -> Iterator[str]:
         for line in source:
-            check_size(row_length=source.tell() - row_start)
+            check_limit(source.tell() - row_start, 100_000)  # characters in one row
             yield line
 
     try:
         for row in csv.reader(bounded(), delimiter=delimiter, skipinitialspace=True):
-            check_size(columns=len(row))
+            check_limit(len(row), MAX_COLUMNS)
             if "\0" in (whole := "".join(row)) or any(map(_SWALLOWED_ROW.search, row)):
                 raise csv.Error
             number, row_start = number + 1, source.tell()
@@ -73,50 +314,113 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
         raise Refused(BrokenCsv(row=number + 1)) from None
 
 
-def _csv_rows(text: str) -> Iterator[Row]:
-    top = [cells for _number, cells in islice(_lines(text), 50)]
-    header = max(takewhile(columns.is_not_data, top), key=columns.header_score, default=[])
-    if not any(columns.header_score(header)):
-        header = []
-    names, started = columns.name_columns(header), False
-    width = max((at for at, name in enumerate(header, 1) if name), default=len(names))
-    for number, cells in _lines(text):
-        started = started or (cells == header if header else any(map(columns.AMOUNT.fullmatch, cells)))
-        if started and cells != header:
-            named = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-            yield Row(number=number, cells=named, ragged=any(cells[width:]))
-
-
 def _parse_json(text: str) -> Any:
+    """The document, with each number as text and each object as a tuple of pairs, which may repeat a key."""
+    check_limit(sum(map(text.count, ",:{[[[")), 1_000_000)  # each can take 100 bytes once it is parsed
     # Records that stand one to a line, as mongoexport writes them, become a list.
     joined, joins = re.subn(r"\}(?=[ \r]*\n\s*\{)", "},", text)
     try:
-        # Numbers stay text. The exponent keeps 1.234 from being taken for a thousands separator.
         return json.loads(
             f"[{joined}]" if joins else text,
             parse_int=str,
             parse_constant=str,
-            parse_float=lambda figure: figure if "e" in figure.lower() else f"{figure}e0",
-            object_hook=lambda record: record,  # a Python call, at which other threads get a turn
+            parse_float=_json_number,
+            object_pairs_hook=_json_object,
         )
     except (json.JSONDecodeError, RecursionError) as error:
         raise Refused(BrokenJson(line=getattr(error, "lineno", 1))) from None
 
 
-def _values(node: Any, owner: Owner, name: str) -> Iterator[tuple[Owner, str, str]]:
-    """Each value, with the ids and list items that it stands under, and its other keys as a name."""
-    check_size(depth=len(owner) + name.count("."))
-    if isinstance(node, list):
-        records = [item for item in node if isinstance(item, dict)]
-        for record in records if any(map(columns.holds_an_id, records)) else ():
-            yield from _values(record, (*owner, id(record)), "")
-    elif isinstance(node, dict):
-        by_id = any(ID.fullmatch(key) for key in node)
-        for key, value in node.items():
-            if by_id and (key.isdigit() or ID.fullmatch(key) or not owner):
-                yield from _values(value, (*owner, key), name)
-            else:
-                yield from _values(value, owner, f"{name}.{key[:40]}".removeprefix("."))
-        node.clear()  # to free its memory for the rows
-    elif owner:
-        yield owner, columns.printable(name), columns.printable(str(node or "").strip())
+def _json_number(figure: str) -> str:
+    """The figure, with an exponent if it has a point, so that `1.234` is never read as thousands."""
+    return f"{figure}e0" if "." in figure and "e" not in figure.lower() else figure
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> Any:
+    match pairs:
+        case [("$numberInt" | "$numberLong" | "$numberDouble" | "$numberDecimal", str(figure))]:  # MongoDB
+            return _json_number(figure)
+    return tuple(pairs)
+
+
+def _json_records(root: Any, part: str, keys: tuple[str, ...], ours: str, depth: int) -> Iterator[_Record]:
+    """The records within this value, and then one of the cells that are left. `keys` are the ids above it."""
+    cells: dict[str, str] = {}
+
+    def visit(node: Any, name: str, ids: tuple[str, ...], depth: int) -> Iterator[_Record]:
+        check_limit(max(depth, len(ids)), 20)
+        if isinstance(node, list) and any(map(_is_record, node)):
+            for item in node:  # the blank stands for the player, whom the item names itself
+                yield from _json_records(item, _path(part, name), (*ids, ""), ours, depth + 1)
+        elif isinstance(node, list):
+            for item in node:
+                yield from visit(item, name, ids, depth + 1)
+        elif isinstance(node, tuple):
+            owners = (each for key, each in _ids_in(node) if _word(key[:40]) in _SERVER + _PLAYER)
+            ids += tuple(each for each in owners if _is_id(each) and each not in ids)
+            # Beside ids, another key is a mistyped id. Above records, it is only their number or name.
+            unnamed = not ids and (
+                any(_ID.fullmatch(key) for key, _value in node) or all(_ids_in(each) for _key, each in node)
+            )
+            for key, value in node:
+                label, in_key = _split_key(key)
+                if in_key or unnamed:
+                    inner = _path(part, name, label if in_key else "")
+                    yield from _json_records(value, inner, ids + in_key, ours, depth + 1)
+                else:
+                    yield from visit(value, _path(name, label), ids, depth + 1)
+        if len(cells) <= MAX_COLUMNS:  # one more is enough for a player's record to be refused
+            cell = _NESTED if node and isinstance(node, list | tuple) else _printable(str(node or "").strip())
+            if (earlier := cells.get(name, _NESTED)) == _NESTED:
+                cells[name] = cell
+            elif cell != _NESTED:  # several values under one name are shown, and never read as an amount
+                cells[name] = f"{earlier[:100]} & {cell}"
+
+    yield from visit(root, "", keys, depth)
+    if cells != {"": _NESTED} and (depth or _ids_in(root)):
+        yield _record(part, keys, cells.items(), ours)
+
+
+def _ids_in(node: Any) -> list[tuple[str, str]]:
+    """The pairs of a JSON object whose values hold ids."""
+    texts = (pair for pair in node if isinstance(pair[1], str)) if isinstance(node, tuple) else ()
+    return [(key, text) for key, text in texts if _is_id(text) or _ID_IN_KEY.search(text)]
+
+
+def _is_record(node: Any) -> bool:
+    """Whether this is an object that holds an id, perhaps one step down as in `{"user": {"id": ...}}`."""
+    return isinstance(node, tuple) and any(map(_ids_in, [node, *(value for _key, value in node)]))
+
+
+def _split_key(key: str) -> tuple[str, tuple[str, ...]]:
+    """What is left of a key as a name, and the ids in it."""
+    return _printable(_ID_IN_KEY.sub("", key).strip("-_:. ")[:40]), tuple(_ID_IN_KEY.findall(key))
+
+
+def _printable(text: str) -> str:
+    """The text without half characters, which JSON can escape and no message can hold."""
+    return text.encode(errors="replace").decode()
+
+
+def _path(*names: str) -> str:
+    return ".".join(filter(None, names))
+
+
+@lru_cache(maxsize=2 * MAX_COLUMNS)
+def _word(name: str) -> str:
+    """The last word of a column's name: `users.Coins ($)` is `coin`, and `guild.id` is `guildid`."""
+    last = re.sub(r"\b(user|member|guild|server)\.id$", r"\1id", name.lower()).rstrip(". ").rpartition(".")[2]
+    return re.sub(r"[\W\d_]", "", last).removesuffix("s")
+
+
+def _is_id(cell: str) -> bool:
+    return len(cell) > 3 and bool(_ID.fullmatch(cell) or _ROUNDED_ID.fullmatch(cell))
+
+
+def _kind(cell: str) -> str:
+    """What a cell holds: an `id`, `text`, a `figure`, or a figure with a decimal `point` or `comma`."""
+    if _is_id(cell):
+        return "id"
+    if not _FIGURE.fullmatch(cell[:100]):
+        return "text"
+    return ((found := _DECIMAL_MARK.fullmatch(cell[:100])) and found.lastgroup) or "figure"

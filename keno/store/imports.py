@@ -1,29 +1,27 @@
 """An import's rows, from its preview until it is applied."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
-from operator import attrgetter
+from typing import NamedTuple
 
 from keno.rules.money import Cents
-from keno.store.database import Sql
+from keno.store.database import Sql, replacing
+from keno.store.rows import columns
 from keno.store.serverwide import NO_END, BulkJob, step_end
 
-_COLUMNS = "player, line, cells, balance, rounded, fault"
 _WITH_WALLETS = """imports i LEFT JOIN wallets w ON w.server = i.server AND w.player = i.player
     WHERE i.server = $1 AND i.fault = ''"""
-# $2 is NULL to set bankrolls. To add to them, it is what a player without one starts with.
-_BANKROLL_AFTER = "i.balance + CASE WHEN CAST($2 AS BIGINT) IS NULL THEN 0 ELSE coalesce(w.bankroll, $2) END"
+# $2 is NULL to set bankrolls. To add to them, it is the starting money, for whoever has not had it.
+_BANKROLL_AFTER = """i.balance
+    + coalesce(coalesce(w.bankroll, 0) + coalesce(w.start_owed, 1) * CAST($2 AS BIGINT), 0)"""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ImportFile:
+class ImportFile(NamedTuple):
     key: str  # of the upload
     at: int
     plan: str
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class StagedRow:
+class StagedRow(NamedTuple):
     player: int
     line: int
     cells: str
@@ -32,51 +30,47 @@ class StagedRow:
     fault: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Totals:
+class Totals(NamedTuple):
     rows: int
     existing: int  # players who have a bankroll already
+    started: int  # those of them whose starting money is not still owed
     rounded: int
-    amount: Cents
     highest_after: Cents
-    bankrolls_after: int
+    bankrolls: int  # in the whole server, before the import
+    amount: Cents
+
+
+_ROWS = f"SELECT {columns(StagedRow)} FROM imports WHERE server = $1"
 
 
 async def file(sql: Sql, server: int) -> ImportFile | None:
-    found = await sql.run("SELECT key, at, plan FROM import_files WHERE server = $1", server)
-    return next((ImportFile(key=key, at=at, plan=plan) for key, at, plan in found), None)
+    return await sql.one(ImportFile, "SELECT key, at, plan FROM import_files WHERE server = $1", server)
 
 
 async def save_file(sql: Sql, server: int, saved: ImportFile) -> None:
-    replace = "ON CONFLICT (server) DO UPDATE SET plan = excluded.plan"
-    await sql.insert("import_files (server, key, at, plan)", [(server, *astuple(saved))], replace)
-
-
-async def save_rows(sql: Sql, server: int, source: ImportFile, rows: Sequence[StagedRow]) -> None:
-    values = attrgetter(*_COLUMNS.split(", "))
     await sql.insert(
-        f"imports (server, key, at, {_COLUMNS})",
-        [(server, source.key, source.at, *values(row)) for row in rows],
-        """ON CONFLICT (server, player) DO UPDATE
-        SET balance = excluded.balance, rounded = excluded.rounded, fault = excluded.fault""",
+        "import_files (server, key, at, plan)", [(server, *saved)], replacing(ImportFile, "server")
     )
 
 
-async def _rows(sql: Sql, server: int, rest: str, *values: object) -> list[StagedRow]:
-    found = await sql.run(f"SELECT {_COLUMNS} FROM imports WHERE server = $1 AND {rest}", server, *values)
-    return [StagedRow(**dict(zip(_COLUMNS.split(", "), row, strict=True))) for row in found]
+async def save_rows(sql: Sql, server: int, source: ImportFile, rows: Sequence[StagedRow]) -> None:
+    values = [(server, source.key, source.at, *row) for row in rows]
+    conflict = replacing(StagedRow, "server", "player")
+    await sql.insert(f"imports (server, key, at, {columns(StagedRow)})", values, conflict)
 
 
 async def lock_rows(sql: Sql, server: int, after: int, most: int) -> list[StagedRow]:
-    return await _rows(sql, server, f"player > $2 ORDER BY player LIMIT $3 {sql.for_update}", after, most)
+    query = f"{_ROWS} AND player > $2 ORDER BY player LIMIT $3 {sql.for_update}"
+    return await sql.all(StagedRow, query, server, after, most)
 
 
 async def largest(sql: Sql, server: int, most: int) -> list[StagedRow]:
-    return await _rows(sql, server, "fault = '' ORDER BY balance DESC, player LIMIT $2", most)
+    query = f"{_ROWS} AND fault = '' ORDER BY balance DESC, player LIMIT $2"
+    return await sql.all(StagedRow, query, server, most)
 
 
 async def first_with_fault(sql: Sql, server: int, fault: str, most: int) -> list[StagedRow]:
-    return await _rows(sql, server, "fault = $2 ORDER BY line LIMIT $3", fault, most)
+    return await sql.all(StagedRow, f"{_ROWS} AND fault = $2 ORDER BY line LIMIT $3", server, fault, most)
 
 
 async def count_faults(sql: Sql, server: int) -> dict[str, int]:
@@ -86,19 +80,12 @@ async def count_faults(sql: Sql, server: int) -> dict[str, int]:
 
 async def totals(sql: Sql, server: int, adding_to: Cents | None) -> Totals:
     # The amount is summed in two parts, since the whole can pass 2^63.
-    query = f"""SELECT count(*), count(w.player), sum(i.rounded), max({_BANKROLL_AFTER}),
+    query = f"""SELECT count(*), count(w.player), sum(1 - w.start_owed), sum(i.rounded),
+        max({_BANKROLL_AFTER}), (SELECT count(*) FROM wallets WHERE server = $1),
         sum(i.balance / 1000000), sum(i.balance % 1000000) FROM {_WITH_WALLETS}"""
     (found,) = await sql.run(query, server, adding_to)
-    rows, existing, rounded, highest, millions, rest = (int(value or 0) for value in found)
-    bankrolls = await sql.number("SELECT count(*) FROM wallets WHERE server = $1", server)
-    return Totals(
-        rows=rows,
-        existing=existing,
-        rounded=rounded,
-        amount=millions * 1_000_000 + rest,
-        highest_after=highest,
-        bankrolls_after=bankrolls + rows - existing,
-    )
+    *figures, millions, rest = (int(value or 0) for value in found)
+    return Totals._make([*figures, millions * 1_000_000 + rest])
 
 
 async def has_rows(sql: Sql, server: int, key: str, since: int) -> bool:
@@ -118,11 +105,12 @@ async def apply_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | No
         FROM {in_step}""",
         *(*values, job.at, job.reason, job.actor),
     )
+    # An import settles the starting money. A wallet that it makes is not yet known to be a member's.
     await sql.run(
-        f"""INSERT INTO wallets (server, player, bankroll, entries, start_owed)
-        SELECT i.server, i.player, {_BANKROLL_AFTER}, 1, CASE WHEN $2 = 0 THEN 1 ELSE 0 END
+        f"""INSERT INTO wallets (server, player, bankroll, entries, absent)
+        SELECT i.server, i.player, {_BANKROLL_AFTER}, 1, 1
         FROM {in_step} ON CONFLICT (player, server) DO UPDATE
-        SET bankroll = excluded.bankroll, entries = wallets.entries + 1""",
+        SET bankroll = excluded.bankroll, entries = wallets.entries + 1, start_owed = 0""",
         *values,
     )
     if last_player:

@@ -5,6 +5,7 @@ import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from keno.casino.admin import bulk_jobs
@@ -13,8 +14,7 @@ from keno.casino.core import effects
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.i18n import N_, Nn_
-from keno.parsing.balance_amounts import Fault, read_balance
-from keno.parsing.balances import read_balances
+from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import HOUR
 from keno.rules.money import MAX_BANKROLL, Cents, Money, plain_figure
@@ -26,7 +26,8 @@ from keno.store.imports import ImportFile, StagedRow, Totals
 IMPORT_WAITS = HOUR
 MAX_BANKROLLS = 250_000
 _ROWS_AT_ONCE = 2_000  # in one transaction, so that bets go on in between
-_MOST_SHOWN = 5
+_ROWS_NAMED = 5  # of those that are left out for one reason
+_LARGEST = 100  # as many as Discord looks up in one request
 _reading: WeakKeyDictionary[Casino, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -54,20 +55,15 @@ class SumTooLarge(Refusal):
 class Skipped:
     count: int
     first_rows: Sequence[int]
-    example: Sequence[str] = ()  # the first row's money cells
+    example: Sequence[str | None] = ()  # the first row's money cells
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Plan(Columns):
     """How a waiting file is to be read and applied. It is stored as JSON."""
 
-    id_column: str
-    choices: Sequence[str]
-    chosen: Sequence[int]
-    others: Sequence[str]
-    decimal_comma: bool
     without_player: dict[str, Skipped]  # by fault
-    adding_to: Cents | None = None  # to add rather than set: what a new player starts with
+    adding_to: Cents | None = None  # to add rather than set: the server's starting money
     confirmation: str = ""  # new with each preview, so that a button does only what it was shown with
 
     @classmethod
@@ -79,7 +75,7 @@ class Plan:
     def dump(self) -> str:
         return json.dumps(asdict(self))
 
-    def money_cells(self, row: StagedRow) -> list[str]:
+    def money_cells(self, row: StagedRow) -> list[str | None]:
         cells = json.loads(row.cells)
         return [cells[at] for at in self.chosen]
 
@@ -101,51 +97,37 @@ class Preview:
 async def preview_import(casino: Casino, admin: Caller, data: bytes) -> Preview:
     """Reads the file and keeps its rows for `apply_import`. No bankroll changes."""
     admin.require_server()
-    symbol = (await casino.settings(admin.server)).symbol
     async with _one_at_a_time(casino):
-        sheet = await asyncio.to_thread(read_balances, data, admin.server)
-        plan = Plan(
-            id_column=sheet.id_column,
-            choices=sheet.choices,
-            chosen=sheet.chosen,
-            others=sheet.others,
-            decimal_comma=sheet.decimal_comma,
-            without_player={
-                fault: Skipped(count=len(rows), first_rows=sorted(rows)[:_MOST_SHOWN])
-                for fault, rows in sheet.skipped.items()
-            },
-        )
+        columns, players, skipped = await asyncio.to_thread(read_balances, data, admin.server)
+        without_player = {
+            str(fault): Skipped(count=len(rows), first_rows=sorted(rows)[:_ROWS_NAMED])
+            for fault, rows in skipped.items()
+        }
+        plan = Plan(**vars(columns), without_player=without_player)
         async with casino.transaction(admin.server) as transaction:
             transaction.require_no_bulk_job(admin.server)
+            symbol = transaction.settings(admin.server).symbol
             file = ImportFile(key=admin.key, at=transaction.now, plan=plan.dump())
             await imports.drop_import(transaction.sql, admin.server)
             await imports.save_file(transaction.sql, admin.server, file)
-        players = sorted(sheet.players)
-        for at in range(0, len(players), _ROWS_AT_ONCE):
-            rows = [
-                StagedRow(player=player, line=sheet.players[player].number, cells=sheet.players[player].cells)
-                for player in players[at : at + _ROWS_AT_ONCE]
-            ]
+        ids = sorted(players)
+        for at in range(0, len(ids), _ROWS_AT_ONCE):
+            rows = [StagedRow(player, *players[player]) for player in ids[at : at + _ROWS_AT_ONCE]]
             rows = await asyncio.to_thread(_with_balances, rows, plan, symbol)
             async with _waiting(casino, admin, file.key) as (sql, file):
                 await imports.save_rows(sql, admin.server, file, rows)
-        try:
-            return await _preview(casino, admin, file.key, plan)
-        except Refused:
-            async with _waiting(casino, admin, file.key) as (sql, _file):
-                await imports.drop_import(sql, admin.server)
-            raise
+        return await _preview(casino, admin, file.key, plan)
 
 
 async def choose_columns(casino: Casino, admin: Caller, upload: str, chosen: Sequence[int]) -> Preview:
     """Reads the waiting rows again, as the sum of these of the plan's choices."""
-    symbol = (await casino.settings(admin.server)).symbol
+    symbol, after = (await casino.settings(admin.server)).symbol, 0
     async with _one_at_a_time(casino):
         async with _waiting(casino, admin, upload) as (sql, file):
-            plan = replace(Plan.load(file.plan), chosen=sorted(chosen), confirmation="")
-            # Without a confirmation, rows that are only partly read again can't be applied.
-            await imports.save_file(sql, admin.server, replace(file, plan=replace(plan, chosen=[]).dump()))
-        after = 0
+            # With no column chosen, rows that are only partly read again can't be applied.
+            plan = replace(Plan.load(file.plan), chosen=[])
+            await imports.save_file(sql, admin.server, file._replace(plan=plan.dump()))
+        plan = replace(plan, chosen=sorted(chosen))
         while True:
             async with _waiting(casino, admin, upload) as (sql, file):
                 if not (rows := await imports.lock_rows(sql, admin.server, after, _ROWS_AT_ONCE)):
@@ -157,9 +139,7 @@ async def choose_columns(casino: Casino, admin: Caller, upload: str, chosen: Seq
 
 
 async def choose_mode(casino: Casino, admin: Caller, upload: str, *, add: bool) -> Preview:
-    settings = await casino.settings(admin.server)
-    # Where free money has a requirement, a new player's starting money waits until they meet it.
-    start = 0 if settings.required_role or settings.required_days else settings.start
+    start = (await casino.settings(admin.server)).start
     async with _one_at_a_time(casino):
         async with _waiting(casino, admin, upload) as (_sql, file):
             plan = replace(Plan.load(file.plan), adding_to=start if add else None)
@@ -180,9 +160,8 @@ async def apply_import(casino: Casino, admin: Caller, key: str) -> int:
         totals = await imports.totals(transaction.sql, admin.server, adding_to)
         _check_limits(totals, transaction.settings(admin.server).symbol)
         await bulk_jobs.start(transaction, admin.server, Reason.IMPORT, adding_to, admin.player)
-        transaction.log_action(
-            admin.server, admin.player, "import", rows=totals.rows, added=adding_to is not None
-        )
+        detail = {"rows": totals.rows, "added": adding_to is not None, "amount": totals.amount}
+        transaction.log_action(admin.server, admin.player, "import", **detail)
     return totals.rows
 
 
@@ -218,11 +197,8 @@ async def _waiting(casino: Casino, admin: Caller, upload: str) -> AsyncIterator[
 
 
 def _with_balances(rows: Sequence[StagedRow], plan: Plan, symbol: str) -> list[StagedRow]:
-    balances = (read_balance(plan.money_cells(row), symbol, decimal_comma=plan.decimal_comma) for row in rows)
-    return [
-        replace(row, balance=balance.cents, rounded=int(balance.rounded), fault=str(balance.fault or ""))
-        for row, balance in zip(rows, balances, strict=True)
-    ]
+    read = partial(read_balance, symbol=symbol, decimal_comma=plan.decimal_comma)
+    return [StagedRow(row.player, row.line, row.cells, *read(plan.money_cells(row))) for row in rows]
 
 
 async def _preview(casino: Casino, admin: Caller, upload: str, plan: Plan) -> Preview:
@@ -231,20 +207,21 @@ async def _preview(casino: Casino, admin: Caller, upload: str, plan: Plan) -> Pr
     skipped = {Fault(fault): each for fault, each in plan.without_player.items()}
     async with casino.database.snapshot() as sql:
         totals = await imports.totals(sql, admin.server, plan.adding_to)
-        largest = await imports.largest(sql, admin.server, _MOST_SHOWN)
+        largest = await imports.largest(sql, admin.server, _LARGEST)
         for fault, count in (await imports.count_faults(sql, admin.server)).items():
-            rows = await imports.first_with_fault(sql, admin.server, fault, _MOST_SHOWN)
+            rows = await imports.first_with_fault(sql, admin.server, fault, _ROWS_NAMED)
             lines = [row.line for row in rows]
             skipped[Fault(fault)] = Skipped(count=count, first_rows=lines, example=plan.money_cells(rows[0]))
+    skipped.pop(Fault.UNLISTED, None)
     _check_limits(totals, symbol)
     plan = replace(plan, confirmation=admin.key)
     async with _waiting(casino, admin, upload) as (sql, file):
-        await imports.save_file(sql, admin.server, replace(file, plan=plan.dump()))
+        await imports.save_file(sql, admin.server, file._replace(plan=plan.dump()))
     return Preview(symbol=symbol, upload=upload, plan=plan, totals=totals, largest=largest, skipped=skipped)
 
 
 def _check_limits(totals: Totals, symbol: str) -> None:
-    if totals.rows > totals.existing and totals.bankrolls_after > MAX_BANKROLLS:
+    if (new := totals.rows - totals.existing) and totals.bankrolls + new > MAX_BANKROLLS:
         raise Refused(TooManyBankrolls(count=MAX_BANKROLLS))
     if totals.highest_after > MAX_BANKROLL:
         raise Refused(SumTooLarge(most=Money(MAX_BANKROLL, symbol)))

@@ -1,7 +1,9 @@
 """Importing and exporting bankrolls, as an admin does it."""
 
 import json
+import re
 
+import discord
 import pytest
 
 from keno.casino import Caller, due
@@ -29,6 +31,14 @@ async def confirm(hall, preview):
 
 async def choose_add(hall, preview):
     return await hall.choose(preview, "Set or add", ["add"], hall.admin)
+
+
+async def choose_columns(hall, question, *names):
+    assert "Which column is the money?" in private(question)
+    assert buttons(question) == ["Cancel"]
+    (menu,) = [part for part in parts(question) if "options" in part]
+    values = {option["label"]: option["value"] for option in menu["options"]}
+    return await hall.choose(question, "Money columns", [values[name] for name in names], hall.admin)
 
 
 async def bankrolls(hall):
@@ -71,20 +81,27 @@ async def test_an_export_imports_as_it_was(hall, cents):
 
 
 @pytest.mark.parametrize(
-    ("content", "said"),
+    ("content", "columns", "said"),
     [
         (
             "id,balance,bank,total\nONE,100,9000,9100\nTWO,0,500,500",
+            ["total"],
             "`total`. `balance` and `bank` are ignored",
         ),
-        ("id,balance,bank,earned\nONE,100,9000,1\nTWO,0,500,7", "`balance` + `bank`. `earned` is ignored"),
-        ("id;cash;bank\nONE;100,00;9.000\nTWO;0;500", "`cash` + `bank`"),
-        ('{"SERVER": {"ONE": {"money": 100, "bank": 9000}, "TWO": {"money": 500}}}', "`money` + `bank`"),
-        ("id,user,cash\n1,ONE,9100.000000000002\n2,TWO,5E+02", "1 balance was rounded to the nearest cent"),
+        ("id;cash;bank\nONE;100,00;9.000\nTWO;0;500", ["cash", "bank"], "`cash` + `bank`"),
+        (
+            '{"SERVER": {"ONE": {"money": 100, "bank": 9000}, "TWO": {"money": 500}}}',
+            ["money", "bank"],
+            "Ids come from `id`, and money from `money` + `bank`.",
+        ),
+        ("user,name,cash\nONE,ann,9100\nTWO,bob,500", [], "money from `cash`. `name` is ignored"),
+        ("user,cash\nONE,9100.000000000002\nTWO,5E+02", [], "1 balance was rounded to the nearest cent"),
     ],
 )
-async def test_the_preview_says_how_the_file_was_read(hall, content, said):
+async def test_the_preview_says_how_the_file_was_read(hall, content, columns, said):
     preview = await upload(hall, content)
+    if columns:
+        preview = await choose_columns(hall, preview, *columns)
     assert said in private(preview)
     await confirm(hall, preview)
     assert await bankrolls(hall) == [9100, 500]
@@ -103,6 +120,119 @@ async def test_the_admin_chooses_the_columns_that_the_file_does_not_name(hall, m
     assert "debt" not in text(preview)
     await confirm(hall, preview)
     assert await bankrolls(hall) == [6, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        (
+            '{"ONE": {"coins": 56, "banco": 900, "racha": 3}, "TWO": {"coins": 10, "banco": 0, "racha": 0}}',
+            ["coins", "banco"],
+            [956, 10],
+        ),
+        ("user_id,Coins,Total (XP)\nONE,120,98000\nTWO,15,400\n", ["Coins"], [120, 15]),
+        (
+            """{"userId": "ONE", "coins": {"$numberLong": "7000000000"}, "bank": 30}
+            {"userId": "TWO", "coins": 45, "bank": 5}""",
+            ["coins", "bank"],
+            [7_000_000_030, 50],
+        ),
+        (
+            """{"users": {"ONE": {"balance": 1870}, "TWO": {"balance": 1200}}, "transactions": [
+            {"user_id": "ONE", "amount": 250}, {"user_id": "ONE", "amount": -300},
+            {"user_id": "311111111111111117", "amount": 5}]}""",
+            ["users.balance"],
+            [1870, 1200],
+        ),
+        (
+            """[{"ID": "money_520000000000000001_ONE", "data": 500},
+            {"ID": "bank_520000000000000001_ONE", "data": 900},
+            {"ID": "money_520000000000000001_TWO", "data": 20}]""",
+            ["money.data", "bank.data"],
+            [1400, 20],
+        ),
+    ],
+    ids=["a foreign bank", "a total of something else", "long numbers", "users and a log", "ids in keys"],
+)
+async def test_the_admin_is_asked_while_another_column_might_be_money(hall, content, columns, expected):
+    preview = await choose_columns(hall, await upload(hall, content), *columns)
+    assert "left out" not in private(preview)
+    assert await confirm(hall, preview) == "Imported 2 bankrolls."
+    assert await bankrolls(hall) == expected
+
+
+async def test_a_json_number_has_no_decimal_comma_though_the_text_beside_it_has(hall):
+    content = '[{"user_id": "ONE", "balance": "2,50"}, {"user_id": "TWO", "balance": 1500.125}]'
+    await confirm(hall, await upload(hall, content))
+    assert await bankrolls(hall) == [2.5, 1500.13]
+
+
+async def leave_the_starting_money_waiting(hall):
+    """Player one has a wallet whose starting money waits, and player two has none. Both have the role."""
+    role = hall.guild.create_role("verified")
+    await hall.rule(required_role=role.id)
+    await hall.keno_admin("money add", player=hall.one, amount="3")
+    async with hall.casino.database.transaction() as sql:
+        await sql.run("UPDATE wallets SET start_owed = 1")
+    for member in hall.one, hall.two:
+        hall.env.backend.add_member_role(hall.guild.id, member.id, role.id)
+
+
+async def shown_bankrolls(hall):
+    return [re.search(r"\$[\d,.]*\d", text(await hall.keno("balance", by)))[0] for by in (hall.one, hall.two)]
+
+
+async def test_setting_settles_the_starting_money(hall):
+    await leave_the_starting_money_waiting(hall)
+    await confirm(hall, await upload(hall, "ONE,500\nTWO,7"))
+    assert await shown_bankrolls(hall) == ["$500", "$7"]
+
+
+async def test_adding_grants_the_starting_money_once_whatever_the_server_requires(hall):
+    await leave_the_starting_money_waiting(hall)
+    preview = await choose_add(hall, await upload(hall, "ONE,500\nTWO,7"))
+    assert "2 players are new, and also get the starting $100." in text(preview)
+    await confirm(hall, preview)
+    assert await bankrolls(hall) == [603, 107]
+    assert await shown_bankrolls(hall) == ["$603", "$107"]
+
+
+async def test_a_preview_names_no_starting_money_where_there_is_none(hall):
+    await hall.rule(start="0")
+    assert "1 player is new." in text(await choose_add(hall, await upload(hall, "ONE,5")))
+
+
+async def test_only_a_wallet_that_the_import_creates_is_not_known_to_be_a_members(hall):
+    await hall.play(hits=0)
+    await confirm(hall, await upload(hall, f"ONE,5\n{STRANGER},7"))
+    marks = await hall.casino.reader.run("SELECT player, absent FROM wallets")
+    assert dict(map(tuple, marks)) == {hall.one.id: 0, STRANGER: 1}
+
+
+async def test_the_preview_says_if_many_are_not_members_after_one_question_to_discord(hall, monkeypatch):
+    asked, query_members = [], discord.Guild.query_members
+
+    async def counted(guild, **options):
+        asked.append(len(options["user_ids"]))
+        return await query_members(guild, **options)
+
+    monkeypatch.setattr(discord.Guild, "query_members", counted)
+    preview = await upload(hall, "ONE,9\n" + "".join(f"{STRANGER + n},5\n" for n in range(1200)))
+    assert "I looked up 100 of these players, and 99 are not in this server." in private(preview)
+    assert "99 are not in this server" in private(await choose_add(hall, preview))
+    assert asked == [100]
+
+
+async def test_the_preview_is_silent_about_a_few_who_left_and_when_discord_does_not_answer(hall, monkeypatch):
+    async def fail(guild, **options):
+        raise TimeoutError
+
+    members = "".join(f"{hall.member(f'player-{n}').id},5\n" for n in range(4))
+    assert "looked up" not in private(await upload(hall, f"{members}{STRANGER},5"))
+    monkeypatch.setattr(discord.Guild, "query_members", fail)
+    preview = await upload(hall, f"{STRANGER},5\n{STRANGER + 1},5")
+    assert "looked up" not in private(preview)
+    assert await confirm(hall, preview) == "Imported 2 bankrolls."
 
 
 async def test_adding_counts_from_the_bankroll_as_it_is_when_confirmed(hall):
@@ -141,21 +271,31 @@ async def test_every_debt_and_unreadable_row_is_counted_and_the_rest_can_be_impo
     assert await bankrolls(hall) == [100, 500]
 
 
-async def test_a_file_with_no_good_row_has_nothing_to_confirm(hall):
-    answer = await upload(hall, "user_id,balance\nONE,-5\nTWO,1.000\n")
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("user_id,balance\nONE,-5\nTWO,1.000\n", "1 debt: row 2."),
+        ("id,balance\n1.2E+18,5\n", "1 id that a spreadsheet has rounded: row 2."),
+        ("id,balance\nONE,5\nONE,6\n", "1 player who is listed more than once: first in row 2."),
+        (f"guild,user,cash\n{STRANGER},ONE,1\n{STRANGER + 1},TWO,2", "keep only that one's"),
+    ],
+)
+async def test_a_file_with_no_good_row_says_why_and_has_nothing_to_confirm(hall, content, said):
+    answer = await upload(hall, content)
+    assert said in private(answer)
     assert "Nothing was imported." in private(answer)
     assert not buttons(answer)
 
 
 async def test_half_a_character_in_json_is_shown_as_a_question_mark(hall):
-    answer = await upload(hall, r'{"ONE": {"cash": "\ud800", "x\udfff": 1}}')
+    answer = await upload(hall, r'{"ONE": {"cash": "\ud800", "x\udfff": "a"}}')
     assert "row 1 has `?`" in private(answer)
     assert "`x?` is ignored" in private(answer)
 
 
 async def test_a_refused_file_changes_nothing(hall):
     for content, cause in [
-        ("id,balance\n1.2E+18,5\n", "A spreadsheet has rounded"),
+        ("from,to,amount\nONE,TWO,5\n", "head the players' one `user_id`"),
         ("\x89PNG\xff\x00", "Row 1 is not text"),
         (" " * (8 * 2**20 + 1), "8 MB and 200,000 rows"),
     ]:
@@ -178,7 +318,6 @@ async def test_a_servers_limit_of_bankrolls_holds_at_the_preview_and_again_at_th
     monkeypatch.setattr(imports, "MAX_BANKROLLS", 2)
     refusal = "Nothing was imported. It would take this server past its limit of 2 bankrolls."
     assert private(await upload(hall, f"ONE,1\nTWO,2\n{STRANGER},3")) == refusal
-    assert not await staged(hall)
     preview = await upload(hall, f"TWO,2\n{STRANGER},3")
     await hall.play(hits=0)
     assert await confirm(hall, preview) == refusal
@@ -193,9 +332,13 @@ async def test_adding_never_lifts_a_bankroll_over_the_limit(hall):
     assert await hall.bankroll() == 101
 
 
-async def test_a_total_past_64_bits_is_exact(hall):
+async def test_a_total_past_64_bits_is_exact_in_the_preview_and_the_log(hall):
     rich = {STRANGER + n: MAX_BANKROLL // 100 for n in range(10_000)}
-    assert "**$100,000,000,000,000,000**" in private(await upload(hall, json.dumps(rich)))
+    preview = await upload(hall, json.dumps(rich))
+    assert "**$100,000,000,000,000,000**" in private(preview)
+    await confirm(hall, preview)
+    ((logged,),) = await hall.casino.reader.run("SELECT detail FROM actions WHERE kind = 'import'")
+    assert json.loads(logged) == {"rows": 10_000, "added": False, "amount": 10**19}
 
 
 async def test_a_preview_gives_way_to_a_newer_one_and_is_forgotten_after_an_hour(hall):
@@ -238,3 +381,22 @@ async def test_a_preview_from_database_format_1_still_sets_its_bankrolls(hall):
         await sql.insert("imports (server, player, balance, key, at)", [row])
     await confirm(hall, preview)
     assert await hall.bankroll() == 12.5
+
+
+async def test_a_preview_from_database_format_2_applies_with_its_figures(hall):
+    preview = await upload(hall, "ONE,1")
+    plan = {
+        "id_column": "id",
+        "choices": ["cash", "bank"],
+        "chosen": [0, 1],
+        "others": ["name"],
+        "decimal_comma": True,
+        "without_player": {"repeated": {"count": 2, "first_rows": [3, 4], "example": []}},
+        "adding_to": 100_00,
+        "confirmation": button_key(preview),
+    }
+    async with hall.casino.database.transaction() as sql:
+        await sql.run("UPDATE import_files SET plan = $1", json.dumps(plan))
+        await sql.run("UPDATE imports SET cells = $1, balance = 900250", '["2,50","9.000"]')
+    await confirm(hall, preview)
+    assert await hall.bankroll() == 9102.5

@@ -4,7 +4,7 @@ import pytest
 
 from keno.i18n import _, speaking
 from keno.locales import find_language
-from keno.parsing.balance_amounts import Fault, read_balance
+from keno.parsing.balances import Fault, read_balance
 from keno.pictures.text import drawable
 from tests.bot import nights
 from tests.bot.hall import buttons, files, private, public

@@ -202,10 +202,10 @@ async def test_free_money_waits_for_the_role_and_the_days(casino, clock):
     assert (await daily.claim(casino, member(77))).bankroll == 210_00
 
 
-async def test_an_import_that_adds_leaves_the_starting_money_waiting(casino):
+async def test_an_import_that_adds_grants_the_starting_money_once(casino):
     await rule(casino, required_role=77)
     preview = await imports.preview_import(casino, caller(BOSS), f"{ANN},7".encode())
     preview = await imports.choose_mode(casino, caller(BOSS), preview.upload, add=True)
     await imports.apply_import(casino, caller(BOSS), preview.key)
-    assert await bankroll(casino) == 7_00
+    assert await bankroll(casino) == 107_00
     assert (await daily.claim(casino, replace(caller(), roles=(77,)))).bankroll == 157_00

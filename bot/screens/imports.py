@@ -127,7 +127,7 @@ def _effect(shown: Preview, not_members: int) -> Iterator[str]:
             totals.rounded,
         )
     if 4 * not_members >= len(shown.largest):  # a few have left every server
-        yield "⚠️ " + ngettext(
+        yield "\n⚠️ " + ngettext(
             "I looked up {sample} of these players, and {count} is not in this server.",
             "I looked up {sample} of these players, and {count} are not in this server.",
             not_members,

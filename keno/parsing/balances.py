@@ -265,7 +265,7 @@ def _record(part: str, keys: Sequence[str], values: Iterable[tuple[str, str]], o
 
 
 def _csv_records(text: str, ours: str) -> Iterator[_Record]:
-    top = takewhile(lambda row: not _is_data(row[1]), islice(_csv_rows(text), 50))
+    top = list(takewhile(lambda row: not _is_data(row[1]), islice(_csv_rows(text), 50)))
     above = [row for row in top if _header_score(row[1])]
     header_row, header = max(above, key=lambda row: _header_score(row[1]), default=(0, []))
     names: list[str] = []
@@ -354,7 +354,8 @@ def _json_records(root: Any, part: str, keys: tuple[str, ...], ours: str, depth:
                 yield from _json_records(item, _path(part, name), (*ids, ""), ours, depth + 1)
         elif isinstance(node, list):
             for item in node:
-                yield from visit(item, name, ids, depth + 1)
+                if not (isinstance(item, str) and _is_id(item)):  # such as roles, which are nobody's row
+                    yield from visit(item, name, ids, depth + 1)
         elif isinstance(node, tuple):
             owners = (each for key, each in _ids_in(node) if _word(key[:40]) in _SERVER + _PLAYER)
             ids += tuple(each for each in owners if _is_id(each) and each not in ids)

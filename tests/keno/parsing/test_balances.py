@@ -134,6 +134,7 @@ def red(accounts):
         ),
         ('[{"user": {"id": "ANN"}, "balance": 954}, {"user": {"id": "BOB"}, "balance": 5}]', []),
         ('{"ANN": {"cash": 954, "married": {"user": "BOB"}}, "BOB": {"cash": 5}}', []),
+        ('[{"usuario": ANN, "cash": 954, "roles": [FAR]}, {"usuario": BOB, "cash": 5}]', []),
         ('{"ann": {"id": "ANN", "cash": 954}, "bob": {"id": "BOB", "cash": 5}}', []),
         ('{"HERE": {"pot": 7, "users": {"ANN": {"cash": 954}, "BOB": {"cash": 5}}}}', []),
         (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from keno.rules.money import Cents
 from keno.store.database import Sql, replacing
-from keno.store.rows import columns
+from keno.store.rows import Membership, columns
 from keno.store.serverwide import NO_END, BulkJob, step_end
 
 _WITH_WALLETS = """imports i LEFT JOIN wallets w ON w.server = i.server AND w.player = i.player
@@ -107,10 +107,11 @@ async def apply_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | No
     )
     # An import settles the starting money. A wallet that it makes is not yet known to be a member's.
     await sql.run(
-        f"""INSERT INTO wallets (server, player, bankroll, entries, absent)
-        SELECT i.server, i.player, {_BANKROLL_AFTER}, 1, 1
+        f"""INSERT INTO wallets (server, player, bankroll, entries, membership)
+        SELECT i.server, i.player, {_BANKROLL_AFTER}, 1, {Membership.UNKNOWN:d}
         FROM {in_step} ON CONFLICT (player, server) DO UPDATE
-        SET bankroll = excluded.bankroll, entries = wallets.entries + 1, start_owed = 0""",
+        SET bankroll = excluded.bankroll, entries = wallets.entries + 1, start_owed = 0,
+            unshown_prizes = CASE WHEN CAST($2 AS BIGINT) IS NULL THEN 0 ELSE wallets.unshown_prizes END""",
         *values,
     )
     if last_player:

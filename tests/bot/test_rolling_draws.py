@@ -2,6 +2,7 @@
 
 import pytest
 
+from keno.casino.admin import imports
 from keno.rules.draw import ROLL_SECONDS
 from tests.bot import nights
 from tests.bot.hall import buttons, private, text
@@ -53,6 +54,13 @@ async def test_whatever_shows_the_records_waits(rolling):
 async def test_a_reset_of_the_server_leaves_the_starting_money_whole(rolling):
     await rolling.press(await rolling.keno_admin("reset"), "Reset the whole server", rolling.admin)
     assert "is $100" in private(await rolling.keno("balance"))
+
+
+async def test_an_import_that_sets_a_bankroll_leaves_that_figure(rolling):
+    admin, file = rolling.caller(rolling.admin), f"{rolling.one.id},20".encode()
+    preview = await imports.preview_import(rolling.casino, admin.with_key("1"), file)
+    await imports.apply_import(rolling.casino, admin.with_key("2"), preview.key)
+    assert "is $20" in private(await rolling.keno("balance"))
 
 
 async def test_a_nights_last_draw_is_given_away_by_no_new_night_claim_or_export(hall):

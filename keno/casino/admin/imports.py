@@ -10,9 +10,10 @@ from weakref import WeakKeyDictionary
 
 from keno.casino.admin import bulk_jobs
 from keno.casino.admin.requests import admin_transaction
-from keno.casino.core import effects
+from keno.casino.core import effects, spoilers
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import ASKED_AT_ONCE
 from keno.i18n import N_, Nn_
 from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
@@ -27,7 +28,6 @@ IMPORT_WAITS = HOUR
 MAX_BANKROLLS = 250_000
 _ROWS_AT_ONCE = 2_000  # in one transaction, so that bets go on in between
 _ROWS_NAMED = 5  # of those that are left out for one reason
-_LARGEST = 100  # as many as Discord looks up in one request
 _reading: WeakKeyDictionary[Casino, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -168,6 +168,7 @@ async def apply_import(casino: Casino, admin: Caller, key: str) -> int:
 async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
     """How many bankrolls the server has, and the CSV file of them."""
     admin.require_server()
+    await spoilers.check_not_watching(casino, admin)
     async with casino.database.snapshot() as sql:
         bankrolls = await serverwide.bankrolls(sql, admin.server)
     async with casino.transaction(admin.server) as transaction:
@@ -207,7 +208,7 @@ async def _preview(casino: Casino, admin: Caller, upload: str, plan: Plan) -> Pr
     skipped = {Fault(fault): each for fault, each in plan.without_player.items()}
     async with casino.database.snapshot() as sql:
         totals = await imports.totals(sql, admin.server, plan.adding_to)
-        largest = await imports.largest(sql, admin.server, _LARGEST)
+        largest = await imports.largest(sql, admin.server, ASKED_AT_ONCE)
         for fault, count in (await imports.count_faults(sql, admin.server)).items():
             rows = await imports.first_with_fault(sql, admin.server, fault, _ROWS_NAMED)
             lines = [row.line for row in rows]

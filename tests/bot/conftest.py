@@ -4,6 +4,7 @@ import logging
 
 import pytest
 
+from keno.locales import find_language
 from tests.bot.hall import Hall, Host
 from tests.bot.limits import check_request
 from tests.bot.quirks import Api
@@ -25,7 +26,9 @@ async def bot_host(tmp_path, tables):
 
 
 @pytest.fixture
-async def simcord_bot(bot_host):
+async def simcord_bot(bot_host, monkeypatch):
+    # A first start reads every catalogue afresh, which would take longer than most tests.
+    monkeypatch.setattr("bot.commands.translator.load_language", find_language)
     return await bot_host.start()
 
 

@@ -11,6 +11,7 @@ from keno.casino.admin import imports
 from keno.refusals import Refused
 from keno.rules.calendar import HOUR
 from keno.rules.money import MAX_BANKROLL, plain_figure
+from keno.store.rows import Membership
 from tests.bot.hall import buttons, files, parts, private, text
 from tests.keno.casino.audit import everything
 
@@ -205,8 +206,8 @@ async def test_a_preview_names_no_starting_money_where_there_is_none(hall):
 async def test_only_a_wallet_that_the_import_creates_is_not_known_to_be_a_members(hall):
     await hall.play(hits=0)
     await confirm(hall, await upload(hall, f"ONE,5\n{STRANGER},7"))
-    marks = await hall.casino.reader.run("SELECT player, absent FROM wallets")
-    assert dict(map(tuple, marks)) == {hall.one.id: 0, STRANGER: 1}
+    marks = await hall.casino.reader.run("SELECT player, membership FROM wallets")
+    assert dict(map(tuple, marks)) == {hall.one.id: Membership.MEMBER, STRANGER: Membership.UNKNOWN}
 
 
 async def test_the_preview_says_if_many_are_not_members_after_one_question_to_discord(hall, monkeypatch):

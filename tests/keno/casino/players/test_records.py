@@ -8,6 +8,7 @@ import pytest
 
 from keno.casino.admin import imports
 from keno.casino.core.caller import ServersOnly
+from keno.casino.core.members import everyone_is_a_member
 from keno.casino.instant import play, receipts
 from keno.casino.instant.receipts import RoundGone
 from keno.casino.players import daily, history, leaderboards, proofs
@@ -171,6 +172,8 @@ async def test_boards_are_paged_and_stop_at_a_thousand(casino):
     await imports.apply_import(
         casino, caller(BOSS), (await imports.preview_import(casino, caller(BOSS), file)).key
     )
+    for page in 1, 99, 99:  # one look checks a thousand at most
+        await leaderboards.check_members(casino, SERVER, Leaderboard.RICHEST, page, everyone_is_a_member)
     second = await leaderboards.standings(casino, caller(ANN + 15), Leaderboard.RICHEST, 1)
     assert [score.player for score in second.scores] == list(range(ANN + 10, ANN + 20))
     assert (second.own.place, second.has_more) == (15, True)

@@ -23,6 +23,7 @@ from keno.casino.tickets import editing
 from keno.casino.tickets.drafts import BetInput
 from keno.i18n import N_
 from keno.parsing.text import MAX_LENGTH
+from keno.rules.board import parse_numbers
 from keno.rules.money import plain_figure
 
 
@@ -100,4 +101,4 @@ async def verify_past_draw(context: Context) -> Answer:
 
 @handles(DrawsControl.OPEN_NUMBERS)
 async def open_numbers(context: Context, numbers: str) -> Answer:
-    return ticket(await editing.open_with_numbers(context.casino, context.caller, numbers))
+    return ticket(await editing.open_with_numbers(context.casino, context.caller, parse_numbers(numbers)))

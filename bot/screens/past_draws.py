@@ -19,7 +19,6 @@ from bot.screens.layout import (
 )
 from bot.screens.markup import timestamp
 from keno.casino.players.past_draws import ChannelDraws, DrawnBalls, OwnRounds
-from keno.casino.tickets.own_numbers import BallCounts
 from keno.i18n import _, ngettext
 from keno.parsing.words import own_word
 from keno.pictures.board import hot_and_cold
@@ -44,7 +43,7 @@ def _of_channel(page: ChannelDraws) -> Screen:
     options = [option(_("Draw {draw}", draw=draw.number), draw.number) for draw in page.draws]
     return _under_board(
         ngettext("This channel's last draw", "This channel's last {count} draws", page.counted.draws),
-        page.counted,
+        page,
         _("These words play this list on a live ticket. In `/keno bet`, they count your own rounds."),
         divider(),
         text(*map(_draw_lines, page.draws)),
@@ -71,10 +70,11 @@ def _of_player(own: OwnRounds) -> Screen:
         return card(text(nothing), back)
     title = ngettext("Your last round", "Your last {count} rounds", own.counted.draws)
     rule = _("These words play this list in `/keno bet`. On a live ticket, they count the channel's draws.")
-    return _under_board(title, own.counted, rule, back)
+    return _under_board(title, own, rule, back)
 
 
-def _under_board(title: str, counted: BallCounts, rule: str, *parts: Component | None) -> Screen:
+def _under_board(title: str, shown: ChannelDraws | OwnRounds, rule: str, *parts: Component | None) -> Screen:
+    counted = shown.counted
     hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
     return card(
         text(f"### {title}"),
@@ -89,7 +89,9 @@ def _under_board(title: str, counted: BallCounts, rule: str, *parts: Component |
             # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
             button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
             button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
-        ),
+        )
+        if shown.may_bet
+        else None,
         *parts,
         colour=BLUE,
         files={"counts.png": partial(hot_and_cold, counted.counts, board=counted.board)},

@@ -84,7 +84,7 @@ def extract() -> Catalog:
 
 def as_bytes(catalog: Catalog) -> bytes:
     file = io.BytesIO()
-    write_po(file, catalog, width=110, include_lineno=False, ignore_obsolete=True, include_previous=True)
+    write_po(file, catalog, width=110, include_lineno=False, ignore_obsolete=True)
     return file.getvalue().rstrip() + b"\n"
 
 

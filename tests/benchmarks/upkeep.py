@@ -67,7 +67,7 @@ async def hold_nights(database: Database, weeks: int, entrants: int) -> None:
     for _ in range(weeks):
         clock.now += 7 * DAY
         await due.settle(casino)
-        night = (await planning.plan(casino, caller(OWNER), NightInput(start="now"))).current
+        night = (await planning.plan(casino, caller(OWNER), NightInput(start="now"))).programme.current
         await asyncio.gather(
             *(joining.join(casino, caller(player(n)), night.number) for n in range(entrants))
         )

@@ -40,13 +40,13 @@ async def test_a_leaderboard_is_in_the_servers_language_and_a_private_copy_in_th
 
 async def test_a_gift_is_typed_in_the_members_language_and_shown_in_the_servers(hall):
     await hall.rule(gift_rule="anything", start="5000")
-    hall.speak("de")
+    hall.speak("de", server="en-US")
     assert "$2,500" in public(await hall.keno("give", player=hall.two, amount="halb"))
 
 
 async def test_the_panel_sets_the_language_of_the_bots_own_posts(hall):
     hall.speak("en-US", server="fr")
-    for chosen, shown, label in (["de"], "Deutsch", "Prüfen"), ([], "in Discord", "Vérifier"):
+    for chosen, shown, label in (["de"], "Deutsch", "Prüfen"), ([], "automatic", "Vérifier"):
         form = await hall.admin.click(await hall.keno_admin("settings"), label="Channels…")
         assert shown in private(await hall.submit(form, hall.admin, language=chosen))
         await hall.keno("live", amount="1", numbers="quick")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from keno.rules.calendar import MINUTE
-from keno.rules.night import ROLL_SECONDS
+from keno.rules.draw import ROLL_SECONDS
 from tests.bot.hall import private, text
 
 WHY = "replaced an earlier one on <t:"

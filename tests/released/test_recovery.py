@@ -7,7 +7,6 @@ from keno.maintenance.audit import audit
 from keno.store import people, tickets
 from tests.bot.hall import text
 from tests.keno.maintenance.history import alter
-from tests.released.samples import write_database
 
 pytestmark = pytest.mark.database
 
@@ -18,14 +17,14 @@ async def test_old_rounds_verify_and_waiting_tickets_stay(old_database, hall, co
     await hall.wait(1)
     assert await tickets.servers_with_undrawn(hall.casino.reader)
     await hall.wait(20)
-    assert "✅" in text(await community.command("regular", "keno verify", round=24))
+    assert "✅" in text(await community.command("regular", "keno verify", round=1))
     await community.command("regular", "keno bet", amount="2", numbers="1-7")
     assert "replaced an earlier one" in text(await community.command("regular", "keno verify"))
     assert (await audit(hall.casino.database)).named == []
 
 
-async def test_a_backup_of_that_format_gives_its_break_and_its_deletion(hall, upgraded, tmp_path):
-    await write_database(str(backup := tmp_path / "backup.db"))
+async def test_a_backup_of_that_format_gives_its_break_and_its_deletion(sample, hall, upgraded, tmp_path):
+    await sample.write_database(str(backup := tmp_path / "backup.db"))
     limits = sorted(await people.all_limits(hall.casino.reader))
     await alter(hall.casino.database, "DELETE FROM retained_limits")
     async with hall.casino.transaction() as transaction:

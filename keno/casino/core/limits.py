@@ -119,6 +119,14 @@ def check_may_bet(account: Account) -> None:
         raise Refused(out_of_money(account) or BallsRolling())
 
 
+def obstacles(account: Account) -> tuple[Refusal, ...]:
+    """Returns why the player can't bet here and now, so that a screen can leave out its Play button."""
+    reasons = Reasons()
+    with reasons.collecting():
+        check_may_bet(account)
+    return tuple(reasons)
+
+
 def check_channel(account: Account) -> None:
     caller, settings = account.caller, account.settings
     if not settings.allows_channel(caller.channel, caller.parent_channel):

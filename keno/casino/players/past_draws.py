@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from keno.casino.core import spoilers
+from keno.casino.core import limits, spoilers
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import BallsRolling
@@ -23,12 +23,14 @@ class ChannelDraws:
     draws: tuple[DrawnBalls, ...]  # the latest first
     has_newer: bool
     has_older: bool
+    may_bet: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class OwnRounds:
     counted: BallCounts  # on the board of the player's usual table
     channel_has_draws: bool
+    may_bet: bool
 
 
 async def of_channel(casino: Casino, caller: Caller, last: int = 0) -> ChannelDraws | OwnRounds:
@@ -43,13 +45,15 @@ async def of_channel(casino: Casino, caller: Caller, last: int = 0) -> ChannelDr
         draws=tuple(shown[:DRAWS_ON_A_PAGE]),
         has_newer=shown[:1] != latest[:1],
         has_older=len(shown) > DRAWS_ON_A_PAGE,
+        may_bet=not limits.obstacles(await casino.read(caller)),
     )
 
 
 async def of_player(casino: Casino, caller: Caller) -> OwnRounds:
-    board = own_numbers.usual_board(await casino.read(caller))
+    account = await casino.read(caller)
     return OwnRounds(
-        counted=await own_numbers.count_own_rounds(casino, caller, board),
+        counted=await own_numbers.count_own_rounds(casino, caller, own_numbers.usual_board(account)),
+        may_bet=not limits.obstacles(account),
         channel_has_draws=bool(await own_numbers.shown_draws(casino, caller, most=1)),
     )
 

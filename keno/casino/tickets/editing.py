@@ -15,6 +15,7 @@ from keno.casino.tickets.picks import Picks
 from keno.i18n import N_, Nn_
 from keno.parsing.numbers import random_numbers, spots_to_fill
 from keno.refusals import Caution, Refused
+from keno.rules.board import Numbers
 from keno.rules.money import part_of
 from keno.rules.wager import NO_EXTRAS
 
@@ -77,10 +78,10 @@ async def open_quick_pick(casino: Casino, caller: Caller) -> OpenTicket:
     return await casino.update(caller, decide)
 
 
-async def open_with_numbers(casino: Casino, caller: Caller, numbers: str) -> OpenTicket:
+async def open_with_numbers(casino: Casino, caller: Caller, numbers: Numbers) -> OpenTicket:
     def decide(account: Account) -> OpenTicket:
         limits.check_may_bet(account)
-        draft = drafts.fill(account, drafts.new(account), BetInput(numbers=numbers))
+        draft = drafts.new(account).with_picks(Picks(numbers=numbers, chosen=numbers))
         return open_tickets.open_in_reply(account, draft)
 
     return await casino.update(caller, decide)

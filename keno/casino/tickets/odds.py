@@ -8,7 +8,7 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts
 from keno.parsing.numbers import check_spots
-from keno.refusals import Reasons, Refusal
+from keno.refusals import Refusal
 from keno.rules.board import parse_numbers, usual_spots
 from keno.rules.paytable import PayTable
 from keno.rules.server_settings import ServerSettings
@@ -34,9 +34,10 @@ async def odds_page(
         last_spots = len(parse_numbers(account.wallet.last_numbers))
         spots = last_spots if last_spots in table.spots else usual_spots(table.spots)
     check_spots(spots, table.spots, board=table.board)
-    obstacles = Reasons()
-    with obstacles.collecting():
-        limits.check_may_bet(account)
     return OddsPage(
-        settings=account.settings, table=table, spots=spots, offered=offered, obstacles=tuple(obstacles)
+        settings=account.settings,
+        table=table,
+        spots=spots,
+        offered=offered,
+        obstacles=limits.obstacles(account),
     )

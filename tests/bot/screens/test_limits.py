@@ -40,7 +40,6 @@ ON_OLD_MESSAGES_ONLY = {
     Control.RESET,
     Control.END_SEASON,
     Control.HISTORY,
-    Control.ROUND,
 }
 NEVER_TRANSLATED = re.compile(
     r"""```.* | keno[ ]verify.* | `[^`]*` | \b[0-9a-f]{16,}\b  # what is typed or copied

@@ -69,7 +69,7 @@ async def hold_nights(casino, servers, nights, players):
         for server in range(SERVER, SERVER + servers):
             planned = await planning.plan(casino, caller(BOSS, server), NightInput(start="now", draws=2))
             for act, argument in (
-                (joining.join, planned.current.number),
+                (joining.join, planned.programme.current.number),
                 (play.bet, BetInput(amount="1", numbers="1-4")),
                 (sales.buy, BetInput(amount="1", numbers="1-4")),
             ):

@@ -107,7 +107,9 @@ WAYS_IN = {
     "a bet": lambda casino, folder: bet(casino, BOB),
     "a live ticket": lambda casino, folder: buy(casino, player=BOB),
     "a night's numbers": lambda casino, folder: joining.pick(casino, caller(), 1, "1 2 3"),
-    "an admin's action": lambda casino, folder: bankrolls.adjust(casino, caller(BOSS), BOB, "add", "1"),
+    "an admin's action": lambda casino, folder: bankrolls.adjust(
+        casino, caller(BOSS), caller(BOB), "add", "1"
+    ),
     "what is due": lambda casino, folder: due.settle(casino),
     "a receipt's commitments": lambda casino, folder: display.commitments(casino, caller(), 1, 3),
     "a night's ticket": lambda casino, folder: players.own(casino, 1),
@@ -243,7 +245,7 @@ async def test_breaks_and_deletions_come_back_from_the_automatic_backups(casino,
 async def test_a_deletion_that_was_forgotten_is_not_brought_back(casino, location, clock):
     await bet(casino)
     await privacy.delete(casino, ANN, clock.now)
-    await bankrolls.adjust(casino, caller(BOSS), ANN, "add", "7")
+    await bankrolls.adjust(casino, caller(BOSS), caller(ANN), "add", "7")
     await wait(casino, 31 * DAY)
     backups = [await BackupFolder(location).add(casino.database, "daily", clock.now)]
     await privacy_requests.forget_deletions(casino.database, backups, clock.now)

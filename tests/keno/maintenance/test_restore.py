@@ -80,6 +80,7 @@ async def test_it_goes_back_and_keeps_what_it_replaced(played, backup, go_back):
 
 
 async def test_no_unrevealed_seed_is_played_on_again_and_old_rounds_still_verify(played, go_back, clock):
+    clock.advance(60)  # so that its last draw has rolled
     old, promised = await unrevealed_seeds(played.database), (await played.read(caller(ANN))).commitment
     _, casino = await go_back(played)
     await bet(casino, ANN, "after")

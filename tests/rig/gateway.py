@@ -5,9 +5,9 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 
-import orjson
 from aiohttp import WSMsgType, web
 from discord.gateway import DiscordWebSocket as Op
+from pydantic_core import from_json, to_json
 
 from tests.rig import payloads
 from tests.rig.faults import reset
@@ -28,7 +28,7 @@ class Session:
 
     async def dispatch(self, name: str, data: Json) -> None:
         self.sequence += 1
-        frame = orjson.dumps({"op": Op.DISPATCH, "t": name, "s": self.sequence, "d": data})
+        frame = to_json({"op": Op.DISPATCH, "t": name, "s": self.sequence, "d": data})
         self.backlog.append(frame)
         if self.socket is not None:
             with contextlib.suppress(
@@ -92,7 +92,7 @@ class Gateway:
             async for frame in socket:
                 if frame.type != WSMsgType.TEXT:
                     break
-                payload = orjson.loads(frame.data)
+                payload = from_json(frame.data)
                 match payload["op"]:
                     case Op.HEARTBEAT:
                         await socket.send_json({"op": Op.HEARTBEAT_ACK})

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import discord
-import orjson
 from aiohttp import web
+from pydantic_core import to_json
 
 Json = dict[str, Any]
 
@@ -209,7 +209,7 @@ def walk(node: Any) -> Iterator[Json]:
 def answer(data: Any, status: int = 200) -> web.Response:
     # discord.py wants this content type exactly, and takes a 429 without Via for a ban by Cloudflare.
     headers = {"Content-Type": "application/json", "Via": "1.1 google"}
-    return web.Response(body=orjson.dumps(data), status=status, headers=headers)
+    return web.Response(body=to_json(data), status=status, headers=headers)
 
 
 def error(status: int, code: int, text: str) -> web.Response:

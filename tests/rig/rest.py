@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
 from aiohttp import web
+from pydantic_core import from_json
 
 from tests.rig import payloads
 from tests.rig.exchange import MESSAGE, UPDATE, Exchange, Reply
@@ -173,12 +173,12 @@ def registered(command: Json) -> Json:
 def parse(raw: bytes, content_type: str) -> tuple[Any, dict[str, bytes]]:
     """A call's JSON and files. aiohttp's streaming multipart reader would take CPU from the timed bot."""
     if not content_type.startswith("multipart/"):
-        return orjson.loads(raw or b"{}"), {}
+        return from_json(raw or b"{}"), {}
     data, files = {}, {}
     for part in raw.split(raw[: raw.index(b"\r\n")])[1:-1]:
         head, _, body = part.partition(b"\r\n\r\n")
         if name := FILENAME.search(head):
             files[name[1].decode()] = body[:-2]
         else:
-            data = orjson.loads(body)
+            data = from_json(body)
     return data, files

@@ -12,7 +12,7 @@ from typing import Any
 
 import discord
 
-from bot.cli import daily_backup, file_permissions, first_run, missing_database, reports
+from bot.cli import daily_backup, file_permissions, first_run, missing_database, platform_port, reports
 from bot.cli.discord_errors import reaching_discord
 from bot.cli.errors import Outage
 from bot.cli.monitor import Monitor
@@ -60,7 +60,8 @@ async def _start(settings: HostSettings, token: str, tables: Mapping[str, PayTab
     if not stop.asked:
         with locations.sole_use(settings.keno_database):
             file_permissions.close_to_others(settings.keno_database)
-            await _serve(settings, token, tables, stop)
+            async with platform_port.answering(settings):  # before an upgrade, which can take long
+                await _serve(settings, token, tables, stop)
 
 
 async def _until_stopped(work: Coroutine[Any, Any, None], stop: Stop) -> None:

@@ -1,8 +1,10 @@
 import asyncio
 import os
+import socket
 import sys
 from typing import NamedTuple
 
+import aiohttp
 import pytest
 
 from tests.keno.conftest import fresh_location
@@ -21,6 +23,7 @@ def home(tmp_path, monkeypatch):
     """An empty folder, and none of the developer's own settings."""
     for name in [name for name in os.environ if name.upper().startswith(("KENO_", "DISCORD_"))]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("PORT", raising=False)
     monkeypatch.chdir(tmp_path)
     return tmp_path.resolve()
 
@@ -60,6 +63,17 @@ async def ends(discord, home, *arguments, command=KENO_BOT, **settings):
 
 async def bet(discord, who):
     return await (await discord.begin(player(who), "keno bet", TICKET)).public(timeout=30)
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return str(free.getsockname()[1])
+
+
+async def get(port, path):
+    async with aiohttp.ClientSession() as session, session.get(f"http://127.0.0.1:{port}/{path}") as answer:
+        return answer.status, await answer.text()
 
 
 def add_routes(discord, routes):

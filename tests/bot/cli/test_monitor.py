@@ -8,13 +8,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import aiohttp
 import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.interactions.admission import MOST_FOR_ONE
-from tests.bot.cli.conftest import TICKET, add_routes, bet, ends, keno_bot, patched
+from tests.bot.cli.conftest import TICKET, add_routes, bet, ends, get, keno_bot, patched
 from tests.rig import GUILD, KENO_BOT, OWNER, Failure, Route, payloads, player
 
 pytestmark = pytest.mark.process
@@ -31,17 +30,6 @@ async def status_once(words):
         while not re.search(words, (ran := await keno_bot("status")).said, re.DOTALL):
             await asyncio.sleep(0.1)
     return ran
-
-
-@pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return str(free.getsockname()[1])
-
-
-async def get(port, path):
-    async with aiohttp.ClientSession() as session, session.get(f"http://127.0.0.1:{port}/{path}") as answer:
-        return answer.status, await answer.text()
 
 
 async def metrics(port):

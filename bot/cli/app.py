@@ -54,7 +54,7 @@ def demo(
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")] = True,
 ) -> None:
     """Try the bot in your browser, with no token and a temporary database."""
-    if not find_spec("simcord"):
+    if not all(map(find_spec, ("simcord", "linkify_it", "regex"))):
         raise SetupFault('The demo needs an extra. In the project\'s folder, run: pip install ".[demo]"')
 
     from bot.demo.app import run

@@ -147,7 +147,7 @@ def _spelling(name: str) -> str:
 def _zones_by_spelling() -> dict[str, set[str]]:
     from babel.core import get_global  # slow to import, and zones are seldom typed
 
-    names = available_timezones() - {"localtime", "Factory"}
+    names = {name for name in available_timezones() if not name.endswith(("localtime", "Factory"))}
     current_names = {old: new for old, new in get_global("zone_aliases").items() if new in names}
     cities, abbreviations = defaultdict(set), defaultdict(set)
     for name in names:

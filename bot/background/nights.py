@@ -62,6 +62,7 @@ class NightPoster:
     async def _latest_screen(self, board: Scoreboard) -> Screen:
         night = board.night
         if night.state == NightState.OPEN and not night.drawn and self._casino.now() < night.pings_until:
+            await posting.about_to_ping(self._casino, night)
             reminded = await reminders.to_mention(self._casino, night.server)
             return screens.announcement(board, role=night.role, reminded=reminded)
         on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == NightState.FINISHED else []

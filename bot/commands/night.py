@@ -1,13 +1,14 @@
 """Keno night: the two commands, and the buttons on a night's messages."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.background.posts import ChannelPoster
+from bot.background.posts import POST_ERRORS, ChannelPoster
 from bot.commands import groups
 from bot.commands.groups import ChannelOption, keno, keno_admin
 from bot.interactions import membership
@@ -15,10 +16,12 @@ from bot.interactions.channel_access import check_can_post
 from bot.interactions.context import Context, Interaction
 from bot.interactions.dispatch import command, handles
 from bot.screens import night_programme
+from bot.screens.audience import audience
 from bot.screens.layout import Answer, Edit, Screen
-from bot.screens.markup import explain
+from bot.screens.markup import explain, mention_channel
 from bot.screens.night_parts import NightControl, format_points
 from bot.screens.night_ticket import numbers_form, own_night
+from bot.screens.notes import note
 from bot.screens.proof import proof
 from bot.screens.settings import mention_role
 from bot.screens.watch import watch
@@ -134,12 +137,14 @@ async def plan(
         typed = replace(typed, role=role.id)
     if typed == NightInput():
         return _panel(context, await display.programme(context.casino, admin.server))
-    if typed.starts_now:
+    if typed.starts_now or (channel and await display.current(context.casino, admin.server)):
         check_can_post(context.interaction, typed.channel or admin.channel)
     planned = await nights.plan(context.casino, admin, typed)
-    if planned.moved and planned.moved.message:
-        old_channel = ChannelPoster(context.client, planned.moved.channel, context.client.picture_threads)
-        await old_channel.delete(planned.moved.message)
+    if (before := planned.moved) and before.message and channel:
+        old_channel = ChannelPoster(context.client, before.channel, context.client.picture_threads)
+        with audience(planned.programme.settings, public=True), suppress(*POST_ERRORS):
+            moved = _("This Keno night has moved to {channel}.", channel=mention_channel(channel.id))
+            await old_channel.edit(before.message, note(f"🌙 {moved}"))
     return _panel(context, planned.programme, planned.changed)
 
 

@@ -20,7 +20,7 @@ class Server:
     season_at: int | None = None
     serial: int = 0  # of its last admin action or announcement
     bulk_job: str | None = None  # a change to all its wallets that is under way, as JSON
-    language: str = ""  # of the admin who last acted or the member who last opened a draw
+    language: str = ""  # for its news: that of the admin who last acted, or else of its first live player
 
 
 class Membership(IntEnum):

@@ -77,6 +77,7 @@ async def test_a_later_draw_does_not_force_a_jackpot_whose_winner_is_unchecked(h
         await hall.wait(7 * DAY)
         await hall.keno("live", hall.two, amount="1", numbers="top")
         await hall.wait(61)
-    await hall.wait()
+        assert "being decided" in text(await hall.keno_admin("money jackpot", amount="1"))
+    await hall.wait(20)
     assert not await paid(hall, "jackpot")
     assert (await hall.wallet(hall.two)).rounds == 1

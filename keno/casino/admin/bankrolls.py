@@ -11,7 +11,7 @@ from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import check_not_rolling
-from keno.casino.live.jackpot import JackpotOff, pay_if_due, pot_of
+from keno.casino.live.jackpot import JackpotOff, pot_of
 from keno.casino.players.gifts import BankrollFull
 from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_
@@ -124,7 +124,6 @@ async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
         if not settings.jackpot:
             raise Refused(JackpotOff())
         amount = read_amount(typed, settings.symbol)
-        await pay_if_due(transaction, admin.server, by=transaction.now)
         pot = pot_of(transaction.servers[admin.server], settings) + amount
         if pot > LARGEST_START:
             raise Refused(PotFull(most=settings.money(LARGEST_START)))

@@ -114,8 +114,6 @@ async def apply(transaction: Transaction, admin: Caller, changes: Mapping[str, A
     after = _read_changes(before, changes, transaction.config.tables)
     if after == before:
         return Refunded()
-    if any(name.startswith("jackpot") for name in changes):  # a week that is over keeps the rules that it had
-        await jackpot.pay_if_due(transaction, admin.server, by=transaction.now)
     row.settings = json.dumps(after.changes_from(transaction.config.default_settings))
     action = transaction.log_action(
         admin.server,

@@ -133,7 +133,11 @@ async def _set_start(
     schedule, asked_for = _read_start(
         typed.start or "", transaction.now, transaction.settings(admin.server).zone
     )
-    tonight = [announced] if announced and _is_the_same_night(announced, schedule, asked_for) else []
+    tonight = []
+    if announced and _is_the_same_night(announced, schedule, asked_for):
+        tonight = [announced]
+        if asked_for != announced.starts_at:
+            running.set_first_draw(transaction, announced, asked_for)
     if tonight and not schedule:
         return tonight
     replaced = next((each for each in planned if bool(each.schedule) == bool(schedule)), None)
@@ -151,8 +155,8 @@ async def _set_start(
 
 
 def _is_the_same_night(announced: Night, schedule: str, asked_for: int) -> bool:
-    """A night that was announced late starts a little after its time, and a schedule has one each evening."""
-    leeway = running.LEAST_APART if schedule and announced.schedule else running.LATEST
+    """A new time for a plan of the same kind corrects it. The other kind has to name its very time."""
+    leeway = running.LEAST_APART if bool(schedule) == bool(announced.schedule) else running.LATEST
     return abs(asked_for - announced.starts_at) <= leeway
 
 

@@ -7,7 +7,12 @@ from keno.casino.admin import bulk_jobs
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
-from keno.i18n import current_language
+from keno.i18n import N_, current_language
+from keno.refusals import Refusal, Refused
+
+
+class JackpotBeingDecided(Refusal):
+    sentence = N_("This week's jackpot is being decided, so nothing was changed. Try again in a few seconds.")
 
 
 @asynccontextmanager
@@ -17,6 +22,9 @@ async def admin_transaction(casino: Casino, admin: Caller) -> AsyncIterator[Tran
     async with casino.transaction(admin.server) as transaction:
         await transaction.refuse_repeat(admin)
         transaction.require_no_bulk_job(admin.server)
-        transaction.servers[admin.server].language = current_language.get().code
+        row = transaction.servers[admin.server]
+        if row.jackpot_at is not None and row.jackpot_at <= transaction.now:
+            raise Refused(JackpotBeingDecided())  # by the rules and the pot that its week had
+        row.language = current_language.get().code
         yield transaction
     await bulk_jobs.finish(casino, admin.server)

@@ -61,7 +61,8 @@ class LiveChannel:
         if draw.has_lobby and draw.closes_at:
             return draw.closes_at
         draw.has_lobby = 1
-        draw.language = self._transaction.servers[draw.server].language = current_language.get().code
+        draw.language, server = current_language.get().code, self._transaction.servers[draw.server]
+        server.language = server.language or draw.language
         return self.start_countdown(draw)
 
     async def save(self) -> None:

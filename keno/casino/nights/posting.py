@@ -2,12 +2,23 @@
 
 from keno.casino.core.casino import Casino
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
+from keno.rules.calendar import MINUTE
 from keno.rules.night import Night
 from keno.store import nights, servers
+
+# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
+PINGS_FOR = 2 * MINUTE
 
 
 async def due(casino: Casino) -> list[Night]:
     return sorted(await nights.due(casino.reader, "post_due_at", casino.now()), key=lambda each: each.number)
+
+
+async def about_to_ping(casino: Casino, shown: Night) -> None:
+    async with casino.transaction(shown.server) as transaction:
+        night = await nights.find(transaction.sql, shown.server, shown.number) or shown
+        night.pings_until = min(night.pings_until, transaction.now + PINGS_FOR)
+        await nights.save(transaction.sql, night)
 
 
 async def tried(

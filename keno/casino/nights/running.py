@@ -1,6 +1,7 @@
 """Takes a night from its announcement to its prizes. Each step is one transaction, and posts nothing."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from keno.casino.core import members
 from keno.casino.core.caller import Caller
@@ -32,8 +33,6 @@ from keno.store import nights
 LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the crowd has gone
 RETRY_SECONDS = 15  # for a night that waits for another to end, or to hear who is a member
 LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
-# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
-PINGS_FOR = 2 * MINUTE
 
 
 async def advance(casino: Casino, due: Night, look_up: members.LookUp) -> None:
@@ -74,9 +73,12 @@ async def next_start(transaction: Transaction, server: int, schedule: str, after
 async def _open_or_skip(transaction: Transaction, night: Night, *, allowed: bool) -> None:
     sql, now, planned_for = transaction.sql, transaction.now, night.starts_at
     on_now = await nights.latest(sql, night.server, NightState.OPEN)
-    # A single date and a schedule may name the same time, which is then one night.
-    if not allowed or now > planned_for + LATEST or (on_now and on_now.starts_at >= planned_for):
+    if not allowed or now > planned_for + LATEST:
         night.state, night.due_at = NightState.SKIPPED, None
+    elif on_now and on_now.starts_at >= planned_for:
+        # A single date and a schedule name the same time. That is one night, and it counts as the schedule's.
+        night.state, night.due_at = NightState.SKIPPED, None
+        await nights.save(sql, replace(on_now, schedule=on_now.schedule or night.schedule))
     elif on_now:
         night.due_at = now + RETRY_SECONDS
         return
@@ -99,7 +101,7 @@ async def _open_or_skip(transaction: Transaction, night: Night, *, allowed: bool
 
 
 async def open_night(transaction: Transaction, night: Night) -> None:
-    """Fixes its pay table and its seeds. However late it is, there is a whole lobby time in which to join."""
+    """Fixes the night's pay table and its seeds."""
     settings = transaction.settings(night.server)
     offered = transaction.config.offered_tables(settings)
     house = house_ticket(settings, offered)
@@ -108,9 +110,15 @@ async def open_night(transaction: Transaction, night: Night) -> None:
     table = house.table or next(iter(standard.values()))
     night.spots = house.spots if house.spots in table.spots else usual_spots(table.spots)
     night.state, night.paytable = NightState.OPEN, table.digest
-    night.starts_at = night.due_at = max(night.starts_at, transaction.now + settings.lobby_seconds)
-    night.pings_until = transaction.now + PINGS_FOR
+    set_first_draw(transaction, night, night.starts_at)
+    night.pings_until = night.starts_at
     await commit_to_draws(transaction, night)
+
+
+def set_first_draw(transaction: Transaction, night: Night, wanted: int) -> None:
+    """However late a night is announced or moved, there is a whole lobby time in which to join."""
+    soonest = transaction.now + transaction.settings(night.server).lobby_seconds
+    night.starts_at = night.due_at = max(wanted, soonest)
 
 
 async def commit_to_draws(transaction: Transaction, night: Night) -> None:

@@ -36,7 +36,6 @@ async def nights_held(hall):
     ("start", "again"),
     [
         ("friday 20:00", {"start": "friday 20:00"}),
-        ("friday 20:00", {"start": "daily 20:30"}),
         ("friday 20:00", {"start": "today 20:00"}),
         ("friday 20:00", {}),
         ("2 January 20:00", {"start": "2 January 20:00"}),
@@ -52,6 +51,19 @@ async def test_correcting_the_prize_of_an_announced_night_changes_that_night(hal
     assert "1 draw, free entry, **$900** pool" in text(hall.posted()[0])
     assert await play_the_evening(hall) == pytest.approx(900_00, abs=2)
     assert (await nights_held(hall), pings(hall)) == (1, [role.id])
+
+
+@pytest.mark.parametrize(
+    ("start", "again"), [("friday 20:00", "daily 20:30"), ("2 January 20:00", "2 January 20:30")]
+)
+async def test_a_new_time_on_the_same_evening_moves_the_announced_night(hall, start, again):
+    await hall.keno_admin("night", start=start, draws=1)
+    await nights.announce(hall)
+    await hall.keno_admin("night", start=again)
+    await hall.wait()
+    assert f"<t:{hall.casino.now() // HOUR * HOUR + HOUR + 1800}:R>" in text(hall.posted()[0])
+    await play_the_evening(hall)
+    assert await nights_held(hall) == 1
 
 
 async def test_options_leave_a_night_alone_once_it_has_had_a_draw(hall):
@@ -70,7 +82,7 @@ async def test_an_announced_night_can_get_more_draws_and_another_channel(hall, r
     await hall.wait()
     assert "Draw 1 of 2" in text(await nights.draw(hall))
     assert "podium" in text(await nights.draw(hall))
-    assert (hall.posted(first), pings(hall)) == ([], [role.id])
+    assert (other.mention in text(*hall.posted(first)), pings(hall)) == (True, [role.id])
 
 
 async def test_a_change_of_zone_does_not_hold_an_announced_night_again(hall):
@@ -87,6 +99,7 @@ async def test_a_single_date_takes_the_place_of_the_weekly_night_at_the_same_tim
     await hall.keno_admin("night", start="friday 20:00", draws=1)
     await hall.keno_admin("night", start="2 January 20:00", draws=1, prize="900")
     await nights.announce(hall)
+    await hall.rule(zone="UTC-1")
     assert await play_the_evening(hall) == pytest.approx(900_00, abs=2)
 
 
@@ -132,6 +145,16 @@ async def test_a_full_list_of_reminders_makes_room_only_by_those_who_have_left(h
     await remind(hall, hall.admin)
     await nights.start(hall, players=0)
     assert sorted(pings(hall)) == [hall.one.id, hall.admin.id]
+
+
+async def test_an_announcement_that_waits_for_its_server_to_arrive_still_pings(hall, role, monkeypatch):
+    await hall.keno_admin("night", start="friday 20:00", role=role)
+    due_at = await hall.casino.reader.number("SELECT due_at FROM nights")
+    with monkeypatch.context() as outage:
+        outage.setattr(hall.env.bot.get_guild(hall.guild.id), "unavailable", True)
+        await hall.wait(due_at - hall.casino.now() + 1)
+    await hall.wait(300)
+    assert pings(hall) == [role.id]
 
 
 async def test_an_announcement_that_may_have_gone_out_before_a_long_outage_pings_nobody_again(hall, role):

@@ -9,6 +9,7 @@ import pytest
 from keno.casino import due
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.admin.bankrolls import PotFull
+from keno.casino.admin.requests import JackpotBeingDecided
 from keno.casino.core import announcements
 from keno.casino.instant import play
 from keno.casino.live import display, jackpot
@@ -232,7 +233,9 @@ async def test_a_new_time_moves_the_week_that_is_running(casino):
 async def test_a_week_that_is_over_keeps_the_rules_that_it_had(casino, clock):
     await night_draw(casino, (ANN, 5))
     clock.set(SUNDAY)
-    await rule(casino, jackpot_start="1", jackpot_odds="9999")
+    with refused(JackpotBeingDecided):
+        await rule(casino, jackpot_start="1", jackpot_odds="9999")
+    await wait(casino)
     assert await jackpots(casino) == [(ANN, 500_00)]
 
 

@@ -97,10 +97,9 @@ def _install_faults(application: discord.AppInfo) -> list[str]:
         where = "Under Installation, Default Install Settings, Guild Install"
         if "bot" not in defaults.scopes:
             faults.append(f"{where}, add the scope bot, or Add App installs the commands without the bot.")
-        granted = defaults.permissions
-        if not granted.administrator and (
-            missing := [NAMES[name] for name, asked in INVITED_WITH if asked and not getattr(granted, name)]
-        ):
+        lacking = INVITED_WITH & ~defaults.permissions
+        missing = [label for name, label in NAMES.items() if getattr(lacking, name)]
+        if missing and not defaults.permissions.administrator:
             faults.append(f"{where}, add the permissions {', '.join(missing)}.")
     return faults
 

@@ -271,7 +271,7 @@ def installs(*scopes, permissions=INVITED_WITH):
     ("portal", "mend"),
     [
         (installs("applications.commands"), "add the scope bot"),
-        ({"install_params": {"scopes": ["applications.commands"], "permissions": "0"}}, "add the scope bot"),
+        ({"install_params": {"scopes": ["applications.commands"], "permissions": "0"}}, "View Channel, Send"),
         (
             installs("bot", permissions=INVITED_WITH ^ Permissions(attach_files=True)),
             "permissions Attach Files.",

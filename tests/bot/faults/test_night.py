@@ -62,9 +62,9 @@ async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(hall, quote
         await discord.until(lambda draw=draw: query(hall, "SELECT drawn FROM nights") == [(draw,)])
         await asyncio.sleep(pauses.uniform(0, 0.5))
         await discord.stop(signal.SIGKILL)
-    query(hall, "UPDATE nights SET rolls_until = 1, post_due_at = 1")
+    query(hall, "UPDATE nights SET rolls_until = 1, due_at = 1, post_due_at = 1")
     await hall.start()
-    await discord.until(lambda: query(hall, "SELECT post_due_at FROM nights") == [(None,)])
+    await discord.until(lambda: query(hall, "SELECT due_at, post_due_at FROM nights") == [(None, None)])
     await discord.stop()
 
     paid = query(hall, "SELECT player, amount FROM entries WHERE reason = 'night_prize'")

@@ -88,6 +88,8 @@ async def fail_at_each_step(casino, monkeypatch, write):
 @pytest.mark.parametrize("name", WRITES)
 async def test_a_failure_at_any_step_leaves_nothing_half_done(casino, monkeypatch, name):
     await let_everything_fall_due(casino)
+    if name == "live off":  # an admin changes nothing while a week's jackpot is undecided
+        await WRITES["jackpot"](casino)
     await fail_at_each_step(casino, monkeypatch, WRITES[name])
 
 

@@ -10,19 +10,18 @@ import discord
 from discord import app_commands
 
 from bot import registration
-from bot.background.announcements import Announcer
-from bot.background.live_draws import LiveDrawPoster
-from bot.background.nights import NightPoster
-from bot.background.posts import language_of
-from bot.background.scheduler import Scheduler
-from bot.commands import make_tree
-from bot.interactions import dispatch, membership
-from bot.interactions.admission import Verdict
-from bot.interactions.context import CasinoClient, Context, Interaction
-from bot.permissions import invite_link
-from bot.screens import notes
-from bot.screens.layout import Answer
-from keno.casino import Casino
+from bot.admin.news import Announcer
+from bot.contests.posts import NightPoster
+from bot.core import context, dispatch, notes
+from bot.core.admission import Verdict
+from bot.core.context import CasinoClient, Context, Interaction
+from bot.core.layout import Answer
+from bot.core.permissions import invite_link
+from bot.core.posts import language_of
+from bot.live.posts import LiveDrawPoster
+from bot.registration import make_tree
+from bot.scheduler import Scheduler
+from keno.casino.core.casino import Casino
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +59,7 @@ class KenoBot(CasinoClient):
             announcer=Announcer(self, casino, self.picture_threads),
             serves=self.serves,
             has_arrived=self._has_arrived,
-            look_up=membership.for_prizes(self),
+            look_up=context.for_prizes(self),
             language_of=partial(language_of, self),
         )
         self._dev_guild = dev_guild

@@ -1,21 +1,69 @@
-"""Registers the commands with Discord, but only when they differ from those that it lists."""
+"""Collects the features' commands, and registers them with Discord in each language."""
 
+import importlib
 import json
 import logging
+import pkgutil
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
 from discord.app_commands import AppCommand, AppCommandGroup, Argument, Command, Group, Parameter
+from discord.app_commands import TranslationContextLocation as Location
 
-from bot.commands import make_tree
-from bot.commands.translator import CommandTranslator
-from bot.permissions import INVITED_WITH, NAMES, invite_link
+from bot import admin, contests, live, play, players
+from bot.core.commands import keno, keno_admin
+from bot.core.layout import answer_in_members_language, fitted
+from bot.core.permissions import INVITED_WITH, NAMES, invite_link
 from keno import locales
-from keno.casino import Casino
-from keno.casino.core import facts
+from keno.casino.core.casino import Casino, recall_fact, remember_fact
+from keno.locales import load_language
+
+# Importing a module of a feature registers its commands and its controls.
+for _feature in play, live, contests, players, admin:
+    for _module in pkgutil.iter_modules(_feature.__path__, f"{_feature.__name__}."):
+        importlib.import_module(_module.name)
+
+_NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
+
+
+class CommandTranslator(app_commands.Translator):
+    """It reads every catalogue, and keeps them to itself. So make one to register with, and then drop it."""
+
+    def __init__(self) -> None:
+        self._language = cache(load_language)
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if context.location in _NAMES:
+            return None
+        translation = self._language(locale.value).catalogue.sentences.get(string.message)
+        return translation and fitted(translation, 100)
+
+
+Client = TypeVar("Client", bound=discord.Client)
+
+
+class _Tree(app_commands.CommandTree[Client]):
+    async def interaction_check(self, interaction: discord.Interaction[Client], /) -> bool:
+        answer_in_members_language(interaction)  # an autocomplete does not pass through `dispatch`
+        return True
+
+
+def make_tree(client: Client) -> app_commands.CommandTree[Client]:
+    # A new app can also be installed on a user, where the bot could not post a live draw.
+    tree = _Tree(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
+    tree.add_command(keno)
+    tree.add_command(keno_admin)
+    return tree
+
 
 log = logging.getLogger(__name__)
 
@@ -41,22 +89,22 @@ class Application:
 async def register(tree: Tree, casino: Casino, dev_guild: int | None) -> None:
     """Puts the commands in one place and takes them out of the last, so that nobody sees two `/keno`."""
     listed = await _listed(tree, dev_guild)
-    before = int(await facts.recall(casino, "dev_guild") or 0) or None
+    before = int(await recall_fact(casino, "dev_guild") or 0) or None
     if before != dev_guild:
         if before:
             await _clear(tree, before)
-        await facts.remember(casino, "dev_guild", str(dev_guild or ""))
+        await remember_fact(casino, "dev_guild", str(dev_guild or ""))
     if dev_guild:
         await _clear(tree, None)
     # discord.py does not ask Discord to list translations, so ours are compared with those last registered.
     offered = _where_offered(tree) + locales.fingerprint()
-    if not _are_current(tree, listed) or offered != await facts.recall(casino, "commands_offered"):
+    if not _are_current(tree, listed) or offered != await recall_fact(casino, "commands_offered"):
         if guild := _guild(dev_guild):
             tree.copy_global_to(guild=guild)
         await tree.set_translator(CommandTranslator())
         await tree.sync(guild=guild)
         await tree.set_translator(None)
-        await facts.remember(casino, "commands_offered", offered)
+        await remember_fact(casino, "commands_offered", offered)
         log.info("Registered the commands %s", f"in server {dev_guild}" if dev_guild else "for every server")
 
 

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.errors import SetupFault, exiting_on_faults
-from bot.cli.signals import Stop
-from keno.terminal.version import VersionOption
+from bot.cli.errors import SetupFault, Stop, exiting_on_faults
+from keno.terminal.console import VersionOption
 
 
 class _App(typer.Typer):

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 import typer
 
 from bot import registration
-from bot.cli import file_permissions, missing_database
+from bot.cli import serve
 from bot.cli.discord_errors import reaching_discord
 from bot.cli.errors import SetupFault, diagnose
-from bot.cli.settings import ENV_FILE, PORTAL, HostSettings
+from bot.cli.settings import ENV_FILE, PORTAL, HostSettings, exposed
 from keno.locales import language_codes, load_hosts_catalogues
-from keno.maintenance import backup_check, locations
-from keno.maintenance.audit import audit
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance import backup, locations
+from keno.maintenance.audit import audit_database
+from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.store import schema
 from keno.store.database import StoreError, Unavailable
@@ -73,7 +73,7 @@ def examine() -> bool:
     with checks.of("Backups"):
         checks.ok(_check_backups(BackupFolder(location)))
     with checks.of("File access"):
-        if paths := file_permissions.exposed(location):
+        if paths := exposed(location):
             names = " ".join(f"'{path}'" for path in paths)
             raise SetupFault(f"other users can open some files. Start the bot, or run: chmod go= {names}")
         checks.ok("no file's mode lets other users in")
@@ -85,7 +85,7 @@ async def _check_database(location: str, has_run_before: bool) -> str:
     try:
         if not await locations.has_data(location):
             if has_run_before:
-                raise SetupFault(missing_database.remedies(location))
+                raise SetupFault(serve.remedies(location))
             missing = "its tables" if schema.is_url(location) else location
             return f"there is none yet. The bot will make {missing}"
         async with locations.opened(location) as database:
@@ -93,7 +93,7 @@ async def _check_database(location: str, has_run_before: bool) -> str:
                 if isinstance(database, Sqlite) and (damage := await database.damage()):
                     raise StoreError(f"{database.name} is damaged: {damage[0]}.")
                 return f"the bot will upgrade {database.name} when it starts"
-            if (report := await audit(database)).faults:
+            if (report := await audit_database(database)).faults:
                 raise StoreError(
                     f"{database.name} fails its audit, so it can't be backed up. {report.named[0]}"
                 )
@@ -115,8 +115,8 @@ def _check_backups(backups: BackupFolder) -> str:
     if not dailies:
         return f"the bot will make them in {backups.folder}"
     try:
-        asyncio.run(backup_check.check(dailies[-1]))
-    except backup_check.BadBackup as fault:
+        asyncio.run(backup.check_backup(dailies[-1]))
+    except backup.BadBackup as fault:
         raise SetupFault(f"{fault}\nDelete that file, and the bot will make another.") from None
     return f"the latest is {dailies[-1]}, and it can be restored"
 

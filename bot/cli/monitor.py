@@ -11,10 +11,12 @@ import discord
 from bot.cli.settings import LOOPBACK, HostSettings
 from bot.cli.status import SILENT_SECONDS, Problem, Status, StatusFile
 from bot.client import KenoBot
-from keno.maintenance.backup_folder import BackupFolder
-from keno.rules.calendar import HOUR, MINUTE
+from keno.maintenance import recovery
+from keno.maintenance.backup import BackupFolder
+from keno.rules.calendar import DAY, HOUR, MINUTE
 from keno.store import bulk
-from keno.terminal.version import installed_version
+from keno.store.database import Database, StoreError
+from keno.terminal.console import installed_version
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,7 @@ class Monitor:
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             if port := self._settings.keno_metrics_port:
-                from bot.cli import metrics  # only now, since its libraries take memory
+                from bot.cli import health as metrics  # only now, since its libraries take memory
 
                 host = self._settings.keno_metrics_host or LOOPBACK
                 await stack.enter_async_context(metrics.serving(self._client, self.status, host, port))
@@ -131,3 +133,30 @@ async def _repeat(job: Callable[[], Awaitable[None]], purpose: str) -> None:
             was_failing = True
         if not task.cancelling():
             await asyncio.sleep(LOOK_SECONDS)
+
+
+async def back_up_daily(
+    database: Database,
+    backups: BackupFolder,
+    clock: Callable[[], float] = time.time,
+    pause: float = 15 * MINUTE,
+    stopwatch: Callable[[], float] = time.monotonic,
+) -> None:
+    """Runs until it is cancelled. It looks again after each `pause`, so a failure is retried.
+
+    The `stopwatch` brings a backup every day even while the clock is stuck, or keeps being set back.
+    """
+    last_made = stopwatch()
+    while True:
+        try:
+            if backups.is_daily_due(clock()) or stopwatch() - last_made > DAY + pause:
+                log.info("Backed up to %s", await backups.add_daily(database, clock()))
+                last_made = stopwatch()
+        except Exception as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                return  # the error came while it was being cancelled, and took the cancellation's place
+            log.error("The daily backup failed, and will be tried again. Older ones are kept. %s", error)
+            backups.record_failure(error)
+        with suppress(StoreError, OSError):  # the monitor reports a database or a folder that is failing
+            await recovery.forget_deletions(database, backups.copies(), int(clock()))
+        await asyncio.sleep(min(pause, DAY - clock() % DAY))

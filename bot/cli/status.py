@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from bot.cli.errors import Outage, SetupFault
-from bot.cli.reports import moment
 from bot.cli.settings import HostSettings
+from bot.cli.tools import moment
 from keno.maintenance import locations
 
 SILENT_SECONDS = 60  # after which a status is too old to be believed

@@ -1,8 +1,9 @@
-"""The host's tools on the database: each runs one maintenance job, and says what came of it."""
+"""The sentences in which the host is told what an audit or a restore found."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVarTuple
 
@@ -10,19 +11,54 @@ import typer
 from rich.console import Console
 from rich.progress import Progress as Bars
 
-from bot.cli import reports
 from bot.cli.errors import FAILED
 from bot.cli.settings import HostSettings
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.casino.players import exports
-from keno.maintenance import audit as auditing
-from keno.maintenance import backup_check, copy, left_servers, locations
-from keno.maintenance import restore as restoring
-from keno.maintenance.backup import back_up
-from keno.maintenance.backup_folder import DAILIES_KEPT
+from keno.maintenance import locations
+from keno.maintenance.audit import Progress, Report, audit_database
+from keno.maintenance.backup import DAILIES_KEPT, BadBackup, back_up, check_backup
 from keno.maintenance.locations import Declined
-from keno.maintenance.progress import Progress
-from keno.store import people, schema
+from keno.maintenance.recovery import CarriedOver
+from keno.maintenance.restore import copy_to_postgres, restore_backup
+from keno.store import bulk, people, schema, servers
+from keno.store.bulk import StoredServer
+from keno.store.database import Database
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def moment(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def stored_server(server: StoredServer) -> str:
+    played = f"last played {moment(server.last_played_at)}" if server.last_played_at else "never played"
+    return f"{server.id}: {plural(server.bankrolls, 'bankroll')}, {played}"
+
+
+def contents(report: Report) -> str:
+    wallets, rounds = plural(report.wallets, "bankroll"), plural(report.rounds, "round")
+    return f"{wallets}, {rounds} and {plural(report.draws, 'live draw')}"
+
+
+def findings(report: Report) -> list[str]:
+    if not report.faults:
+        return [f"Nothing is wrong in {contents(report)}."]
+    shown = f" The first {len(report.named)} are above." if report.faults > len(report.named) else ""
+    return [*report.named, f"Found {plural(report.faults, 'fault')} in {contents(report)}.{shown}"]
+
+
+def carried_over(done: CarriedOver) -> str:
+    return f"Carried over {plural(done.breaks, 'break')} and {plural(done.deletions, 'deletion')}."
+
+
+def lost_requests(done: CarriedOver) -> str:
+    since = f"{done.newest_source.name if done.newest_source else 'this copy'} was made"
+    return f"Any breaks and deletions since {since} are lost. Ask your players to repeat them."
+
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -49,16 +85,16 @@ def run(tool: Callable[[str, Progress, *Arguments], Coroutine[Any, Any, Result]]
 
 async def audit(location: str, progress: Progress) -> Result:
     async with locations.existing(location) as database:
-        report = await auditing.audit(database, progress)
-    return Result(lines=[f"Audited {database.name}.", *reports.findings(report)], failed=bool(report.faults))
+        report = await audit_database(database, progress)
+    return Result(lines=[f"Audited {database.name}.", *findings(report)], failed=bool(report.faults))
 
 
 async def backup(location: str, progress: Progress, file: Path) -> Result:
     async with locations.existing(location, any_format=True) as database:
         await back_up(database, file, progress)
     try:
-        await backup_check.check(file, progress)
-    except backup_check.BadBackup as fault:
+        await check_backup(file, progress)
+    except BadBackup as fault:
         return Result(lines=[str(fault), f"{file} was written, but restore would refuse it."], failed=True)
     size = f"{file.stat().st_size / 1e6:,.1f} MB"
     return Result(lines=[f"Backed up {database.name} to {file.resolve()} ({size}). It holds secret seeds."])
@@ -72,18 +108,18 @@ async def restore(location: str, progress: Progress, file: Path) -> Result:
                     "A pooler such as PgBouncer hides whether the bot is still running. For this command, "
                     "set KENO_DATABASE to PostgreSQL's own address, and stop the pooler or let it go idle."
                 )
-    done = await restoring.restore(location, file, progress)
-    tickets = reports.plural(done.refunded_tickets, "unplayed live ticket")
+    done = await restore_backup(location, file, progress)
+    tickets = plural(done.refunded_tickets, "unplayed live ticket")
     lines = [
-        f"Restored {done.database_name} from {file}: {reports.contents(done.report)}.",
+        f"Restored {done.database_name} from {file}: {contents(done.report)}.",
         f"Replaced every unrevealed seed, and refunded {tickets}.",
-        reports.carried_over(done.carried_over),
+        carried_over(done.carried_over),
     ]
     # Only the database that was replaced knows every break and deletion.
     if not done.replaced or done.carried_over.newest_source != done.replaced:
         if done.replaced:
             lines += ["The database that was replaced is unreadable, or unrelated to this backup."]
-        lines += [reports.lost_requests(done.carried_over)]
+        lines += [lost_requests(done.carried_over)]
     if done.replaced:
         lines += [f"What was replaced is kept for {DAILIES_KEPT} days as {done.replaced}"]
     return Result(lines=lines)
@@ -99,8 +135,8 @@ async def create_database(location: str, progress: Progress) -> Result:
 
 
 async def copy_to(location: str, progress: Progress, url: str) -> Result:
-    report = await copy.copy_to(location, locations.normalize(url), progress)
-    lines = [f"Copied {location}, and audited the copy.", *reports.findings(report)]
+    report = await copy_to_postgres(location, locations.normalize(url), progress)
+    lines = [f"Copied {location}, and audited the copy.", *findings(report)]
     if not report.faults:
         lines += [
             "Set KENO_DATABASE to that URL, and start the bot. It will replace the unrevealed seeds.",
@@ -111,19 +147,19 @@ async def copy_to(location: str, progress: Progress, url: str) -> Result:
 
 async def list_left_servers(location: str, progress: Progress) -> Result:
     async with locations.existing(location) as database:
-        left = await left_servers.find(database, await _joined_servers())
+        left = await find_left_servers(database, await _joined_servers())
     if not left:
         return Result(lines=["The bot is in every server that it has data of."])
     command = f"keno-bot delete-servers {' '.join(str(server.id) for server in left)}"
-    lines = ["The bot is not in these servers:", *map(reports.stored_server, left)]
+    lines = ["The bot is not in these servers:", *map(stored_server, left)]
     return Result(lines=[*lines, f"To delete their data for good, stop the bot and run: {command}"])
 
 
 async def delete_servers(location: str, progress: Progress, ids: list[int]) -> Result:
     async with locations.existing(location) as database:
         with locations.sole_use(location):
-            deleted = await left_servers.delete(database, sorted(set(ids)), await _joined_servers())
-    lines = [f"Deleted {reports.stored_server(server)}" for server in deleted]
+            deleted = await delete_left_servers(database, sorted(set(ids)), await _joined_servers())
+    lines = [f"Deleted {stored_server(server)}" for server in deleted]
     return Result(lines=[*lines, f"The automatic backups hold this data for {DAILIES_KEPT} more days."])
 
 
@@ -145,3 +181,26 @@ async def export(location: str, progress: Progress, player: int, folder: Path) -
         folder.mkdir(0o700, parents=True, exist_ok=True)
         paths = await exports.export(await Casino.open(database, {}), player, folder)
     return Result(lines=[f"Wrote {path.resolve()}" for path in paths])
+
+
+async def find_left_servers(database: Database, joined: Collection[int]) -> list[StoredServer]:
+    """`joined` has the servers that the bot is in."""
+    return [server for server in await bulk.stored_servers(database.reader) if server.id not in joined]
+
+
+async def delete_left_servers(
+    database: Database, ids: Collection[int], joined: Collection[int]
+) -> list[StoredServer]:
+    """Deletes all of them or none, and returns what they held."""
+    left = {server.id: server for server in await find_left_servers(database, joined)}
+    for id in ids:
+        if id in joined:
+            raise Declined(f"The bot is still in server {id}. Nothing was deleted.")
+        if id not in left:
+            raise Declined(f"No server is stored under the id {id}. Nothing was deleted.")
+    async with database.transaction() as sql:
+        await servers.lock(sql, ids)
+        for id in ids:
+            await bulk.delete_server(sql, id)
+    await database.scrub()
+    return [left[id] for id in ids]

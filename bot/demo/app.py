@@ -16,12 +16,11 @@ import discord
 
 from bot.client import KenoBot
 from bot.demo.members import SimulatedMembers
-from bot.demo.server import Server, create_server
+from bot.demo.server import Server, create_server, post_welcome
 from bot.demo.simcord_internals import Page, simulate_discord
-from bot.demo.welcome import post_welcome
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.parsing.paytable_files import load_tables
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import schema
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from random import Random
 import discord
 import simcord
 
+from bot.contests.standings import NightControl
+from bot.core.layout import Control
 from bot.demo.server import Server
-from bot.screens.controls import Control
-from bot.screens.night_parts import NightControl
 
 # In seconds:
 BETWEEN_JOINS = 1

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 
-from keno.casino.admin import bulk_jobs, seasons
+from keno.casino.admin import seasons
 from keno.casino.admin.imports import IMPORT_WAITS
+from keno.casino.contests import running
+from keno.casino.core import admins
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp, everyone_is_a_member
 from keno.casino.live import jackpot, settlement
-from keno.casino.nights import running
 from keno.rules.calendar import DAY, MINUTE
-from keno.store import draws, imports, nights, people, servers
+from keno.store import imports, live, nights, people, servers
 from keno.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,9 @@ async def settle(
 
 async def _unfinished_bulk_jobs(casino: Casino) -> list[_Job]:
     found = await servers.with_bulk_jobs(casino.reader)
-    return [_Job(at=0, server=server, run=partial(bulk_jobs.finish, casino, server)) for server in found]
+    return [
+        _Job(at=0, server=server, run=partial(admins.finish_bulk_job, casino, server)) for server in found
+    ]
 
 
 async def _jackpots(casino: Casino, look_up: LookUp) -> list[_Job]:
@@ -61,7 +64,7 @@ async def _jackpots(casino: Casino, look_up: LookUp) -> list[_Job]:
 
 
 async def _draws(casino: Casino) -> list[_Job]:
-    found = await draws.due(casino.reader, "closes_at", casino.now())
+    found = await live.draws_due(casino.reader, "closes_at", casino.now())
     return [
         _Job(at=draw.closes_at, server=draw.server, run=partial(settlement.close_draw, casino, draw))
         for draw in sorted(found, key=attrgetter("number"))

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from keno.i18n import ENGLISH, Catalogue, Language, speaking
-from keno.parsing.words import own_word
+from keno.parsing.text import own_word
 
 SHIPPED_FOLDER = Path(__file__).parent
 HOSTS_FOLDER = Path("data")
@@ -103,7 +103,7 @@ def load_language(code: str) -> Language:
     code = standard_code(code)
     if not (found := _catalogue_codes(code)):
         return ENGLISH
-    from keno.locales.conventions import with_conventions
+    from keno.locales.po_files import with_conventions
 
     language = with_conventions(_merged_catalogue(code), [code, found[-1]])
     sentences, plurals = language.catalogue.sentences, language.catalogue.plurals

@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 from keno.locales import SHIPPED_FOLDER, standard_code
 from keno.locales.po_files import TYPED, read_catalogue
 from keno.parsing.paytable_files import load_tables
-from keno.parsing.words import SAMPLES, TYPED_WORDS
+from keno.parsing.text import SAMPLES, TYPED_WORDS
 
 ROOT = SHIPPED_FOLDER.parent.parent
 TEMPLATE = "keno.pot"

@@ -1,4 +1,4 @@
-"""Checks a whole database under one snapshot, reading its tables side by side in key order."""
+"""How a long job tells how far it has got."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -6,18 +6,35 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from keno.maintenance.checks import Tables, WalletCheck, draw_faults
-from keno.maintenance.night_checks import night_faults
-from keno.maintenance.progress import Progress, counter, unwatched
+from keno.maintenance.checks import Tables, WalletCheck, draw_faults, night_faults
 from keno.rules.money import MILLICENTS_PER_CENT, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry
-from keno.store import audit as queries
-from keno.store import bulk, night_audit
+from keno.store import audit, bulk
 from keno.store.audit import AuditedRound, AuditedTicket
 from keno.store.database import Database, Row, Sql
 from keno.store.rows import LiveDraw, Wallet
 from keno.store.sqlite import Sqlite
+
+Progress = Callable[[str, int, int], object]  # the step, the rows done, and the rows in all
+
+
+def unwatched(step: str, done: int, total: int) -> None:
+    """For a job that nobody is waiting on."""
+
+
+def counter(progress: Progress, step: str, total: int) -> Callable[[int], None]:
+    """A function to call with the size of each batch of rows."""
+    done = 0
+
+    def add(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(step, done, total)
+
+    add(0)
+    return add
+
 
 MOST_NAMED = 100
 
@@ -56,7 +73,7 @@ class _Rows:
             yield waiting.popleft()
 
 
-async def audit(database: Database, progress: Progress = unwatched) -> Report:
+async def audit_database(database: Database, progress: Progress = unwatched) -> Report:
     report = Report()
     if isinstance(database, Sqlite):
         progress("Checking the file", 0, 0)
@@ -82,7 +99,7 @@ async def audit(database: Database, progress: Progress = unwatched) -> Report:
 
 async def _sound_tables(sql: Sql, report: Report) -> Tables:
     tables = {}
-    for digest, content in await queries.table_contents(sql):
+    for digest, content in await audit.table_contents(sql):
         with suppress(ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError):
             if (table := PayTable.from_content(content)).digest == digest:
                 tables[digest] = table
@@ -92,14 +109,14 @@ async def _sound_tables(sql: Sql, report: Report) -> Tables:
 
 
 async def _wallets(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables, report: Report) -> None:
-    entries, rounds = rows(queries.entries(sql)), rows(queries.rounds(sql))
+    entries, rounds = rows(audit.entries(sql)), rows(audit.rounds(sql))
 
     async def check_rounds(check: WalletCheck, *key: int) -> None:
         async for row in rounds.up_to(*key):
             report.rounds += 1
             check.round(AuditedRound.read(row))
 
-    async for *row, on_tickets in rows(queries.wallets(sql)).up_to():
+    async for *row, on_tickets in rows(audit.wallets(sql)).up_to():
         wallet = Wallet(*row)
         owner = wallet.server, wallet.player
         report.wallets += 1
@@ -111,40 +128,40 @@ async def _wallets(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables
             check.entry(entry)
         await check_rounds(check, *owner)
         check.finish(int(on_tickets or 0))
-    async for stray in rows(queries.owners_without_wallets(sql)).up_to():
+    async for stray in rows(audit.owners_without_wallets(sql)).up_to():
         report.add(_player(*stray), "there are records but no wallet")
 
 
 async def _draws(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables, report: Report) -> None:
-    tickets = rows(queries.tickets(sql))
-    async for row in rows(queries.draws(sql)).up_to():
+    tickets = rows(audit.tickets(sql))
+    async for row in rows(audit.draws(sql)).up_to():
         draw = LiveDraw(*row)
         report.draws += bool(draw.balls)
         key = draw.server, draw.channel, draw.number
         sold = [AuditedTicket.read(each) async for each in tickets.up_to(*key)]
         for fault in draw_faults(draw, sold, tables):
             report.add(_draw(*key), fault)
-    async for stray in rows(queries.missing_draws(sql)).up_to():
+    async for stray in rows(audit.missing_draws(sql)).up_to():
         report.add(_draw(*stray), "there are tickets but no draw")
 
 
 async def _jackpots(sql: Sql, rows: Callable[[bulk.Pages], _Rows], report: Report) -> None:
-    async for server, pot, due in rows(queries.pots(sql)).up_to():
+    async for server, pot, due in rows(audit.pots(sql)).up_to():
         if pot != due:
             stored, rebuilt = (format_money(int(each) // MILLICENTS_PER_CENT) for each in (pot, due))
             report.add(f"Server {server}", f"the jackpot is {stored}, and its records come to {rebuilt}")
-    async for server, player, number in rows(queries.stray_contenders(sql)).up_to():
+    async for server, player, number in rows(audit.stray_contenders(sql)).up_to():
         ticket = f"round {number}" if number else "a night's ticket"
         report.add(_player(server, player), f"{ticket} contends for the jackpot, and is no such live win")
 
 
 async def _nights(sql: Sql, tables: Tables, report: Report) -> None:
-    for night in await night_audit.nights(sql):
-        records = await night_audit.records(sql, night)
+    for night in await audit.nights(sql):
+        records = await audit.records(sql, night)
         report.draws += night.drawn
         for fault in night_faults(records, tables.get(night.paytable)):
             report.add(f"Night {night.number} of server {night.server}", fault)
-    for wallet in await night_audit.wallets_that_disagree(sql):
+    for wallet in await audit.wallets_that_disagree(sql):
         paid, due = format_money(wallet.paid), format_money(wallet.prizes)
         report.add(
             _player(wallet.server, wallet.player),

@@ -1,15 +1,35 @@
 """Makes a database safe to play on when it may have gone back in time."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
+from keno.casino.core.account import DELETION_REMEMBERED_FOR, Config
 from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import mark_lobby_outdated
-from keno.maintenance import privacy_requests
-from keno.maintenance.privacy_requests import CarriedOver
-from keno.store import bulk, draws, nights
-from keno.store.rows import DrawState
+from keno.casino.live.settlement import refund
+from keno.maintenance import locations
+from keno.rules.calendar import HOUR
+from keno.store import bulk, live, nights, people, schema, wallets
+from keno.store.database import Database, StoreError
+from keno.store.rows import DrawState, RetainedLimits
+
+
+@dataclass(frozen=True, kw_only=True)
+class CarriedOver:
+    breaks: int
+    deletions: int
+    newest_source: Path | None  # the newest readable copy of this same database
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Requests:
+    """The breaks and deletions that one file knows of."""
+
+    hash_key: bytes  # made with a database and kept by its copies, so it tells which files are related
+    limits: Mapping[str, RetainedLimits]  # by the hash of a player's id
+    players: list[int]
 
 
 async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
@@ -17,7 +37,7 @@ async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Pa
 
     Nothing else may be writing to the database.
     """
-    carried_over = await privacy_requests.carry_over(transaction, last_beat, backups)
+    carried_over = await carry_over(transaction, last_beat, backups)
     await bulk.retire_seeds(transaction.sql, transaction.now)
     await _replace_live_seeds(transaction)
     await _replace_night_seeds(transaction)
@@ -34,7 +54,7 @@ async def _replace_live_seeds(transaction: Transaction) -> None:
     for draw in replaced:
         if draw.state == DrawState.OPEN:
             mark_lobby_outdated(draw, now)
-    await draws.save(transaction.sql, replaced)
+    await live.save_draws(transaction.sql, replaced)
 
 
 async def _replace_night_seeds(transaction: Transaction) -> None:
@@ -47,3 +67,112 @@ async def _replace_night_seeds(transaction: Transaction) -> None:
         )
         night.mark_outdated(now)
         await nights.save(sql, night)
+
+
+_TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")
+
+
+async def _read(file: Path) -> _Requests | None:
+    """Returns None if the file can't be read."""
+    try:
+        async with locations.existing(str(file), any_format=True) as database:
+            sql = database.reader
+            found = await people.all_limits(sql, await schema.version(database, sql))
+            return _Requests(
+                hash_key=(await schema.fact(sql, "hold_key") or "").encode(),
+                limits={limits.player_hash: limits for limits in found},
+                players=await people.with_wallets(sql),
+            )
+    except StoreError:
+        return None
+
+
+async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
+    """Applies those of the `backups`, which come oldest first, that this database has missed."""
+    sql, config = transaction.sql, transaction.config
+    known = {limits.player_hash: limits for limits in await people.all_limits(sql)}
+    present = {config.player_hash(player): player for player in await people.everyone(sql)}
+    merged, newest_source = dict(known), None
+    for file in backups:
+        if not (requests := await _read(file)):
+            continue
+        if requests.hash_key == config.hash_key:
+            newest_source = file
+        for limits in _under_own_hashes(requests, config, present):
+            # The database had this deletion, and may since have forgotten it. The hour allows for clocks.
+            if limits.deleted_at < last_beat - HOUR:
+                limits = RetainedLimits(player_hash=limits.player_hash, break_until=limits.break_until)
+            if limits.deleted_at or limits.break_until > transaction.now:
+                merged[limits.player_hash] = _stricter(limits, merged.get(limits.player_hash, limits))
+
+    breaks = deletions = 0
+    for player_hash, limits in merged.items():
+        if limits == (before := known.get(player_hash, RetainedLimits(player_hash))):
+            continue
+        await people.save_limits(sql, limits)
+        takes_break = limits.break_until > max(before.break_until, transaction.now)
+        breaks += takes_break
+        if player := present.get(player_hash):
+            # Whoever came back after a deletion keeps what they have done since.
+            deletes = limits.deleted_at > before.deleted_at and (
+                await bulk.joined_at(sql, player) <= limits.deleted_at
+            )
+            deletions += deletes
+            if takes_break or deletes:
+                await _take_out_of_play(transaction, player, erase=deletes)
+    return CarriedOver(breaks=breaks, deletions=deletions, newest_source=newest_source)
+
+
+def _under_own_hashes(
+    requests: _Requests, config: Config, present: Mapping[str, int]
+) -> list[RetainedLimits]:
+    """An unrelated database hashes ids with another key, so only the ids that either stores can match."""
+    if requests.hash_key == config.hash_key:
+        return list(requests.limits.values())
+    hash_in_file = replace(config, hash_key=requests.hash_key).player_hash
+    return [
+        limits._replace(player_hash=config.player_hash(player))
+        for player in {*present.values(), *requests.players}
+        if (limits := requests.limits.get(hash_in_file(player)))
+    ]
+
+
+def _stricter(one: RetainedLimits, other: RetainedLimits) -> RetainedLimits:
+    """Of two times the later is the stricter, and the later deletion holds the later counts."""
+    times = {name: max(getattr(one, name), getattr(other, name)) for name in _TIMES}
+    return max(other, one, key=attrgetter("deleted_at"))._replace(**times)
+
+
+async def _take_out_of_play(transaction: Transaction, player: int, *, erase: bool) -> None:
+    sql = transaction.sql
+    servers = [wallet.server for wallet in await wallets.of_player(sql, player)]
+    for server in servers:
+        await refund_tickets(transaction, server, player)
+    await nights.withdraw(sql, player)
+    if erase:
+        await people.erase(sql, player, servers)
+
+
+async def refund_tickets(transaction: Transaction, server: int, player: int | None = None) -> None:
+    """Refunds undrawn tickets even if the database stopped in the middle of a reset or an import."""
+    # A `Transaction` of its own, since each save goes through every server that one has locked.
+    step = Transaction(transaction.config, transaction.sql)
+    await step.lock([server])
+    row = step.servers[server]
+    unfinished, row.bulk_job = row.bulk_job, None  # no wallet can be opened while there is one
+    await refund(step, server, player)
+    row.bulk_job = unfinished
+    await step.save()
+
+
+async def forget_deletions(database: Database, backups: Sequence[Path], now: int) -> None:
+    """Forgets each deletion that has stopped limiting its player, and that none of the `backups` lacks."""
+    old = await people.deletions_up_to(database.reader, now - DELETION_REMEMBERED_FOR)
+    for file in backups:
+        if not old or not (requests := await _read(file)):  # one that can't be read may lack any of them
+            return
+        old &= {(each.player_hash, each.deleted_at) for each in requests.limits.values()}
+    if old:
+        async with database.transaction() as sql:
+            await people.forget_deletions(sql, old)
+            await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)

@@ -1,4 +1,4 @@
-"""Puts a backup in the database's place."""
+"""Fills a PostgreSQL database from a SQLite one, all or nothing."""
 
 import os
 import shutil
@@ -8,19 +8,48 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
-from keno.maintenance.audit import Report
-from keno.maintenance.backup import back_up, scratch_file
-from keno.maintenance.backup_check import BadBackup, check
-from keno.maintenance.backup_folder import BackupFolder
-from keno.maintenance.copy import fill_postgres
+from keno.maintenance.audit import Progress, Report, audit_database, counter, unwatched
+from keno.maintenance.backup import BackupFolder, BadBackup, back_up, check_backup, scratch_file
 from keno.maintenance.locations import Declined
-from keno.maintenance.privacy_requests import CarriedOver, refund_tickets
-from keno.maintenance.progress import Progress, unwatched
-from keno.maintenance.recovery import recover
-from keno.store import bulk, heartbeat, schema, tickets
+from keno.maintenance.recovery import CarriedOver, recover, refund_tickets
+from keno.store import bulk, live, schema
 from keno.store.database import Database, StoreError
+
+
+async def copy_to_postgres(location: str, url: str, progress: Progress = unwatched) -> Report:
+    """Returns the audit of the copy. The bot must be stopped, or its later rounds would be left behind."""
+    if schema.is_url(location):
+        raise Declined("The database is on PostgreSQL already. To move it, use backup and then restore.")
+    if not schema.is_url(url):
+        raise Declined("Give a URL such as postgresql://user:password@host/database. For a file, use backup.")
+    async with locations.existing(location) as source:
+        with locations.sole_use(location):
+            async with locations.opened(url) as target:
+                await fill_postgres(target, source, progress, replacing=False)
+                # Either could be started next, and would reveal seeds that the other also holds.
+                for database in (source, target):
+                    async with database.transaction() as sql:
+                        await schema.erase_heartbeat(sql)
+                return await audit_database(target, progress)
+
+
+async def fill_postgres(postgres: Database, source: Database, progress: Progress, *, replacing: bool) -> None:
+    not_empty = Declined(f"{postgres.name} is not empty. Make a new database for the copy.")
+    if not replacing and 0 < await schema.version(postgres, postgres.reader) < len(schema.MIGRATIONS):
+        raise not_empty
+    await schema.migrate(postgres)
+    tables = schema.table_columns(len(schema.MIGRATIONS))
+    async with source.snapshot() as rows, postgres.transaction() as sql:
+        await postgres.lock_schema(sql)
+        if not replacing and not await bulk.is_unused(sql):
+            raise not_empty
+        await bulk.clear(sql, tables)
+        await bulk.copy_tables(
+            rows, sql, tables, counter(progress, "Copying", await bulk.count(rows, *tables))
+        )
+        await bulk.analyze(sql, tables)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +61,7 @@ class Restored:
     replaced: Path | None  # where the old database is kept, if there was one
 
 
-async def restore(
+async def restore_backup(
     location: str, backup: Path, progress: Progress = unwatched, clock: Callable[[], float] = time.time
 ) -> Restored:
     """All the work is done on a copy of the backup, which takes the database's place at the last step."""
@@ -51,7 +80,7 @@ async def restore(
         copy = stack.enter_context(scratch_file(backups.make_folder().parent))
         _copy_files(backup, copy)
         try:
-            report = await check(copy, progress, name=str(backup))
+            report = await check_backup(copy, progress, name=str(backup))
         except BadBackup as fault:
             raise Declined(f"{fault}\nNothing was restored. Try an older backup.") from fault
         await _refuse_if_bot_connected(postgres)  # the check may have taken minutes
@@ -60,10 +89,12 @@ async def restore(
             async with (await Casino.open(database, {}, clock=clock)).transaction() as transaction:
                 sql = transaction.sql
                 refunded = await bulk.count_unplayed_tickets(sql)
-                for server in await tickets.servers_with_undrawn(sql):
+                for server in await live.servers_with_undrawn(sql):
                     await refund_tickets(transaction, server)
                 carried_over = await recover(transaction, 0, backups.copies())
-                await heartbeat.erase(sql)  # so the bot's start checks the draws again, by Discord's clock
+                await schema.erase_heartbeat(
+                    sql
+                )  # so the bot's start checks the draws again, by Discord's clock
             if postgres:
                 await fill_postgres(postgres, database, progress, replacing=True)
         if not postgres:

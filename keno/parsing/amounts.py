@@ -7,6 +7,7 @@ from functools import lru_cache
 from keno.i18n import N_, current_language
 from keno.parsing.text import (
     COPIED_MARKS,
+    SCALE_WORDS,
     WHOLE_NUMBER,
     could_be_decimals,
     normalize,
@@ -14,7 +15,6 @@ from keno.parsing.text import (
     plain_text,
     without_separators,
 )
-from keno.parsing.words import SCALE_WORDS
 from keno.refusals import Refusal, Refused
 from keno.rules.money import MAX_BANKROLL, Cents, Money, currency_sign, part_of, without_custom_emoji
 

@@ -1,4 +1,4 @@
-"""Reads a ticket's numbers as players type them."""
+"""Finds the groups in typed numbers, such as the three of `1 2 3 / 4 5 6 / 7 8 9`."""
 
 import re
 import secrets
@@ -6,12 +6,53 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from keno.i18n import N_, Nn_, _, ngettext
-from keno.messages.game import spot_counts
-from keno.parsing.groups import split_groups
-from keno.parsing.text import as_typed, normalize
-from keno.refusals import AllOf, Markup, Reasons, Refusal, Refused
-from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, usual_spots
+from keno.i18n import N_, Nn_, _, format_count, ngettext
+from keno.messages import spot_counts
+from keno.parsing.text import COPIED_MARKS, as_typed, check_length, normalize
+from keno.refusals import AllOf, Markup, OneOf, Reasons, Refusal, Refused
+from keno.rules.board import MAX_BALLS, STANDARD_BOARD, Board, Numbers, format_numbers, usual_spots
+from keno.rules.wager import MAX_NUMBERS, MAX_WAYS, Ways, playable_ways, possible_ways
+
+# Marks between two digits stay, so that `1*2` is not read as 12.
+_MARKS = re.compile(r"(?<![\d{0}])[{0}]+|[{0}]+(?![\d{0}])".format(re.escape(COPIED_MARKS)))
+_BRACKETED_NUMBER = re.compile(r"[\[(] ?(\d+)[\])]")  # as `keno play` shows a hit or a pick
+# Where one of these stands, a lone number in brackets is a group of its own.
+_SIGN_OF_KINGS = re.compile(
+    r"""[\[({] [^\[\](){}]* \d [^\d\[\](){}]+ \d+ \W*? [\])}]   # several numbers in brackets: (1 2)
+      | [/|;] .* \(\d | \d\) .* [/|;]                          # (3) beside a slash, where a hit is [3]
+    """,
+    re.VERBOSE,
+)
+_DASH = re.compile(r"(?<=\d)(?: - |- | to )(?=#?\d)")
+_SPACES = re.compile(" {2,}")
+
+_GROUP_SEPARATOR = re.compile(r"[/|;\[\](){}\n]")
+# These also stand between the numbers of one list, as in `3, 14 and 15`.
+_LIST_SEPARATORS = (re.compile(r",|&|\band\b"), re.compile(r"(?<=\d) (?=#?\d)"))
+_NUMBER_OR_RANGE = re.compile(r"[\d.]+(?:-#?\d+)?")
+
+
+def split_groups(text: str) -> list[str]:
+    """The normalized text of each group. A plain list is one group, and so is `3/14/15`."""
+    check_length(text)
+    words = "\n".join(_MARKS.sub("", normalize(line)) for line in text.splitlines())
+    if _BRACKETED_NUMBER.search(words) and not _SIGN_OF_KINGS.search(words):
+        words = _BRACKETED_NUMBER.sub(r" \1 ", words)
+    words = _DASH.sub("-", _SPACES.sub(" ", words))
+    parts = _split(_GROUP_SEPARATOR, words)
+    if len(parts) > 1 and any(len(re.findall(r"\d+", part)) > 1 for part in parts):
+        return parts
+    for separator in _LIST_SEPARATORS:
+        # It takes two lists to make groups here, since `3, 14 15` is only a missed comma.
+        parts = _split(separator, words)
+        if sum(len(_NUMBER_OR_RANGE.findall(part)) > 1 for part in parts) > 1:
+            return parts
+    return [_GROUP_SEPARATOR.sub(" ", words)]
+
+
+def _split(separator: re.Pattern[str], words: str) -> list[str]:
+    return [part.strip() for part in separator.split(words) if part.strip(" ,.")]
+
 
 _QUICK = re.compile(r"(?:(?P<kept>.*\d)[ ,+&]*(?:and )?)?(?:quick ?-?pick|quick|qp|random) ?(?P<spots>\d*)")
 _SEPARATOR = re.compile(r"(?:[ ,&`✓]|\band\b|\.$)+")
@@ -250,3 +291,63 @@ def _check_numbers(numbers: Sequence[int], balls: int, example: Example, reasons
         reasons.append(OffTheBoard(values=AllOf(outside), balls=balls, example=example))
     if repeated := [str(number) for number, times in counts.items() if times > 1]:
         reasons.append(PickedTwice(values=AllOf(repeated), example=example))
+
+
+class TooManyNumbers(Refusal):
+    sentence = Nn_(
+        "That is {count} number, and a way ticket takes up to {most}.",
+        "That is {count} numbers, and a way ticket takes up to {most}.",
+    )
+    count: int
+    most: int
+
+
+class TooManyWays(Refusal):
+    sentence = Nn_(
+        "That makes {count} way, and the most is {most}.", "That makes {count} ways, and the most is {most}."
+    )
+    count: int
+    most: str
+
+
+class NoWaysPossible(Refusal):
+    sentence = N_("These numbers make no way that this table pays. Choose other numbers or groups.")
+
+
+class WrongWays(Refusal):
+    sentence = N_("With these numbers, a way can have {sizes} spots. Try `{example}`.")
+    sizes: OneOf
+    example: Example
+
+
+def read_groups(
+    text: str, board: Board, allowed: Sequence[int] = range(1, MAX_NUMBERS + 1)
+) -> tuple[Numbers, ...]:
+    """No number may be in two of them."""
+    groups = split_groups(text)
+    add_numbers(" ".join(groups), (), board=board, allowed=allowed, typed=text)
+    return tuple(sorted(add_numbers(group, (), board=board, allowed=allowed) for group in groups))
+
+
+def read_ways(text: str, groups: tuple[Numbers, ...], allowed: Sequence[int]) -> Ways:
+    """Sizes such as `3 6 9` or `2-4`. With a blank, they are still to be chosen."""
+    try:
+        sizes = add_numbers(text, (), board=Board(balls=MAX_BALLS, drawn=0)) if text.strip() else ()
+    except Refused:
+        sizes = (0,)  # which is refused below, with the sizes that would do
+    ways = Ways(groups=groups, spots=sizes)
+    check_ways(ways, allowed, finished=False)
+    return ways
+
+
+def check_ways(ways: Ways, allowed: Sequence[int], *, finished: bool = True) -> None:
+    """`allowed` has the table's sizes of ticket. A `finished` ticket must play at least one."""
+    if len(ways.numbers) > MAX_NUMBERS:
+        raise Refused(TooManyNumbers(count=len(ways.numbers), most=MAX_NUMBERS))
+    is_possible = set(ways.spots) <= set(possible_ways(ways.groups)).intersection(allowed)
+    if is_possible and ways.count > MAX_WAYS:
+        raise Refused(TooManyWays(count=ways.count, most=format_count(MAX_WAYS)))
+    if not (sizes := list(playable_ways(ways.groups, allowed))):
+        raise Refused(NoWaysPossible())
+    if not is_possible or (finished and not ways.spots):
+        raise Refused(WrongWays(sizes=OneOf(sizes), example=Example(sizes[:1])))

@@ -7,7 +7,7 @@ from datetime import date, time, timedelta
 from typing import TypeVar
 
 from keno.i18n import N_, current_language
-from keno.messages.schedules import MONTHS, WEEKDAYS
+from keno.messages import MONTHS, WEEKDAYS
 from keno.parsing.text import (
     WHOLE_NUMBER,
     WORDS_FOR_OFF,

@@ -12,11 +12,21 @@ from functools import lru_cache
 from PIL import GifImagePlugin, Image, ImageDraw
 
 from keno.i18n import _, ngettext
-from keno.pictures.board import Groups, ticket_tiles
-from keno.pictures.drawing import WIDTH, ColourPair, draw_centred, image_of, palette
-from keno.pictures.strips import FOOTER_HEIGHT, HEADER_HEIGHT, caption, header
-from keno.pictures.text import text_mask
-from keno.pictures.tiles import Shape, TileStyle, centre, grid, shape_mask, tile_size
+from keno.pictures.board import (
+    FOOTER_HEIGHT,
+    HEADER_HEIGHT,
+    Groups,
+    Shape,
+    TileStyle,
+    caption,
+    centre,
+    grid,
+    header,
+    shape_mask,
+    ticket_tiles,
+    tile_size,
+)
+from keno.pictures.drawing import WIDTH, ColourPair, draw_centred, image_of, palette, text_mask
 from keno.rules.board import STANDARD_BOARD, Board
 
 # A GIF stores times in steps of 10 ms, and browsers stretch any frame under 20 ms to 100.

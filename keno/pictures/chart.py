@@ -19,8 +19,8 @@ from keno.pictures.drawing import (
     draw_centred,
     png,
     scanlines,
+    text_mask,
 )
-from keno.pictures.text import text_mask
 from keno.rules.money import Cents
 
 _HEIGHT = 260

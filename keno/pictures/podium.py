@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 from keno.i18n import _, ngettext
-from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, png, scanlines
-from keno.pictures.text import drawable, text_mask
-from keno.pictures.tiles import star_mask
+from keno.pictures.board import star_mask
+from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, drawable, png, scanlines, text_mask
 
 _HEIGHT = 504
 _STEP_WIDTH = 180

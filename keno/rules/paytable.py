@@ -7,9 +7,8 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from keno.rules.board import MAX_BALLS, MAX_SPOTS, STANDARD_BOARD, Board
+from keno.rules.board import MAX_BALLS, MAX_SPOTS, STANDARD_BOARD, Board, chance
 from keno.rules.money import MAX_PAY
-from keno.rules.odds import chance
 
 JACKPOT_SHARE = Fraction(2, 100)
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from keno.rules.board import Catch
 from keno.rules.calendar import day_of
 from keno.rules.draw import Draw
 from keno.rules.money import Cents, Millicents
-from keno.rules.odds import Catch
 from keno.rules.wager import Outcome, Wager
 
 DIRECT_MESSAGES = 0  # stands in for a server's id

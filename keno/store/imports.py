@@ -6,7 +6,7 @@ from typing import NamedTuple
 from keno.rules.money import Cents
 from keno.store.database import Sql, replacing
 from keno.store.rows import Membership, columns
-from keno.store.serverwide import NO_END, BulkJob, step_end
+from keno.store.wallets import NO_END, BulkJob, step_end
 
 _WITH_WALLETS = """imports i LEFT JOIN wallets w ON w.server = i.server AND w.player = i.player
     WHERE i.server = $1 AND i.fault = ''"""

@@ -271,3 +271,25 @@ def column_names(row_type: Any) -> tuple[str, ...]:
 
 def columns(row_type: Any, table: str = "") -> str:
     return ", ".join(f"{table}.{name}" if table else name for name in column_names(row_type))
+
+
+class Run(NamedTuple):
+    """The stakes and prizes of several rounds that one request played."""
+
+    first_entry: int
+    last_entry: int
+    first_round: int
+    last_round: int
+    at: int
+    amount: Cents  # prizes less stakes
+    balance: Cents  # after it
+
+    @property
+    def rounds(self) -> range:
+        return range(self.first_round, self.last_round + 1)
+
+
+class DrawnBalls(NamedTuple):
+    number: int
+    closed_at: int
+    balls: str

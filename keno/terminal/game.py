@@ -10,15 +10,12 @@ from dataclasses import dataclass, replace
 from rich.console import Console
 
 from keno.casino.core.limits import MOST_ROUNDS, check_rounds
+from keno.casino.tickets.drafts import Picks, check_standard_board, read_side_bet
 from keno.casino.tickets.own_numbers import is_hot_or_cold
-from keno.casino.tickets.picks import Picks, read_side_bet
-from keno.casino.tickets.tables import check_standard_board
 from keno.i18n import _, ngettext
-from keno.messages.game import STORY, spot_counts
-from keno.messages.wagers import multiplier_rule
+from keno.messages import STORY, multiplier_rule, spot_counts
 from keno.parsing.amounts import read_amount
-from keno.parsing.groups import split_groups
-from keno.parsing.numbers import is_shortcut, read_numbers
+from keno.parsing.numbers import is_shortcut, read_numbers, split_groups
 from keno.parsing.text import normalize
 from keno.refusals import Refused
 from keno.rules.board import Numbers, usual_spots
@@ -28,7 +25,7 @@ from keno.rules.wager import Extras, Wager
 from keno.terminal import pages
 from keno.terminal.console import exit_with_error, explain, open_console, say, warn
 from keno.terminal.local_casino import LocalCasino, open_casino, settings_for
-from keno.terminal.odds import extras_tables, odds_table
+from keno.terminal.odds import extras_tables, find_table, odds_table
 from keno.terminal.prompts import (
     BadAnswer,
     Quit,
@@ -41,7 +38,6 @@ from keno.terminal.prompts import (
     read_spots,
     read_way_groups,
 )
-from keno.terminal.tables import find_table
 
 RETRO_BANKROLL, RETRO_STAKE = "$20", "$1"
 _MAX_NAME_LENGTH = 40

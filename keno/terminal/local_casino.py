@@ -8,24 +8,25 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from keno.casino import Caller, Casino
 from keno.casino.core import limits
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
 from keno.casino.instant import play
-from keno.casino.instant.receipts import Receipt
-from keno.casino.players import history, saved_numbers
+from keno.casino.instant.play import Receipt
+from keno.casino.players import history
 from keno.casino.players.history import Balance, Stats
-from keno.casino.players.saved_numbers import MOST_SETS, SavedSet
-from keno.casino.tickets import own_numbers
+from keno.casino.tickets import own_numbers, saved_numbers
 from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.saved_numbers import MOST_SETS, SavedSet
 from keno.i18n import N_
-from keno.messages.wagers import picks
+from keno.messages import picks
 from keno.refusals import Message, Reasons, Refusal, Refused
 from keno.rules.board import Board, Numbers, format_numbers
 from keno.rules.money import Cents, plain_figure
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import Wager
 from keno.store.schema import connect
 

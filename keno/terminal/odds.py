@@ -1,9 +1,10 @@
-"""`keno odds`, whose table is also the `payoffs` page of `keno play`."""
+"""Finds the pay table that a command names."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -11,16 +12,43 @@ from rich.console import Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from keno.i18n import _
-from keno.messages.game import one_in, percent, table_line, times
-from keno.messages.wagers import multiplier_rule, side_bet_rule
-from keno.parsing.words import own_word
+from keno.i18n import _, ngettext
+from keno.messages import multiplier_rule, one_in, percent, side_bet_rule, spot_counts, table_line, times
+from keno.parsing.paytable_files import NoSuchTable, load_tables, read_table
+from keno.parsing.text import own_word
+from keno.refusals import OneOf
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import WHEEL
-from keno.rules.paytable import PayTable
-from keno.rules.side_bets import SideBet
-from keno.terminal.console import open_console
-from keno.terminal.tables import find_table
+from keno.rules.paytable import BadTable, PayTable
+from keno.rules.wager import SideBet
+from keno.terminal.console import exit_with_error, explain, open_console
+
+
+def find_table(name_or_path: str, spots: int | None = None) -> PayTable:
+    """Ends the command unless the table exists and has a row for `spots`."""
+    path = Path(name_or_path)
+    try:
+        if path.suffix or path.name != name_or_path:  # no table's name has a dot or a slash
+            table = read_table(path)
+        elif name_or_path.lower() in (tables := load_tables()):
+            table = tables[name_or_path.lower()]
+        else:
+            exit_with_error(explain(NoSuchTable(typed=name_or_path, tables=OneOf(list(tables)))))
+    except BadTable as error:
+        exit_with_error(str(error))
+    if spots is not None and spots not in table.spots:
+        exit_with_error(
+            ngettext(
+                "{table} has no {spots}-spot row. Its tickets take {allowed} number.",
+                "{table} has no {spots}-spot row. Its tickets take {allowed} numbers.",
+                max(table.spots),
+                table=table.name,
+                spots=spots,
+                allowed=spot_counts(table.spots),
+            )
+        )
+    return table
+
 
 _WHEEL_CHANCES = {result: Fraction(WHEEL.count(result), len(WHEEL)) for result in WHEEL}
 

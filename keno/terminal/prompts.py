@@ -9,19 +9,23 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from keno.i18n import _, format_count, join_or, ngettext
-from keno.messages.game import spot_counts
-from keno.messages.wagers import best_prizes, describe, return_line
-from keno.parsing.groups import split_groups
-from keno.parsing.numbers import add_numbers, check_spots, is_shortcut, read_numbers
-from keno.parsing.text import COPIED_MARKS, normalize
-from keno.parsing.ways import check_ways, read_groups, read_ways
-from keno.parsing.words import own_word
+from keno.messages import best_prizes, describe, return_line, spot_counts
+from keno.parsing.numbers import (
+    add_numbers,
+    check_spots,
+    check_ways,
+    is_shortcut,
+    read_groups,
+    read_numbers,
+    read_ways,
+    split_groups,
+)
+from keno.parsing.text import COPIED_MARKS, normalize, own_word
 from keno.refusals import Refused
 from keno.rules.board import Board, Numbers
 from keno.rules.money import format_money
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Wager
-from keno.rules.ways import MAX_NUMBERS, Ways, kings, playable_ways
+from keno.rules.wager import MAX_NUMBERS, Wager, Ways, kings, playable_ways
 from keno.terminal.console import explain, say, warn
 
 Answer = TypeVar("Answer")

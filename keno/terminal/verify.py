@@ -10,7 +10,7 @@ from rich.text import Text
 from keno.i18n import _, ngettext
 from keno.rules.board import Board, format_numbers
 from keno.rules.draw import SHORT_COMMITMENT, Seeds, commitment, draw_balls_and_wheel, live_client_seed
-from keno.rules.side_bets import SideBet
+from keno.rules.wager import SideBet
 from keno.terminal.console import exit_with_error, open_console
 
 _NUMBERS = r"\d+(?: \d+)*"

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable
 
-from bot.screens.controls import Control
+from bot.core.layout import Control
 from tests.benchmarks.bystanders import betting
 from tests.benchmarks.report import figure, table
 from tests.benchmarks.stock import REGULAR, Stock

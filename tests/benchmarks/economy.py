@@ -13,15 +13,16 @@ from pathlib import Path
 from statistics import mean, median, stdev
 from unittest.mock import patch
 
-from keno.casino import Caller, Casino, due
-from keno.casino.admin import nights
+from keno.casino import due
+from keno.casino.contests import joining, planning
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.nights import joining
 from keno.casino.players import daily, gifts
 from keno.casino.tickets.drafts import BetInput
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.parsing.paytable_files import load_tables
 from keno.refusals import Refused
 from keno.rules.board import Board
@@ -77,7 +78,9 @@ class Month:
                 self.casino = await Casino.open(
                     database, load_tables(), seeds=self._seeds.__next__, clock=lambda: self.now
                 )
-                await nights.plan(self.casino, self.caller(ADMIN), nights.NightInput(start="Fridays at 8pm"))
+                await planning.plan(
+                    self.casino, self.caller(ADMIN), planning.NightInput(start="Fridays at 8pm")
+                )
                 for day in range(DAYS):
                     await self._day(FIRST_MONDAY + day * DAY, is_friday=day % 7 == FRIDAY)
                 await self._farm()
@@ -87,7 +90,7 @@ class Month:
                     self.bankrolls[habit] = [account.wallet.bankroll / 100 for account in accounts]
                 query = "SELECT max(prize - stake) FROM tickets GROUP BY draw HAVING count(*) = 25"
                 self.draws_had_profit = [best > 0 for best in await database.reader.all(int, query)]
-                if faults := (await audit(database)).faults:
+                if faults := (await audit_database(database)).faults:
                     raise RuntimeError(f"the month's database fails the audit: {faults}")
 
     async def _wait_until(self, moment):

@@ -7,13 +7,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import sales, settlement
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.rules.calendar import HOUR
 from keno.rules.draw import ROLL_SECONDS
-from keno.store import draws
+from keno.store import live
 from tests.benchmarks.bystanders import betting
 from tests.benchmarks.report import Target, figure, progress, table
 from tests.benchmarks.stock import Clock, bot_in, caller, casino_in, ticket
@@ -52,7 +52,7 @@ async def settling(folder: Path, tickets: int, repeats: int) -> list[str]:
         for number in range(1, repeats + 1):
             clock.now += HOUR
             for casino, samples in times.items():
-                (draw,) = await draws.between(casino.reader, GUILD, GUILD + 1, number, number)
+                (draw,) = await live.draws_between(casino.reader, GUILD, GUILD + 1, number, number)
                 began = time.perf_counter()
                 await settlement.close_draw(casino, draw)
                 samples.append(time.perf_counter() - began)

@@ -9,19 +9,19 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from keno.casino import Caller, Casino
 from keno.casino.admin import configuration
-from keno.casino.core.batching import MOST_WAITING
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import MOST_WAITING, Casino
 from keno.casino.core.limits import MOST_ROUNDS
 from keno.casino.instant import play
 from keno.casino.live import sales, settlement
 from keno.casino.tickets.drafts import BetInput
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.parsing.paytable_files import load_tables
 from keno.rules.calendar import HOUR
 from keno.rules.records import Leaderboard, week_of
-from keno.store import draws, ranks
+from keno.store import live, ranks
 from tests.rig import GUILD, KENO_BOT, OWNER, StandIn, player
 
 REGULAR = player(0)  # who has played a tenth of all the rounds
@@ -62,7 +62,7 @@ async def casino_in(folder: Path, clock: Clock) -> AsyncIterator[Casino]:
     folder.mkdir(exist_ok=True)
     async with locations.opened(location(folder)) as database:
         yield await Casino.open(database, load_tables(), clock=clock)
-        if faults := (await audit(database)).faults:
+        if faults := (await audit_database(database)).faults:
             raise RuntimeError(f"the benchmark's database fails the audit: {faults}")
 
 
@@ -87,7 +87,7 @@ async def build(folder: Path, players: int) -> Stock:
         await _play(casino, [(REGULAR, MOST_ROUNDS)] * (players // MOST_ROUNDS))
         await sales.buy(casino, caller(REGULAR), ticket())
         clock.now += HOUR
-        (draw,) = await draws.between(casino.reader, GUILD, GUILD + 1, 1, 1)
+        (draw,) = await live.draws_between(casino.reader, GUILD, GUILD + 1, 1, 1)
         await settlement.close_draw(casino, draw)
         week = week_of(casino.now(), "UTC")
         boards = {

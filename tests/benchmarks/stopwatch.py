@@ -5,8 +5,7 @@ import time
 from collections import defaultdict
 from typing import Any
 
-from bot.screens.controls import BaseControl, Control
-from bot.screens.layout import RED
+from bot.core.layout import RED, BaseControl, Control
 from tests.rig import OWNER, Json, Reply, StandIn
 from tests.rig.payloads import walk
 

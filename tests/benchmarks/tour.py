@@ -4,16 +4,14 @@ The regular makes most of it, since theirs is the longest history. What can be d
 newcomer.
 """
 
-from bot.screens.controls import Control
-from bot.screens.extras import ExtrasControl
-from bot.screens.history import HistoryControl
-from bot.screens.live_tickets import LiveControl
-from bot.screens.night_parts import NightControl
-from bot.screens.numbers import NumbersControl
-from bot.screens.odds import TableControl
-from bot.screens.past_draws import DrawsControl
-from bot.screens.ranks import FAME
-from bot.screens.ticket import TicketControl
+from bot.contests.standings import NightControl
+from bot.core.layout import Control
+from bot.live.commands import LiveControl
+from bot.play.numbers import DrawsControl, NumbersControl
+from bot.play.odds import TableControl
+from bot.play.ticket import ExtrasControl, TicketControl
+from bot.players.history import HistoryControl
+from bot.players.ranks import FAME
 from tests.benchmarks.stock import REGULAR, Stock
 from tests.benchmarks.stopwatch import Stopwatch
 from tests.rig import OWNER, Reply, player

@@ -8,12 +8,12 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-from keno.casino import Casino, due
-from keno.casino.admin import nights as planning
-from keno.casino.admin.nights import NightInput
-from keno.casino.nights import joining
+from keno.casino import due
+from keno.casino.contests import joining, planning
+from keno.casino.contests.planning import NightInput
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.rules.calendar import DAY
 from keno.store import nights

@@ -28,15 +28,15 @@ async def bot_host(tmp_path, tables):
 @pytest.fixture
 async def simcord_bot(bot_host, monkeypatch):
     # A first start reads every catalogue afresh, which would take longer than most tests.
-    monkeypatch.setattr("bot.commands.translator.load_language", find_language)
+    monkeypatch.setattr("bot.registration.load_language", find_language)
     return await bot_host.start()
 
 
 @pytest.fixture
 async def hall(simcord_env, bot_host, caplog, monkeypatch):
     # An animation costs thirty boards, so only the test that looks at one draws it.
-    monkeypatch.setattr("bot.screens.live.animation", lambda balls, spin: b"GIF89a")
-    monkeypatch.setattr("bot.screens.night.animation", lambda balls: b"GIF89a")
+    monkeypatch.setattr("bot.live.posts.animation", lambda balls, spin: b"GIF89a")
+    monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")
     simcord_env.settle_timeout = 6  # only a hang should reach it, however busy the machine is
     hall = Hall(simcord_env, bot_host, caplog, Api(monkeypatch))
     yield hall

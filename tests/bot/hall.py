@@ -10,9 +10,10 @@ from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
 from bot.client import KenoBot
-from bot.screens.markup import escape
-from keno.casino import Caller, Casino
+from bot.core.notes import escape
 from keno.casino.admin import configuration
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
 from keno.locales import find_language
 from keno.rules.draw import ROLL_SECONDS
 from keno.store import schema

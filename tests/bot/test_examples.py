@@ -11,22 +11,21 @@ from unittest.mock import patch
 import discord
 import pytest
 
-from bot.commands.translator import CommandTranslator
-from keno.casino.admin.nights import NightInput
+from bot.registration import CommandTranslator
+from keno.casino.contests.planning import NightInput
+from keno.casino.tickets.drafts import read_side_bet
 from keno.casino.tickets.own_numbers import can_be_a_name, is_hot_or_cold
-from keno.casino.tickets.picks import read_side_bet
 from keno.i18n import speaking
 from keno.locales import find_language
 from keno.parsing.amounts import read_amount, share_of
 from keno.parsing.numbers import read_numbers
 from keno.parsing.schedules import read_moment, read_schedule
-from keno.parsing.text import WORDS_FOR_OFF, normalize, read_count, read_phrase
-from keno.parsing.words import SAMPLES, own_word
+from keno.parsing.text import SAMPLES, WORDS_FOR_OFF, normalize, own_word, read_count, read_phrase
 from keno.parsing.zones import read_zone
 from keno.refusals import Refused
 from keno.rules.money import is_symbol
-from keno.rules.server_settings import SETTINGS
-from keno.rules.side_bets import SideBet
+from keno.rules.settings import SETTINGS
+from keno.rules.wager import SideBet
 from tests.bot.hall import private
 
 pytestmark = pytest.mark.parametrize("locale", ["de", "es-ES", "es-419", "fr", "pt-BR", "ru"])

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 import pytest
 from discord import AppCommandOptionType, app_commands
 
-from bot.screens import notes
-from bot.screens.markup import explain
+from bot.core import notes
+from bot.core.notes import explain
 from keno.casino.players import gifts
 from tests.bot.hall import Hall, parts, text
 from tests.bot.limits import BUTTON
@@ -115,8 +115,8 @@ class Explorer:
     def __init__(self, hall, caplog, monkeypatch, settings, prepare):
         self.first_hall, self.caplog, self.settings, self.prepare = hall, caplog, settings, prepare
         self.unchanged_hall = None  # by the last path, so that the next can use it
-        for picture in "result.board", "result.chart", "ticket.board":
-            monkeypatch.setattr(f"bot.screens.{picture}", lambda *arguments, **options: b"picture")
+        for picture in "core.boards.board", "play.rounds.chart", "play.ticket.board":
+            monkeypatch.setattr(f"bot.{picture}", lambda *arguments, **options: b"picture")
         self.refusals, self.tried, real = [], [], notes.refused
         monkeypatch.setattr(notes, "refused", lambda each: self.refusals.extend(each.reasons) or real(each))
 

@@ -6,9 +6,8 @@ import re
 import discord
 import pytest
 
-from bot.background.posts import ChannelPoster
-from bot.interactions import dispatch
-from bot.screens import layout
+from bot.core import dispatch, layout
+from bot.core.posts import ChannelPoster
 from keno.pictures.animation import SECONDS
 from tests.bot import nights
 from tests.bot.hall import buttons, files, parts, private, raw_text, text

@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from bot import registration
-from bot.permissions import invite_link
+from bot.core.permissions import invite_link
 
 
 def as_discord_lists(node):

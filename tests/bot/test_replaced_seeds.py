@@ -13,7 +13,7 @@ WHY = "replaced an earlier one on <t:"
 
 @pytest.fixture
 def stop_for_a_while(hall, monkeypatch):
-    monkeypatch.setattr("bot.screens.night.animation", lambda balls: b"GIF89a")
+    monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")
 
     async def stop():
         await hall.restart(recovers=True)

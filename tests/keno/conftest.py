@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.parsing.paytable_files import load_tables
 from keno.store import schema
 from keno.store.database import Unavailable

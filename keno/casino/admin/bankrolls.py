@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from keno.casino.admin import seasons
-from keno.casino.admin.confirmation import Confirmation
-from keno.casino.admin.refunds import refund_and_tell
-from keno.casino.admin.requests import admin_transaction
+from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.live.jackpot import JackpotOff, pot_of
+from keno.casino.live.settlement import refund_and_tell
 from keno.casino.players.gifts import BankrollFull
 from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_
@@ -19,7 +18,7 @@ from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
 from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT, Cents, Money
 from keno.rules.records import AdminAction, Reason
-from keno.rules.server_settings import LARGEST_START, ServerSettings
+from keno.rules.settings import LARGEST_START, ServerSettings
 from keno.store import servers
 from keno.store.rows import PotReason
 

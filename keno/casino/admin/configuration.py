@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from keno.casino.admin import nights
-from keno.casino.admin.refunds import refund_and_tell
-from keno.casino.admin.requests import admin_transaction
+from keno.casino.contests import planning
+from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.channels import LiveChannel
-from keno.casino.tickets.tables import on_standard_board
+from keno.casino.live.settlement import refund_and_tell
+from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import N_, translate
 from keno.parsing.amounts import read_amount
 from keno.parsing.paytable_files import NoSuchTable
@@ -27,8 +27,8 @@ from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refuse
 from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_clock_time
 from keno.rules.money import currency_sign
 from keno.rules.paytable import PayTable
-from keno.rules.server_settings import SETTINGS, GiftRule, Kind, ServerSettings, Setting
-from keno.store import draws, servers
+from keno.rules.settings import SETTINGS, GiftRule, Kind, ServerSettings, Setting
+from keno.store import live, servers
 from keno.store.rows import DrawState
 
 NO_GIFTS = "none"  # admins choose it among the gift rules, and it is stored as the `gifts` switch
@@ -92,7 +92,7 @@ async def read(casino: Casino, server: int) -> SettingsOverview:
         tables=casino.config.tables,
         season=row.season,
         season_at=row.season_at,
-        schedules={each.id: each.schedule for each in await draws.scheduled_channels(casino.reader, server)},
+        schedules={each.id: each.schedule for each in await live.scheduled_channels(casino.reader, server)},
         troubles=await servers.troubles(casino.reader, server),
     )
 
@@ -222,8 +222,8 @@ async def _apply_consequences(
     if before.zone != after.zone:
         row.jackpot_at = row.jackpot_at and same_clock_time(row.jackpot_at, before.zone, after.zone)
         row.season_at = row.season_at and same_clock_time(row.season_at, before.zone, after.zone)
-        await nights.follow_zone(transaction, server, before.zone, after.zone)
-        for scheduled in await draws.scheduled_channels(transaction.sql, server):
+        await planning.follow_zone(transaction, server, before.zone, after.zone)
+        for scheduled in await live.scheduled_channels(transaction.sql, server):
             await _follow_schedule(transaction, await LiveChannel.load(transaction, server, scheduled.id))
     if before.jackpot_time != after.jackpot_time:
         row.jackpot_at = row.jackpot_at and next_scheduled(after.jackpot_time, transaction.now, after.zone)

@@ -8,9 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from keno.casino.admin import bulk_jobs
-from keno.casino.admin.requests import admin_transaction
-from keno.casino.core import effects, spoilers
+from keno.casino.core import admins, caller, spoilers
+from keno.casino.core.admins import admin_transaction
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE
@@ -20,7 +19,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules.calendar import HOUR
 from keno.rules.money import MAX_BANKROLL, Cents, Money, plain_figure
 from keno.rules.records import Reason
-from keno.store import imports, serverwide
+from keno.store import imports, wallets
 from keno.store.database import Sql
 from keno.store.imports import ImportFile, StagedRow, Totals
 
@@ -159,7 +158,7 @@ async def apply_import(casino: Casino, admin: Caller, key: str) -> int:
             raise Refused(ImportExpired())
         totals = await imports.totals(transaction.sql, admin.server, adding_to)
         _check_limits(totals, transaction.settings(admin.server).symbol)
-        await bulk_jobs.start(transaction, admin.server, Reason.IMPORT, adding_to, admin.player)
+        await admins.start_bulk_job(transaction, admin.server, Reason.IMPORT, adding_to, admin.player)
         detail = {"rows": totals.rows, "added": adding_to is not None, "amount": totals.amount}
         transaction.log_action(admin.server, admin.player, "import", **detail)
     return totals.rows
@@ -170,7 +169,7 @@ async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
     admin.require_server()
     await spoilers.check_not_watching(casino, admin)
     async with casino.database.snapshot() as sql:
-        bankrolls = await serverwide.bankrolls(sql, admin.server)
+        bankrolls = await wallets.bankrolls(sql, admin.server)
     async with casino.transaction(admin.server) as transaction:
         transaction.log_action(admin.server, admin.player, "export", rows=len(bankrolls))
     # An id is written as a mention, since a spreadsheet rounds a bare one to 15 digits.
@@ -182,7 +181,9 @@ async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
 async def _one_at_a_time(casino: Casino) -> AsyncIterator[None]:
     """So that several large files never share the memory, and two choices never mix their rows."""
     async with _reading.setdefault(casino, asyncio.Lock()):
-        with effects.watching():  # apart from the request's own watch, since a preview changes no bankroll
+        with (
+            caller.watching_effect()
+        ):  # apart from the request's own watch, since a preview changes no bankroll
             yield
 
 

@@ -4,23 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from keno.casino.admin import bulk_jobs, configuration
-from keno.casino.admin.confirmation import Confirmation
-from keno.casino.admin.refunds import refund_and_tell
-from keno.casino.admin.requests import admin_transaction
-from keno.casino.core import spoilers
+from keno.casino.admin import configuration
+from keno.casino.core import admins, spoilers
+from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonWinner
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
+from keno.casino.live.settlement import refund_and_tell
 from keno.casino.players import leaderboards
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
 from keno.rules.records import Leaderboard, Reason, SeasonPlace
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import ranks
 from keno.store.rows import PotReason
 
@@ -88,7 +87,7 @@ async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
                 await _end(transaction, server, row.season_at, settings.season_channel, None)
             else:
                 row.season_at = transaction.now + MINUTE
-    await bulk_jobs.finish(casino, server)
+    await admins.finish_bulk_job(casino, server)
 
 
 async def _end(
@@ -122,5 +121,5 @@ async def start_over(
     await jackpot.end_contest(transaction, server)
     transaction.change_pot(server, PotReason.EMPTIED, -transaction.servers[server].pot)
     await transaction.save()  # or a wallet that is still loaded would overwrite its reset
-    await bulk_jobs.start(transaction, server, reason, transaction.settings(server).start, actor)
+    await admins.start_bulk_job(transaction, server, reason, transaction.settings(server).start, actor)
     return refunded

@@ -1,25 +1,52 @@
-"""One wallet while a request works on it.
+"""What a casino is built from."""
 
-A bankroll changes only through `Account.post`, except in the resets and imports of admin/bulk_jobs.py.
-"""
-
+import hmac
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from datetime import datetime
+from typing import Any, Protocol, TypeVar, cast
 
 from keno.casino.core.caller import Caller
-from keno.casino.core.config import Config
-from keno.casino.core.eligibility import unmet_requirements
-from keno.refusals import Message
-from keno.rules.calendar import DAY, day_of, end_of
+from keno.i18n import N_, Nn_
+from keno.refusals import Message, Reasons, Refusal
+from keno.rules.calendar import DAY, as_datetime, day_of, end_of
 from keno.rules.draw import FIRST_CLIENT_SEED, Draw, commitment
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry, Reason, Round, profit_after, week_of
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings, settings_from
 from keno.rules.wager import Wager, settle
-from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Wallet
+from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Server, Wallet
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    tables: Mapping[str, PayTable]
+    new_seed: Callable[[], str]
+    clock: Callable[[], float]
+    default_settings: ServerSettings
+    hash_key: bytes
+
+    def now(self) -> int:
+        return int(self.clock())
+
+    def settings_of(self, server: Server) -> ServerSettings:
+        return settings_from(server.settings, self.default_settings)
+
+    def player_hash(self, player: int) -> str:
+        """Stands for a player in the limits that are retained after their id is deleted."""
+        return hmac.digest(self.hash_key, b"%d" % player, "sha256").hex()
+
+    def wallet_hash(self, server: int, player: int) -> str:
+        return hmac.digest(self.hash_key, b"%d in %d" % (player, server), "sha256").hex()
+
+    def offered_tables(self, settings: ServerSettings) -> dict[str, PayTable]:
+        """The tables that a server plays on, its default first."""
+        allowed = [name for name in self.tables if settings.allows_table(name)]
+        names = allowed or [self.default_settings.default_table]  # the host has removed all that were allowed
+        return {name: self.tables[name] for name in sorted(names, key=settings.default_table.__ne__)}
+
 
 T = TypeVar("T")
 
@@ -211,3 +238,41 @@ class Account:
         """Stores the request's key with its changes, so that it is never carried out twice."""
         id = self.caller.request_id
         self.request = Request(**id._asdict(), at=self.now, bankroll=self.bankroll, **for_receipt)
+
+
+class RoleNeeded(Refusal):
+    sentence = N_("Free money and keno nights are for members with the role <@&{role}>.")
+    role: int
+
+
+class DaysNeeded(Refusal):
+    sentence = Nn_(
+        "Free money and keno nights start after {count} day in this server. For you, that is {until}.",
+        "Free money and keno nights start after {count} days in this server. For you, that is {until}.",
+    )
+    count: int
+    until: datetime
+
+
+class Applicant(Protocol):
+    """The part of an `Account` that matters here. That class imports this module."""
+
+    caller: Caller
+    settings: ServerSettings
+    now: int
+
+
+def unmet_requirements(account: Applicant) -> Reasons:
+    """Only a request that the member makes or is named in carries their roles and date, and can meet one."""
+    caller, settings, reasons = account.caller, account.settings, Reasons()
+    if settings.required_role and settings.required_role not in caller.roles:
+        reasons.append(RoleNeeded(role=settings.required_role))
+    if days := settings.required_days:
+        until = (caller.joined_at or account.now) + days * DAY
+        if until > account.now:
+            reasons.append(DaysNeeded(count=days, until=as_datetime(until)))
+    return reasons
+
+
+def check_eligible(account: Applicant) -> None:
+    unmet_requirements(account).raise_if_any()

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 
 from keno.casino.core.casino import Casino
+from keno.rules.board import Catch
 from keno.rules.money import Cents
-from keno.rules.odds import Catch
 from keno.rules.records import AdminAction
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import servers
 from keno.store.rows import Announcement
 

@@ -1,6 +1,10 @@
 """Who is asking, where, and under which request key."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from typing import Self
 
 from keno.i18n import N_
@@ -39,3 +43,36 @@ class Caller:
         """All direct messages share one id, so strangers must not rank, give or administer there."""
         if self.server == DIRECT_MESSAGES:
             raise Refused(ServersOnly())
+
+
+class Effect(IntEnum):
+    NOTHING = auto()  # at most, a ticket was filled in
+    UNKNOWN = auto()  # a commit failed without saying whether it took effect
+    COMMITTED = auto()
+
+
+@dataclass
+class _Watch:
+    effect: Effect = Effect.NOTHING
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching_effect() -> Iterator[None]:
+    """Follows the casino's commits in this task, and in the tasks that it starts, during the block."""
+    token = _watch.set(_Watch())
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+
+
+def effect_so_far() -> Effect:
+    return watch.effect if (watch := _watch.get()) else Effect.UNKNOWN
+
+
+def report_effect(effect: Effect) -> None:
+    if watch := _watch.get():
+        watch.effect = max(watch.effect, effect)

@@ -1,30 +1,173 @@
-"""The casino: a database, its pay tables, and the three ways to reach a wallet."""
+"""How many rounds this process has committed, for the host's monitoring."""
 
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
-from typing import Self, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
-from keno.casino.core import effects
-from keno.casino.core.account import Account
-from keno.casino.core.batching import Batcher
-from keno.casino.core.caller import Caller
-from keno.casino.core.config import Config
-from keno.casino.core.effects import Effect
-from keno.casino.core.heartbeat import Heartbeat, Recovery
-from keno.casino.core.round_count import RoundCount
+from keno.casino.core import caller
+from keno.casino.core.account import Account, Config
+from keno.casino.core.caller import Caller, Effect, report_effect
 from keno.casino.core.transaction import FeatureRows, Transaction
+from keno.i18n import N_, Language, current_language, speaking
+from keno.refusals import Refusal, Refused
+from keno.rules.calendar import MINUTE
 from keno.rules.draw import new_seed
 from keno.rules.paytable import PayTable
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import ledger, schema, servers
 from keno.store.database import Database, OutcomeUnknown, StoreError, Unavailable
 from keno.store.rows import Server
 
+
+@dataclass(kw_only=True)
+class RoundCount:
+    rounds: int = 0
+    last_at: int = 0  # 0 until there has been one
+
+    def add(self, committed: Transaction) -> None:
+        if committed.rounds_saved:
+            self.rounds += committed.rounds_saved
+            self.last_at = committed.now
+
+
+MOST_BEHIND = 5 * MINUTE
+
+# A recovery makes a database that is behind safe to play on. It is given the last heartbeat, or 0.
+Recovery = Callable[[Transaction, int], Awaitable[object]]
+
+
+class Heartbeat:
+    """With no `recover`, the database never counts as behind, and its heartbeat is left as it is."""
+
+    def __init__(self, database: Database, config: Config, recover: Recovery | None) -> None:
+        self._database, self._config, self._recover = database, config, recover
+
+    def is_behind(self, last_beat: int, now: int) -> bool:
+        return self._recover is not None and now - last_beat > MOST_BEHIND
+
+    async def catch_up(self) -> None:
+        """Recovers the database if it is behind, and otherwise writes nothing."""
+        if self._recover and self.is_behind(
+            await schema.last_heartbeat(self._database.reader), self._config.now()
+        ):
+            await self.beat()
+
+    async def beat(self) -> None:
+        """Records the time. If the database is behind, it is recovered in the same transaction."""
+        if not self._recover:
+            return
+        async with self._database.transaction() as sql:
+            # The time is read once, so that a jump of the clock can't be recorded without being checked.
+            now = self._config.now()
+            if self.is_behind(await schema.last_heartbeat(sql), now):
+                await schema.lock_every_server(self._database, sql)
+                if self.is_behind(
+                    last_beat := await schema.last_heartbeat(sql), now
+                ):  # or another process did it
+                    transaction = Transaction(self._config, sql)
+                    await self._recover(transaction, last_beat)
+                    await transaction.save()
+            await schema.record_heartbeat(sql, now)
+
+
 T = TypeVar("T")
+
+MOST_WAITING = 2048
+MOST_IN_A_BATCH = 256
+
+
+class Busy(Refusal):
+    sentence = N_("Keno is too busy right now. Nothing was charged. Try again in a moment.")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class _Job:
+    caller: Caller
+    decide: Callable[[Account], Any]
+    needs: type[FeatureRows] | None
+    answer: asyncio.Future[Any]
+    # The worker would otherwise read what everyone typed in the language of whoever started it.
+    language: Language = field(default_factory=current_language.get)
+
+
+class Batcher:
+    """Takes whatever is waiting, with no timer, so a lone player waits for nobody."""
+
+    def __init__(self, database: Database, config: Config, heartbeat: Heartbeat, played: RoundCount) -> None:
+        self._database, self._config, self._heartbeat, self._played = database, config, heartbeat, played
+        self._waiting: deque[_Job] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    async def submit(
+        self, caller: Caller, decide: Callable[[Account], T], needs: type[FeatureRows] | None
+    ) -> T:
+        if len(self._waiting) >= MOST_WAITING:
+            raise Refused(Busy())
+        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(caller=caller, decide=decide, needs=needs, answer=answer))
+        if not self._worker or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await answer
+
+    async def finish(self) -> None:
+        if self._worker:
+            await self._worker
+
+    async def _work(self) -> None:
+        while waiting := self._waiting:
+            await self._answer([waiting.popleft() for _ in range(min(MOST_IN_A_BATCH, len(waiting)))])
+
+    async def _answer(self, jobs: list[_Job]) -> None:
+        try:
+            while (results := await self._commit(jobs)) is None:
+                await self._heartbeat.beat()
+        except Exception as error:
+            if len(jobs) > 1 and not isinstance(error, StoreError):
+                # One request met a bug or broke a constraint, and all were rolled back. The others can go on.
+                for job in jobs:
+                    await self._answer([job])
+                return
+            results = [error] * len(jobs)
+        for job, result in zip(jobs, results, strict=True):
+            if job.answer.done():
+                continue
+            if isinstance(result, Exception):
+                job.answer.set_exception(result)
+            else:
+                job.answer.set_result(result)
+
+    async def _commit(self, jobs: list[_Job]) -> list[Any] | None:
+        """Returns None, with nothing decided, if the database is behind the clock."""
+        async with self._database.transaction() as sql:
+            transaction = Transaction(self._config, sql)
+            await transaction.lock({job.caller.server for job in jobs})
+            await transaction.load(job.caller for job in jobs)
+            if self._heartbeat.is_behind(transaction.last_beat, transaction.now):
+                return None
+            for kind in {job.needs for job in jobs if job.needs}:
+                await transaction.load_feature_rows(kind, [job.caller for job in jobs if job.needs is kind])
+            results = [None if job.answer.cancelled() else _decide(transaction, job) for job in jobs]
+            await transaction.save()
+        self._played.add(transaction)
+        return results
+
+
+def _decide(transaction: Transaction, job: _Job) -> Any:
+    try:
+        with speaking(job.language), transaction.account(job.caller) as account:
+            return job.decide(account)
+    except Refused as refused:
+        return refused
+
 
 DEFAULT_SETTINGS = ServerSettings()
 
@@ -101,13 +244,13 @@ class Casino:
         try:
             result, account = await self._batcher.submit(caller, lambda each: (decide(each), each), needs)
         except OutcomeUnknown:
-            effects.report(Effect.UNKNOWN)
+            report_effect(Effect.UNKNOWN)
             with suppress(StoreError):
                 if await ledger.request(self.reader, caller.request_id):
-                    effects.report(Effect.COMMITTED)
+                    report_effect(Effect.COMMITTED)
             raise
         if account.request or account.retired_seeds:
-            effects.report(Effect.COMMITTED)
+            report_effect(Effect.COMMITTED)
         if needs:
             self.due_at = 0
         return result
@@ -133,8 +276,17 @@ class Casino:
                 self._last_outage = outage
                 raise
             except OutcomeUnknown:
-                effects.report(Effect.UNKNOWN)
+                caller.report_effect(Effect.UNKNOWN)
                 raise
         self.played.add(transaction)
-        effects.report(Effect.COMMITTED)
+        caller.report_effect(Effect.COMMITTED)
         self.due_at = 0
+
+
+async def recall_fact(casino: Casino, name: str) -> str | None:
+    return await schema.fact(casino.reader, name)
+
+
+async def remember_fact(casino: Casino, name: str, value: str) -> None:
+    async with casino.database.transaction() as sql:
+        await schema.set_fact(sql, name, value)

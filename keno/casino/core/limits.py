@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from keno.casino.core.account import Account
-from keno.casino.core.eligibility import unmet_requirements
+from keno.casino.core.account import Account, unmet_requirements
 from keno.casino.core.spoilers import BallsRolling
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of

@@ -15,7 +15,7 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import Cents
-from keno.store import draws, nights, wallets
+from keno.store import live, nights, wallets
 
 
 class BallsRolling(Refusal):
@@ -32,7 +32,7 @@ def hold_back(account: Account, prize: Cents, until: int) -> None:
 
 async def rolling_draws(casino: Casino, server: int) -> dict[tuple[int, int], int]:
     """Returns when each of a server's rolling live draws ends, by its channel and number."""
-    found, now = await draws.awaiting_results(casino.reader, server), casino.now()
+    found, now = await live.draws_awaiting_results(casino.reader, server), casino.now()
     return {(draw.channel, draw.number): draw.rolls_until for draw in found if draw.rolls_until > now}
 
 

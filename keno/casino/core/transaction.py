@@ -7,14 +7,13 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, Config
 from keno.casino.core.caller import Caller
-from keno.casino.core.config import Config
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.money import Millicents
 from keno.rules.records import AdminAction, Entry, Round
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import ledger, servers, wallets
 from keno.store.database import Sql
 from keno.store.rows import (

@@ -1,24 +1,114 @@
-"""Every command and button that plays an instant round."""
+"""What a round or a run came to, as it is first shown or as it is read back."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.instant import receipts
-from keno.casino.instant.receipts import Receipt
-from keno.casino.tickets import drafts, open_tickets, picks
-from keno.casino.tickets.drafts import BetInput, Half, TicketDraft
+from keno.casino.core.limits import OutOfMoney
+from keno.casino.tickets import drafts, open_tickets
+from keno.casino.tickets.drafts import BetInput, Half, TicketDraft, draft_of
 from keno.casino.tickets.open_tickets import OpenTicket, SeedChanged, TicketClosed
 from keno.i18n import N_
-from keno.refusals import Caution, Refused
+from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.calendar import MINUTE
-from keno.rules.draw import InstantOrigin, make_draw
-from keno.rules.records import Reason
+from keno.rules.draw import InstantOrigin, commitment, make_draw
+from keno.rules.money import Cents
+from keno.rules.records import Reason, Round
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import NO_EXTRAS, Wager
+from keno.store import ledger
 from keno.store.rows import Request
+
+
+class RoundGone(Refusal):
+    sentence = N_("That round is no longer on record.")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Receipt:
+    settings: ServerSettings
+    rounds: tuple[Round, ...]
+    bankroll: Cents
+    commitment: str
+    key: str = ""
+    rounds_asked: int = 1
+    stop_on_win: bool = False
+    cautions: tuple[Message, ...] = ()
+    out_of_money: OutOfMoney | None = None
+    closed_ticket_token: str = ""  # the reply token of an open ticket that this play used up
+    table_to_try: str | None = None
+    repeat: bool = False  # the request had been carried out before
+
+    @property
+    def wager(self) -> Wager:
+        return self.rounds[0].wager
+
+    @property
+    def at(self) -> int:
+        return self.rounds[0].at
+
+    @property
+    def staked(self) -> Cents:
+        return self.wager.total * len(self.rounds)
+
+    @property
+    def won(self) -> Cents:
+        return sum(played.outcome.prize for played in self.rounds)
+
+    @property
+    def best(self) -> Round:
+        return max(self.rounds, key=lambda played: (played.outcome.prize, played.outcome.hits))
+
+    @property
+    def bankrolls(self) -> list[Cents]:
+        """Before the first round, and after each."""
+        amounts = [self.bankroll + self.staked - self.won]
+        for played in self.rounds:
+            amounts.append(amounts[-1] - played.wager.total + played.outcome.prize)
+        return amounts
+
+
+async def receipt_of_round(casino: Casino, caller: Caller, number: int) -> Receipt:
+    return await _read_back(casino, caller, range(number, number + 1))
+
+
+async def receipt_of_request(casino: Casino, request: Request) -> Receipt:
+    return replace(
+        await _read_back(casino, Caller(server=request.server, player=request.player), request.rounds),
+        key=request.key,
+        rounds_asked=request.rounds_asked,
+        stop_on_win=bool(request.stop_on_win),
+        bankroll=request.bankroll,
+    )
+
+
+async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
+    account = await casino.read(caller)
+    if not (
+        rounds := await ledger.rounds(casino.reader, caller.server, caller.player, numbers[0], numbers[-1])
+    ):
+        raise Refused(RoundGone())
+    seeds = await ledger.revealed_seeds(casino.reader, rounds[0])
+    return Receipt(
+        settings=account.settings,
+        rounds=tuple(rounds),
+        bankroll=account.bankroll,
+        commitment=commitment(seeds.server_seed) if seeds else account.commitment,
+    )
+
+
+async def draft_played(casino: Casino, caller: Caller) -> TicketDraft | None:
+    """What was played under the caller's key, if that is still on record."""
+    if request := await ledger.request(casino.reader, caller.request_id):
+        first = request.first_round
+        for played in await ledger.rounds(casino.reader, caller.server, caller.player, first, first):
+            draft = draft_of(played.wager)
+            return replace(draft, rounds=request.rounds_asked, stop_on_win=bool(request.stop_on_win))
+    return None
+
 
 DOUBLE_TAP = MINUTE  # a second press later than this asks for another round
 _HARSH_TABLE = "classic"
@@ -97,7 +187,7 @@ async def again(
     casino: Casino, caller: Caller, owner: int, key: str, *, new_numbers: bool
 ) -> Receipt | OpenTicket:
     """Plays once more what `owner` played in the request `key`. Each result's buttons can do so once."""
-    earlier = await receipts.draft_played(casino, replace(caller, player=owner, key=key))
+    earlier = await draft_played(casino, replace(caller, player=owner, key=key))
     if owner != caller.player or not earlier:
         return await _reopen(casino, caller, owner, earlier, ButtonUsed())
 
@@ -108,7 +198,7 @@ async def again(
         if drafts.table_is_gone(account):
             return open_tickets.open_in_reply(account, draft)
         if new_numbers:
-            draft = draft.with_picks(picks.shuffled(draft.picks, table.board))
+            draft = draft.with_picks(drafts.shuffled(draft.picks, table.board))
         return _play(account, draft)
 
     result = await _once(casino, caller.with_key(_key_after(key)), decide)
@@ -124,7 +214,7 @@ def _key_after(key: str) -> str:
 
 
 async def change(casino: Casino, caller: Caller, owner: int, key: str) -> OpenTicket:
-    earlier = await receipts.draft_played(casino, replace(caller, player=owner, key=key))
+    earlier = await draft_played(casino, replace(caller, player=owner, key=key))
     return await _reopen(casino, caller, owner, earlier)
 
 
@@ -155,7 +245,7 @@ async def _once(
     if isinstance(result, Request):
         if not result.rounds_played:  # the ticket was bought for a live draw instead
             raise Refused(TicketClosed())
-        return replace(await receipts.of_request(casino, result), repeat=True)
+        return replace(await receipt_of_request(casino, result), repeat=True)
     if isinstance(result, OpenTicket):
         return await open_tickets.with_live_draw(casino, caller.server, result)
     return result

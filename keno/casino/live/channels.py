@@ -1,17 +1,55 @@
-"""A channel and its draws to come, while a transaction works on them."""
+"""The quick pick that Join buys."""
 
 from collections import Counter
+from collections.abc import Mapping
 from copy import copy
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Self
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.core.transaction import Transaction
+from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import current_language
 from keno.rules.calendar import next_scheduled
+from keno.rules.money import Cents
+from keno.rules.paytable import PayTable
 from keno.rules.records import LiveTicket
-from keno.store import draws, tickets
+from keno.rules.settings import ServerSettings
+from keno.store import live
 from keno.store.rows import Channel, DrawState, LiveDraw
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseTicket:
+    price: Cents
+    table: PayTable | None = None  # None for each player's own
+    spots: int = 0  # 0 for as many as each player usually picks
+
+    @property
+    def terms(self) -> str:
+        """A button holds this beside the price, so that it buys only what was shown with it."""
+        return f"{self.spots or ''}{'-' + self.table.digest if self.table else ''}"
+
+    @property
+    def chance_of_a_profit(self) -> Fraction | None:
+        """None if it depends on the player."""
+        if not (self.table and self.spots):
+            return None
+        profits = [hits for hits, pay in self.table.prizes(self.spots) if pay > 1]
+        return sum((self.table.chance(self.spots, hits) for hits in profits), Fraction())
+
+
+def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> HouseTicket:
+    """As near to the admins' choice as the server's tables and stakes allow."""
+    price, spots = min(max(settings.join_price, settings.min_stake), settings.max_stake), settings.join_spots
+    if not settings.join_table or not (tables := on_standard_board(offered)):
+        return HouseTicket(price=price, spots=spots)
+    table = tables.get(settings.join_table) or next(iter(tables.values()))
+    nearest = min(table.spots, key=lambda allowed: abs(allowed - spots))
+    return HouseTicket(price=price, table=table, spots=nearest if spots else 0)
+
 
 LOBBY_EDIT_DELAY = 5  # seconds for which the changes to a lobby are gathered into one edit
 
@@ -27,9 +65,9 @@ class LiveChannel:
     @classmethod
     async def load(cls, transaction: Transaction, server: int, id: int) -> Self:
         sql = transaction.sql
-        row = await draws.channel(sql, server, id)
-        taking_tickets = await draws.taking_tickets(sql, row, transaction.now)
-        return cls(transaction, row, taking_tickets, await draws.find(sql, server, id, row.last_settled))
+        row = await live.find_channel(sql, server, id)
+        taking_tickets = await live.draws_taking_tickets(sql, row, transaction.now)
+        return cls(transaction, row, taking_tickets, await live.find_draw(sql, server, id, row.last_settled))
 
     def draw_awaited_at(self, moment: int) -> int:
         """The last draw to be settled if that happened after `moment`, or else the one that follows it."""
@@ -66,11 +104,11 @@ class LiveChannel:
         return self.start_countdown(draw)
 
     async def save(self) -> None:
-        await draws.save(
+        await live.save_draws(
             self._transaction.sql, [draw for draw in self._draws if draw not in self._stored_draws]
         )
         if self.row != self._stored_row:
-            await draws.save_channel(self._transaction.sql, self.row)
+            await live.save_channel(self._transaction.sql, self.row)
 
 
 class TicketSales:
@@ -90,7 +128,7 @@ class TicketSales:
             sales._channels[server, channel] = await LiveChannel.load(transaction, server, channel)
         for server in {caller.server for caller in callers}:
             players = {caller.player for caller in callers if caller.server == server}
-            sales._count(await tickets.undrawn(transaction.sql, server, players))
+            sales._count(await live.undrawn_tickets(transaction.sql, server, players))
         return sales
 
     def channel_of(self, caller: Caller) -> LiveChannel:
@@ -114,7 +152,7 @@ class TicketSales:
         )
 
     async def save(self) -> None:
-        await tickets.save(self._transaction.sql, self._sold)
+        await live.save_tickets(self._transaction.sql, self._sold)
         for channel in self._channels.values():
             await channel.save()
 

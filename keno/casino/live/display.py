@@ -1,28 +1,29 @@
 """What a channel and its players are shown of a live draw. Nothing here writes."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
+from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
-from keno.casino.live.house_ticket import HouseTicket, house_ticket
+from keno.casino.live.channels import LOBBY_EDIT_DELAY, HouseTicket, house_ticket
 from keno.casino.live.jackpot import Jackpot
-from keno.casino.tickets.tables import on_standard_board
+from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
 from keno.rules.draw import Draw, commitment
 from keno.rules.money import Cents
 from keno.rules.records import LiveTicket
-from keno.rules.server_settings import ServerSettings
-from keno.rules.side_bets import SideBet
-from keno.rules.wager import Extras, Wager, settle
-from keno.store import draws, tickets
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import Extras, SideBet, Wager, settle
+from keno.store import live, servers
+from keno.store.live import Totals
 from keno.store.rows import DrawState, LiveDraw
-from keno.store.tickets import Totals
 
 NAMED_IN_LOBBY = 20
 TOP_WINNERS = 5
@@ -107,8 +108,8 @@ async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
         number=draw.number,
         closes_at=draw.closes_at or 0,
         commitment=commitment(draw.seed),
-        totals=await tickets.totals(casino.reader, draw),
-        players=tuple(await tickets.first_players(casino.reader, draw, NAMED_IN_LOBBY)),
+        totals=await live.ticket_totals(casino.reader, draw),
+        players=tuple(await live.first_players(casino.reader, draw, NAMED_IN_LOBBY)),
         jackpot=await jackpot.current(casino, draw.server),
     )
 
@@ -117,8 +118,8 @@ async def results(casino: Casino, draw: LiveDraw) -> Results:
     settings, together = await casino.settings(draw.server), await _sharing_a_message(casino, draw)
     return Results(
         settings=settings,
-        near_miss=_near_miss(await tickets.one_of_each_outcome(casino.reader, draw), draw.draw),
-        carried_on=await tickets.carried_on(casino.reader, draw),
+        near_miss=_near_miss(await live.one_of_each_outcome(casino.reader, draw), draw.draw),
+        carried_on=await live.carried_on(casino.reader, draw),
         house_ticket=house_ticket(settings, casino.config.offered_tables(settings)),
         draws=tuple([await result(casino, each) for each in together]),
         jackpot=await jackpot.current(casino, draw.server),
@@ -130,7 +131,7 @@ async def _sharing_a_message(casino: Casino, last: LiveDraw) -> list[LiveDraw]:
     """Draws in a row that held only carried tickets share a summary, while its first is recent."""
     first = last.number - MOST_DRAWS + 1
     together: list[LiveDraw] = []
-    for draw in await draws.between(casino.reader, last.server, last.channel, first, last.number):
+    for draw in await live.draws_between(casino.reader, last.server, last.channel, first, last.number):
         if together and not (
             _only_carried(together[0])
             and _only_carried(draw)
@@ -164,21 +165,23 @@ def _prize_with_one_more_hit(wager: Wager, draw: Draw) -> Cents:
 
 
 async def result(casino: Casino, draw: LiveDraw) -> DrawResult:
-    totals = await tickets.totals(casino.reader, draw)
+    totals = await live.ticket_totals(casino.reader, draw)
     return DrawResult(
         number=draw.number,
         balls=draw.drawn_balls,
         wheel=draw.draw.wheel if totals.multiplied else None,
         seed=draw.seed,
         totals=totals,
-        winners=tuple(await tickets.best_in_draw(casino.reader, draw, TOP_WINNERS)),
+        winners=tuple(await live.best_in_draw(casino.reader, draw, TOP_WINNERS)),
     )
 
 
 async def own_tickets(casino: Casino, caller: Caller, first: int, last: int) -> OwnTickets:
     """The player's tickets in those draws, with the balls of the latest in which they had any."""
     ahead = last + MOST_DRAWS
-    bought = await tickets.held(casino.reader, caller.server, caller.channel, caller.player, first, ahead)
+    bought = await live.tickets_held(
+        casino.reader, caller.server, caller.channel, caller.player, first, ahead
+    )
     if not (held := [ticket for ticket in bought if ticket.draw <= last]):
         raise Refused(NotInDraw(draw=last))
     draw = await drawn(casino, caller.server, caller.channel, held[-1].draw)
@@ -195,7 +198,7 @@ async def own_tickets(casino: Casino, caller: Caller, first: int, last: int) -> 
 async def commitments(casino: Casino, caller: Caller, first: int, last: int) -> dict[int, str]:
     """By draw."""
     await casino.heartbeat.catch_up()
-    if not (found := await draws.between(casino.reader, caller.server, caller.channel, first, last)):
+    if not (found := await live.draws_between(casino.reader, caller.server, caller.channel, first, last)):
         raise Refused(NoSuchDraw())
     return {draw.number: commitment(draw.seed) for draw in found}
 
@@ -205,7 +208,56 @@ async def drawn(casino: Casino, server: int, channel: int, number: int, seed_end
 
     A button gives the end of its draw's seed, since after a restore the same numbers come round again.
     """
-    draw = await draws.find(casino.reader, server, channel, number)
+    draw = await live.find_draw(casino.reader, server, channel, number)
     if not draw or draw.state != DrawState.DRAWN or not draw.seed.endswith(seed_ends):
         raise Refused(NoSuchDraw())
     return draw
+
+
+async def posts_due(casino: Casino) -> list[LiveDraw]:
+    """Open draws whose lobby is out of date, and closed draws whose animation or result is due."""
+    found = await live.draws_due(casino.reader, "lobby_due_at", casino.now())
+    found += await live.draws_due(casino.reader, "result_due_at", casino.now())
+    return sorted(found, key=lambda draw: draw.number)
+
+
+@asynccontextmanager
+async def _updating(
+    casino: Casino, draw: LiveDraw, trouble: str = ""
+) -> AsyncIterator[tuple[Transaction, LiveDraw]]:
+    """Reads the draw again, since it may have changed while Discord was being called."""
+    async with casino.transaction(draw.server) as transaction:
+        stored = await live.find_draw(transaction.sql, draw.server, draw.channel, draw.number) or draw
+        yield transaction, stored
+        await live.save_draws(transaction.sql, [stored])
+        await servers.set_trouble(transaction.sql, draw.server, draw.channel, trouble, transaction.now)
+
+
+async def lobby_posted(casino: Casino, draw: LiveDraw, message: int | None, tickets_shown: int) -> None:
+    async with _updating(casino, draw) as (transaction, stored):
+        stored.lobby_message, stored.lobby_due_at = message, None
+        if stored.state == DrawState.CALLED_OFF:
+            stored.result_due_at = transaction.now
+        elif not stored.is_over and (
+            stored.seed != draw.seed
+            or (await live.ticket_totals(transaction.sql, stored)).tickets != tickets_shown
+        ):
+            stored.lobby_due_at = transaction.now + LOBBY_EDIT_DELAY
+
+
+async def result_posted(
+    casino: Casino, draw: LiveDraw, message: int | None, edit_in: int | None = None
+) -> None:
+    async with _updating(casino, draw) as (transaction, stored):
+        stored.result_message = message
+        stored.result_due_at = None if edit_in is None else transaction.now + edit_in
+
+
+async def post_failed(casino: Casino, draw: LiveDraw, trouble: str, retry_in: int | None) -> None:
+    """Puts off the post that was due, or gives it up. The draw is played and paid all the same."""
+    async with _updating(casino, draw, trouble) as (transaction, stored):
+        retry_at = None if retry_in is None else transaction.now + retry_in
+        if draw.is_over:
+            stored.result_due_at = retry_at
+        elif not stored.is_over:
+            stored.lobby_due_at = retry_at

@@ -20,10 +20,10 @@ from keno.rules.calendar import next_scheduled
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT, Cents
 from keno.rules.records import Entry, Reason, Round
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, Wager
-from keno.store import jackpots, tickets
-from keno.store.jackpots import Contender
+from keno.store import live
+from keno.store.live import Contender
 from keno.store.rows import LiveDraw, PotReason, Server
 
 ENTRIES_A_DAY = 5
@@ -93,9 +93,7 @@ async def current(casino: Casino, server: int) -> Jackpot | None:
     row, now = await casino.server(server), casino.now()
     if not (settings := casino.config.settings_of(row)).jackpot:
         return None
-    best = await jackpots.best_contender(
-        casino.reader, server, await spoilers.last_moment_shown(casino, server)
-    )
+    best = await live.best_contender(casino.reader, server, await spoilers.last_moment_shown(casino, server))
     return Jackpot(
         pot=pot_of(row, settings),
         pays_at=row.jackpot_at or next_scheduled(settings.jackpot_time, now, settings.zone),
@@ -109,12 +107,12 @@ async def overview(casino: Casino, caller: Caller) -> JackpotOverview:
         raise Refused(JackpotOff())
     account = await casino.read(caller)
     sql, shown_by = casino.reader, await spoilers.last_moment_shown(casino, caller.server)
-    waiting = await tickets.undrawn(sql, caller.server, [caller.player])
+    waiting = await live.undrawn_tickets(sql, caller.server, [caller.player])
     return JackpotOverview(
         settings=account.settings,
         jackpot=jackpot,
-        draw_is_rolling=await jackpots.last_drawn_at(sql, caller.server) > shown_by,
-        past_wins=await jackpots.latest_wins(sql, caller.server, shown_by, PAST_WINS_SHOWN),
+        draw_is_rolling=await live.last_drawn_at(sql, caller.server) > shown_by,
+        past_wins=await live.latest_wins(sql, caller.server, shown_by, PAST_WINS_SHOWN),
         entries_left=_entries_left(
             account, waiting=sum(ticket.wager.is_ranked_by_luck for ticket in waiting)
         ),
@@ -182,7 +180,7 @@ async def enter(
         for each in drawn
     ]
     if settings.jackpot and contenders:
-        await jackpots.add_contenders(transaction.sql, contenders)
+        await live.add_contenders(transaction.sql, contenders)
         row.jackpot_at = row.jackpot_at or next_scheduled(settings.jackpot_time, closed_at, settings.zone)
 
 
@@ -191,14 +189,14 @@ async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bo
     settings = await casino.settings(server)
 
     async def winners() -> list[int]:
-        best = await jackpots.best_contender(casino.reader, server, casino.now())
+        best = await live.best_contender(casino.reader, server, casino.now())
         if not best or not _is_rare_enough(best, settings):
             return []
-        return [each.player for each in await jackpots.contenders_with_luck(casino.reader, server, best.luck)]
+        return [each.player for each in await live.contenders_with_luck(casino.reader, server, best.luck)]
 
     async def drop(players: Collection[int]) -> None:
         async with casino.transaction(server) as transaction:
-            await jackpots.remove_contenders(transaction.sql, server, players)
+            await live.remove_contenders(transaction.sql, server, players)
 
     if not await members.drop_leavers(look_up, server, placing=winners, drop=drop):
         return False
@@ -212,8 +210,8 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
     row, settings, sql = transaction.servers[server], transaction.settings(server), transaction.sql
     if row.jackpot_at is None or row.jackpot_at > by:
         return
-    last_drawn_at = await jackpots.last_drawn_at(sql, server)
-    if best := await jackpots.best_contender(sql, server, last_drawn_at):
+    last_drawn_at = await live.last_drawn_at(sql, server)
+    if best := await live.best_contender(sql, server, last_drawn_at):
         announce_at = last_drawn_at + ROLL_SECONDS
         if _is_rare_enough(best, settings):
             await _pay(transaction, server, best.luck, announce_at)
@@ -226,7 +224,7 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
 async def _pay(transaction: Transaction, server: int, winning_luck: int, announce_at: int) -> None:
     """Ties split the pot in whole cents. What is left over stays in it."""
     settings = transaction.settings(server)
-    winners = await jackpots.contenders_with_luck(transaction.sql, server, winning_luck)
+    winners = await live.contenders_with_luck(transaction.sql, server, winning_luck)
     if not (share := pot_of(transaction.servers[server], settings) // len(winners)):
         return
     owners = [Caller(server=server, player=winner.player) for winner in winners]
@@ -247,5 +245,5 @@ async def _pay(transaction: Transaction, server: int, winning_luck: int, announc
 
 
 async def end_contest(transaction: Transaction, server: int) -> None:
-    await jackpots.clear_contenders(transaction.sql, server)
+    await live.clear_contenders(transaction.sql, server)
     transaction.servers[server].jackpot_at = None

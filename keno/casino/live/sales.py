@@ -1,5 +1,7 @@
 """Selling tickets for a live draw."""
 
+import zlib
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
@@ -8,22 +10,20 @@ from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
-from keno.casino.live.channels import TicketSales, mark_lobby_outdated
-from keno.casino.live.house_ticket import HouseTicket, house_ticket
+from keno.casino.live.channels import HouseTicket, TicketSales, house_ticket, mark_lobby_outdated
 from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import BetInput, TicketDraft
+from keno.casino.tickets.drafts import BetInput, MovedToStandardBoard, TicketDraft
 from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
-from keno.casino.tickets.tables import MovedToStandardBoard
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.draw import commitment
 from keno.rules.money import Cents, Money
 from keno.rules.records import LiveTicket, Reason
-from keno.rules.server_settings import ServerSettings
-from keno.rules.side_bets import SideBet
-from keno.rules.wager import Extras, Wager
-from keno.store import draws, tickets
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import Extras, SideBet, Wager
+from keno.store import live
 from keno.store.rows import Request
 
 T = TypeVar("T")
@@ -142,8 +142,8 @@ async def join(
     It buys only at the `price`, and on the `terms` if any, that its button showed.
     """
     if draw is None:
-        channel = await draws.channel(casino.reader, caller.server, caller.channel)
-        coming = await draws.taking_tickets(casino.reader, channel, casino.now())
+        channel = await live.find_channel(casino.reader, caller.server, caller.channel)
+        coming = await live.draws_taking_tickets(casino.reader, channel, casino.now())
         draw = coming[0].number if coming else channel.last_committed + 1
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
@@ -213,7 +213,9 @@ async def once(
     if isinstance(result, Request):
         if not (serial := result.ticket_serial):  # the ticket was played as an instant round instead
             raise Refused(TicketClosed())
-        still_held = await tickets.exists(casino.reader, caller.server, caller.channel, caller.player, serial)
+        still_held = await live.ticket_exists(
+            casino.reader, caller.server, caller.channel, caller.player, serial
+        )
         raise Refused(if_repeated(serial=serial) if still_held else TicketRefunded(serial=serial))
     if isinstance(result, OpenTicket):
         return cast(T, await open_tickets.with_live_draw(casino, caller.server, result))
@@ -281,3 +283,79 @@ def _issue(account: Account, wager: Wager, numbers: range, *, cooldowns: int) ->
     account.post(Reason.LIVE_STAKE, -wager.total * len(numbers))
     drafts.note_played(account, wager, rounds=len(numbers), cooldowns=cooldowns)
     return SoldTicket(serial=ticket.serial, wager=wager, draws=numbers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """Several tickets that one press would buy. Nothing has been charged for them."""
+
+    settings: ServerSettings
+    drafts: tuple[TicketDraft, ...]
+    wagers: tuple[Wager, ...]  # one for each draft
+    terms: int  # a checksum of the drafts, which the button holds
+    bankroll: Cents
+    cautions: tuple[Message, ...]
+
+    @property
+    def total(self) -> Cents:
+        return sum(draft.total for draft in self.drafts)
+
+
+async def show_same_again(
+    casino: Casino, caller: Caller, draw: int, only: int | None = None
+) -> Offer | OpenTicket:
+    """It never buys. A lone ticket, or the one at position `only`, opens so that it can be changed."""
+    earlier = await _earlier_tickets(casino, caller, draw)
+    chosen = earlier if only is None else earlier[only : only + 1]
+
+    def decide(account: Account) -> Offer | OpenTicket:
+        limits.check_may_bet(account)
+        if len(chosen) > 1:
+            return _offer(account, chosen)
+        draft = chosen[0] if chosen else drafts.new(account)
+        return open_tickets.open_in_reply(account, replace(draft, live_channel=caller.channel, id=caller.key))
+
+    return await once(casino, caller, decide)
+
+
+async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) -> LiveReceipt | Offer:
+    """Buys all of an offer or none of it. The caller's key should be that of the offer's message."""
+    earlier = await _earlier_tickets(casino, caller, draw)
+
+    def decide(account: Account) -> LiveReceipt | Offer:
+        limits.check_may_bet(account)
+        if not earlier:  # the player has deleted their data since the offer
+            raise Refused(TicketClosed())
+        offer = _offer(account, earlier)
+        if offer.terms != terms:
+            return replace(offer, cautions=offer.cautions or (PriceChanged(),))
+        account.cautions.clear()  # they were shown with the offer
+        return sell(account, *offer.drafts)
+
+    return await once(casino, caller, decide)
+
+
+async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[TicketDraft]:
+    """From that draw or, since one result can cover several, from the player's last one shortly before."""
+    first, last = draw - 2 * MOST_DRAWS, draw + MOST_DRAWS
+    held = await live.tickets_held(casino.reader, caller.server, caller.channel, caller.player, first, last)
+    draws_of = Counter(ticket.serial for ticket in held)
+    latest = max((ticket.draw for ticket in held if draw - MOST_DRAWS < ticket.draw <= draw), default=None)
+    return [
+        replace(drafts.draft_of(ticket.wager), rounds=draws_of[ticket.serial], live_channel=caller.channel)
+        for ticket in held
+        if ticket.draw == latest
+    ]
+
+
+def _offer(account: Account, earlier: list[TicketDraft]) -> Offer:
+    offered = tuple(replace(each, table=drafts.table_for(account, each).name) for each in earlier)
+    terms = [(each.numbers, each.stake, each.rounds, each.table, each.extras.text) for each in offered]
+    return Offer(
+        settings=account.settings,
+        drafts=offered,
+        wagers=tuple(each.wager_on(account.config.tables[each.table]) for each in offered),
+        terms=zlib.crc32(repr(terms).encode()),
+        bankroll=account.bankroll,
+        cautions=tuple(dict.fromkeys(account.cautions)),
+    )

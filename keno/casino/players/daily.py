@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, check_eligible
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.core.eligibility import check_eligible
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import Cents
 from keno.rules.records import Reason
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 
 
 class DailyOff(Refusal):

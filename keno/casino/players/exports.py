@@ -2,25 +2,40 @@
 
 import csv
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from dataclasses import asdict
+from datetime import UTC, date, datetime
 from operator import attrgetter
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
+from keno.casino.core.account import Config
 from keno.casino.core.casino import Casino
-from keno.casino.core.config import Config
-from keno.casino.players import export_fields as fields
+from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
-from keno.rules.records import DIRECT_MESSAGES, LiveTicket
-from keno.store import ledger, nights, people, servers, tickets, wallets
+from keno.messages import WEEKDAYS
+from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_numbers
+from keno.rules.calendar import EVERY_DAY, ClockSchedule
+from keno.rules.draw import LiveOrigin, commitment
+from keno.rules.money import MILLICENTS_PER_CENT, Cents, plain_figure
+from keno.rules.night import Entrant, NightTicket
+from keno.rules.records import DIRECT_MESSAGES, AdminAction, Entry, LiveTicket, Round, SeasonPlace
+from keno.rules.settings import AMOUNTS, ServerSettings
+from keno.rules.wager import Extras, Wager
+from keno.store import ledger, live, nights, people, servers, wallets
 from keno.store.database import Sql
-from keno.store.rows import RetainedLimits, Wallet
+from keno.store.rows import RetainedLimits, RetiredSeed, Wallet
 
 Row = TypeVar("Row")
 
 _PAGE = 500
 _COLUMNS = ("server", "entry", "time_utc", "reason", "amount", "balance", "round", "other_player", "admin")
+
+
+Fields = dict[str, Any]
+
+
+NO_SERVER = "direct messages"
 
 
 async def export(casino: Casino, player: int, folder: Path) -> list[Path]:
@@ -42,30 +57,30 @@ async def _write_json(sql: Sql, config: Config, player: int, held: list[Wallet],
     summary = {
         "player": str(player),
         "units": _("Amounts are in each server's currency, to two decimal places. Times are in UTC."),
-        "break_ends": fields.iso_time(limits.break_until),
-        "data_last_deleted": fields.iso_time(limits.deleted_at),
-        "wallets": [fields.of_wallet(each, config.settings_of(found[each.server])) for each in held],
-        "honours": [fields.of_season_place(each) for each in await people.season_places(sql, player)],
+        "break_ends": iso_time(limits.break_until),
+        "data_last_deleted": iso_time(limits.deleted_at),
+        "wallets": [of_wallet(each, config.settings_of(found[each.server])) for each in held],
+        "honours": [of_season_place(each) for each in await people.season_places(sql, player)],
         "nights": [
-            fields.of_night(each, await nights.tickets_of(sql, each))
+            of_night(each, await nights.tickets_of(sql, each))
             for each in await nights.entries_of(sql, player)
         ],
-        "admin_actions": [fields.of_action(each) for each in await people.actions(sql, player)],
+        "admin_actions": [of_action(each) for each in await people.actions(sql, player)],
     }
     entries = _rows(sql, held, ledger.entries, last=attrgetter("entries"))
     rounds = _rows(sql, held, ledger.rounds, last=attrgetter("rounds"))
     seeds = _rows(sql, held, ledger.retired_seeds, last=attrgetter("seed_number"))
     # The object is left open, and the long lists are added to it with a record on each line.
     file.write(json.dumps(summary, indent=1, ensure_ascii=False).removesuffix("\n}"))
-    await _write_list(file, "entries", entries, fields.of_entry)
-    await _write_list(file, "rounds", rounds, fields.of_round)
-    await _write_list(file, "revealed_seeds", seeds, fields.of_seed)
-    await _write_list(file, "live_tickets", _live_tickets(sql, player), fields.of_live_ticket)
+    await _write_list(file, "entries", entries, of_entry)
+    await _write_list(file, "rounds", rounds, of_round)
+    await _write_list(file, "revealed_seeds", seeds, of_seed)
+    await _write_list(file, "live_tickets", _live_tickets(sql, player), of_live_ticket)
     file.write("\n}\n")
 
 
 async def _write_list(
-    file: TextIO, name: str, rows: AsyncIterator[Row], describe: Callable[[Row], fields.Fields]
+    file: TextIO, name: str, rows: AsyncIterator[Row], describe: Callable[[Row], Fields]
 ) -> None:
     file.write(f',\n "{name}": [')
     comma = ""
@@ -81,12 +96,12 @@ async def _write_csv(sql: Sql, held: list[Wallet], file: TextIO) -> None:
     async for entry in _rows(sql, held, ledger.entries, last=attrgetter("entries")):
         # A spreadsheet would round a bare id to 15 digits, and not take a time with a T and a Z for a date.
         for_spreadsheets = {
-            "server": f"id {entry.server}" if entry.server else fields.NO_SERVER,
+            "server": f"id {entry.server}" if entry.server else NO_SERVER,
             "other_player": entry.counterparty and f"id {entry.counterparty}",
             "admin": entry.actor and f"id {entry.actor}",
             "time_utc": f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}",
         }
-        writer.writerow(fields.of_entry(entry) | for_spreadsheets)
+        writer.writerow(of_entry(entry) | for_spreadsheets)
 
 
 async def _retained_limits(sql: Sql, config: Config, player: int) -> RetainedLimits:
@@ -111,5 +126,263 @@ async def _rows(
 
 
 async def _live_tickets(sql: Sql, player: int) -> AsyncIterator[LiveTicket]:
-    for ticket in await tickets.of_player(sql, player):
+    for ticket in await live.tickets_of_player(sql, player):
         yield ticket
+
+
+def iso_time(moment: int) -> str | None:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}" if moment else None
+
+
+def _id(number: int | None) -> str | None:
+    """As text, since many JSON readers round numbers that long."""
+    return str(number) if number else None
+
+
+def _server(number: int) -> str:
+    return _id(number) or NO_SERVER
+
+
+def of_wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
+    return {
+        "server": _server(wallet.server),
+        "currency": settings.symbol,
+        "bankroll": plain_figure(wallet.bankroll),
+        "can_give": plain_figure(most_to_give(wallet, settings)),
+        "rounds_played": wallet.rounds,
+        "staked": plain_figure(wallet.staked),
+        "won": plain_figure(wallet.won),
+        "expected_to_win": plain_figure(wallet.expected // MILLICENTS_PER_CENT),
+        "best_win": plain_figure(wallet.best_win),
+        "luckiest_ticket": _luckiest_ticket(wallet),
+        "season_net": plain_figure(wallet.season_net),
+        "season_rounds": wallet.season_rounds,
+        "nights_won": wallet.nights_won,
+        "reminded_of_nights": bool(wallet.night_reminder),
+        "last_daily_claim": date.fromordinal(wallet.daily_day).isoformat() if wallet.daily_day else None,
+        "daily_streak": wallet.streak,
+        "chosen_pay_table": wallet.chosen_table or None,
+        "saved_numbers": [_saved_set(*each) for each in json.loads(wallet.saved_numbers or "{}").items()],
+        "last_ticket": _last_ticket(wallet),
+        "open_ticket": _open_ticket(json.loads(wallet.draft)) if wallet.draft else None,
+        "seed_in_use": _seed_in_use(wallet),
+    }
+
+
+def _luckiest_ticket(wallet: Wallet) -> Fields | None:
+    if not wallet.luck:
+        return None
+    best = catch_with_luck(wallet.luck)
+    odds = round(float(1 / chance_at_least(STANDARD_BOARD, best.spots, best.hits)), 1)
+    return {"spots": best.spots, "hits": best.hits, "odds_one_in": odds}
+
+
+def _saved_set(name: str, stored: str) -> Fields:
+    groups = [parse_numbers(group) for group in stored.split("/")]
+    return {"name": name, "groups": groups} if len(groups) > 1 else {"name": name, "numbers": groups[0]}
+
+
+def _last_ticket(wallet: Wallet) -> Fields | None:
+    if not wallet.last_table:
+        return None
+    extras = Extras.from_text(wallet.last_extras)
+    numbers = extras.ways.numbers if extras.ways else parse_numbers(wallet.last_numbers)
+    return {
+        "time": iso_time(wallet.played_at),
+        "stake": plain_figure(wallet.last_stake * extras.stakes),
+        "numbers": () if extras.side_bet else numbers,
+        "pay_table": wallet.last_table,
+        **_extras(extras, wallet.last_stake),
+    }
+
+
+def _open_ticket(draft: Mapping[str, Any]) -> Fields:
+    extras = Extras.from_text(draft.get("extras", ""))
+    return {
+        "time": iso_time(draft["opened_at"]),
+        "stake": plain_figure(draft["stake"] * extras.stakes),
+        "numbers": draft["numbers"],
+        "pay_table": draft["table"],
+        "rounds": draft["rounds"],
+        "stop_on_win": draft["stop_on_win"],
+        "live_channel": _id(draft["live_channel"]),
+        **_extras(extras, draft["stake"]),
+    }
+
+
+def _seed_in_use(wallet: Wallet) -> Fields:
+    """The server seeds are secret, so only their commitments are given."""
+    return {
+        "seed": wallet.seed_number,
+        "commitment": commitment(wallet.seed) if wallet.seed else None,
+        "next_commitment": commitment(wallet.next_seed) if wallet.next_seed else None,
+        "client_seed": wallet.client_seed or None,
+        "next_nonce": wallet.nonce,
+    }
+
+
+def of_entry(entry: Entry) -> Fields:
+    return {
+        "server": _server(entry.server),
+        "entry": entry.number,
+        "time": iso_time(entry.at),
+        "reason": entry.reason,
+        "amount": plain_figure(entry.amount),
+        "balance": plain_figure(entry.balance),
+        "round": entry.round,
+        "other_player": _id(entry.counterparty),
+        "admin": _id(entry.actor),
+    }
+
+
+def _wager(wager: Wager) -> Fields:
+    """The stake is always the whole cost, so that stakes add up to what the wallet has staked."""
+    fields: Fields = {
+        "stake": plain_figure(wager.total),
+        "numbers": wager.numbers,
+        "pay_table": wager.table.name,
+    }
+    if wager.table.board != STANDARD_BOARD:
+        fields["board"] = asdict(wager.table.board)
+    return fields | _extras(wager.extras, wager.stake)
+
+
+def _extras(extras: Extras, stake: Cents) -> Fields:
+    """Only those that it has."""
+    fields: Fields = {}
+    if extras.ways:
+        fields["groups"] = extras.ways.groups
+        fields["ways"] = [{"spots": spots, "count": count} for spots, count in extras.ways.counts.items()]
+        fields["stake_on_each_way"] = plain_figure(stake)
+    if extras.side_bet:
+        fields["side_bet"] = extras.side_bet
+    if extras.multiplier:
+        fields["multiplier"] = True
+    return fields
+
+
+def of_round(played: Round) -> Fields:
+    origin = played.draw.origin
+    source: Fields = (
+        {"live_channel": _id(origin.channel), "live_draw": origin.number}
+        if isinstance(origin, LiveOrigin)
+        else {"seed": origin.seed_number, "nonce": origin.nonce}
+    )
+    return {
+        "server": _server(played.server),
+        "round": played.number,
+        "time": iso_time(played.at),
+        **_wager(played.wager),
+        "drawn": played.draw.balls,
+        **({"wheel": played.draw.wheel} if played.wager.extras.multiplier else {}),
+        "hits": played.outcome.hits,
+        "prize": plain_figure(played.outcome.prize),
+        **source,
+    }
+
+
+def of_seed(seed: RetiredSeed) -> Fields:
+    return {
+        "server": _server(seed.server),
+        "seed": seed.number,
+        "server_seed": seed.seed,
+        "commitment": commitment(seed.seed),
+        "client_seed": seed.client_seed,
+        "replaced_by_the_bot": iso_time(seed.replaced_at),
+    }
+
+
+def of_live_ticket(ticket: LiveTicket) -> Fields:
+    return {
+        "server": _server(ticket.server),
+        "live_channel": _id(ticket.channel),
+        "live_draw": ticket.draw,
+        "ticket": ticket.serial,
+        **_wager(ticket.wager),
+        "hits": ticket.outcome and ticket.outcome.hits,
+        "prize": ticket.outcome and plain_figure(ticket.outcome.prize),
+        "round": ticket.round,
+    }
+
+
+def of_night(entrant: Entrant, tickets: Sequence[NightTicket]) -> Fields:
+    return {
+        "server": _server(entrant.server),
+        "night": entrant.night,
+        "ticket": entrant.serial,
+        "numbers": parse_numbers(entrant.numbers),
+        "withdrawn": bool(entrant.withdrawn),
+        "won": bool(entrant.won),
+        "prize": plain_figure(entrant.prize),
+        "draws": [
+            {
+                "draw": ticket.draw,
+                "numbers": parse_numbers(ticket.numbers),
+                "hits": ticket.hits,
+                "points": plain_figure(ticket.score),
+                "place": ticket.place,
+            }
+            for ticket in tickets
+        ],
+    }
+
+
+def of_season_place(winner: SeasonPlace) -> Fields:
+    return {
+        "server": _server(winner.server),
+        "season": winner.season,
+        "time": iso_time(winner.at),
+        "place": winner.place,
+        "net": plain_figure(winner.net),
+    }
+
+
+def of_action(action: AdminAction) -> Fields:
+    return {
+        "server": _server(action.server),
+        "time": iso_time(action.at),
+        "action": action.kind,
+        "admin": _id(action.actor),
+        "player": _id(action.target),
+        "currency": action.symbol,
+        "details": _details(json.loads(action.detail)),
+    }
+
+
+def _details(stored: Mapping[str, Any]) -> Fields:
+    return dict(_detail(name, value) for name, value in stored.items())
+
+
+def _detail(name: str, value: Any) -> tuple[str, Any]:
+    """The name and value to export. What an action changed is a bankroll, a schedule or some settings."""
+    match name, value:
+        case "before" | "after", int():
+            return f"bankroll_{name}", plain_figure(value)
+        case "before" | "after" | "schedule" | "jackpot_time", str():
+            return name, _schedule(value)
+        case _, dict():
+            return name, _details(value)
+        case _, int() if name in (*AMOUNTS, "amount", "pot", "pool"):
+            return name, plain_figure(value)
+        case "channel" | "log_channel" | "season_channel" | "champion_role" | "required_role" | "role", _:
+            return name, _id(value)
+        case "starts_at", int():
+            return name, iso_time(value)
+        case "channels", _:
+            return name, [_id(channel) for channel in value]
+        case "cooldown", _:
+            return "cooldown_seconds", value
+        case "rows", _:
+            return "bankrolls", value
+    return name, value
+
+
+def _schedule(stored: str) -> Fields | None:
+    if not stored:
+        return None
+    if stored.isdecimal():
+        return {"every_minutes": int(stored)}
+    schedule = ClockSchedule.from_stored(stored)
+    if schedule.weekdays == EVERY_DAY:
+        return {"daily_at": stored}
+    return {"at": f"{schedule.at:%H:%M}", "on": [WEEKDAYS[day] for day in sorted(schedule.weekdays)]}

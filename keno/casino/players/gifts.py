@@ -12,7 +12,7 @@ from keno.parsing.amounts import read_amount, share_of
 from keno.refusals import Refusal, Refused
 from keno.rules.money import MAX_BANKROLL, Cents, Money
 from keno.rules.records import Reason
-from keno.rules.server_settings import GiftRule, ServerSettings
+from keno.rules.settings import GiftRule, ServerSettings
 from keno.store.rows import Wallet
 
 

@@ -3,21 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from keno.casino.core import limits
+from keno.casino.core import limits, spoilers
+from keno.casino.core.account import unmet_requirements
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.core.eligibility import unmet_requirements
 from keno.casino.core.limits import OnABreak, OutOfMoney
-from keno.casino.core.spoilers import check_not_rolling
-from keno.casino.instant.receipts import RoundGone
+from keno.casino.core.spoilers import BallsRolling, check_not_rolling
+from keno.casino.instant.play import RoundGone
+from keno.casino.players import proofs
+from keno.casino.players.proofs import Proof
+from keno.casino.tickets import own_numbers
+from keno.casino.tickets.own_numbers import BallCounts
 from keno.refusals import Refusal, Refused
+from keno.rules.board import Catch, catch_with_luck
 from keno.rules.calendar import as_datetime
+from keno.rules.draw import LiveOrigin
 from keno.rules.money import Cents, Millicents
-from keno.rules.odds import Catch, catch_with_luck
 from keno.rules.records import Entry, Round
-from keno.rules.server_settings import ServerSettings
-from keno.store import history, ledger, tickets
-from keno.store.history import Run as Run
+from keno.rules.settings import ServerSettings
+from keno.store import ledger, live
+from keno.store.rows import DrawnBalls, Run
 
 PAGE_SIZE = 10
 RUN_PAGE_SIZE = 20
@@ -72,7 +77,7 @@ class Stats:
 async def balance(casino: Casino, caller: Caller) -> Balance:
     account = await casino.read(caller)
     break_until = account.retained.break_until
-    undrawn = await tickets.undrawn(casino.reader, caller.server, [caller.player])
+    undrawn = await live.undrawn_tickets(casino.reader, caller.server, [caller.player])
     return Balance(
         settings=account.settings,
         bankroll=account.bankroll,
@@ -112,7 +117,7 @@ async def _wins(casino: Casino, owner: Caller, ahead: range) -> tuple[Sequence[E
     """A page of the entries `ahead`, and the part of that range that it used up."""
     if not (searched := ahead[:_SEARCHED_FOR_WINS]):
         return [], searched
-    wins = await history.wins(casino.reader, owner.server, owner.player, searched, PAGE_SIZE + 1)
+    wins = await ledger.wins(casino.reader, owner.server, owner.player, searched, PAGE_SIZE + 1)
     if len(wins) > PAGE_SIZE:
         return wins[:-1], searched[: searched.index(wins[-1].number)]
     return wins, searched
@@ -129,9 +134,9 @@ async def _entries_and_runs(
         entries = await ledger.entries(sql, server, player, min(wanted), max(wanted))
         if not entries:  # deleted just now
             break
-        runs = await history.runs_with(sql, server, player, {entry.round for entry in entries if entry.round})
+        runs = await ledger.runs_with(sql, server, player, {entry.round for entry in entries if entry.round})
         for entry in entries[:: ahead.step]:
-            if entry.round in runs and (run := await history.fold(sql, entry, runs[entry.round])):
+            if entry.round in runs and (run := await ledger.fold(sql, entry, runs[entry.round])):
                 shown.append(run)
                 used = abs((run.last_entry if ahead.step > 0 else run.first_entry) - ahead.start) + 1
                 break
@@ -143,7 +148,7 @@ async def _entries_and_runs(
 async def run_page(casino: Casino, caller: Caller, first: int) -> RunPage:
     """The rounds of a run, from round `first` on."""
     sql, server, player = casino.reader, caller.server, caller.player
-    run = (await history.runs_with(sql, server, player, [first])).get(first, range(0))
+    run = (await ledger.runs_with(sql, server, player, [first])).get(first, range(0))
     rounds = await ledger.rounds(sql, server, player, first, min(first + RUN_PAGE_SIZE, run.stop) - 1)
     if not rounds:
         raise Refused(RoundGone())
@@ -169,3 +174,54 @@ async def stats(casino: Casino, caller: Caller) -> Stats:
         luckiest=catch_with_luck(wallet.luck) if wallet.luck else None,
         bankrolls=tuple(bankrolls or [wallet.bankroll]),
     )
+
+
+DRAWS_ON_A_PAGE = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChannelDraws:
+    counted: BallCounts  # in the latest draws, whatever the page
+    draws: tuple[DrawnBalls, ...]  # the latest first
+    has_newer: bool
+    has_older: bool
+    may_bet: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnRounds:
+    counted: BallCounts  # on the board of the player's usual table
+    channel_has_draws: bool
+    may_bet: bool
+
+
+async def channel_draws(casino: Casino, caller: Caller, last: int = 0) -> ChannelDraws | OwnRounds:
+    """The page that ends at draw `last`, or the latest. With no draws to show, it gives `of_player`."""
+    latest = shown = await own_numbers.shown_draws(casino, caller)
+    if last:
+        shown = await own_numbers.shown_draws(casino, caller, most=DRAWS_ON_A_PAGE + 1, before=last + 1)
+    if not shown:
+        return await own_rounds(casino, caller)
+    return ChannelDraws(
+        counted=own_numbers.count_draws(latest),
+        draws=tuple(shown[:DRAWS_ON_A_PAGE]),
+        has_newer=shown[:1] != latest[:1],
+        has_older=len(shown) > DRAWS_ON_A_PAGE,
+        may_bet=not limits.obstacles(await casino.read(caller)),
+    )
+
+
+async def own_rounds(casino: Casino, caller: Caller) -> OwnRounds:
+    account = await casino.read(caller)
+    return OwnRounds(
+        counted=await own_numbers.count_own_rounds(casino, caller, own_numbers.usual_board(account)),
+        may_bet=not limits.obstacles(account),
+        channel_has_draws=bool(await own_numbers.shown_draws(casino, caller, most=1)),
+    )
+
+
+async def verify_past_draw(casino: Casino, caller: Caller, number: int) -> Proof:
+    """After a restore, a listed number may have come round again, and be rolling."""
+    if (caller.channel, number) in await spoilers.rolling_draws(casino, caller.server):
+        raise Refused(BallsRolling())
+    return await proofs.verify_draw(casino, caller.server, LiveOrigin(channel=caller.channel, number=number))

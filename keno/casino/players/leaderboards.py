@@ -7,7 +7,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE, LookUp, Names
 from keno.casino.players.history import PAGE_SIZE
 from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, week_of
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.store import ranks
 from keno.store.ranks import Rank
 from keno.store.rows import Membership

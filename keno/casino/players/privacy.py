@@ -5,7 +5,7 @@ import json
 from keno.casino.core.account import FIELDS_KEPT_AFTER_DELETION
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import AlreadyDone, Transaction
-from keno.casino.live.refunds import refund
+from keno.casino.live.settlement import refund
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import DAY

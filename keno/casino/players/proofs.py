@@ -6,16 +6,17 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import check_not_rolling
-from keno.casino.instant.receipts import RoundGone
+from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
 from keno.i18n import N_
 from keno.parsing.text import read_phrase
 from keno.refusals import Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Board
 from keno.rules.draw import Draw, LiveOrigin, Seeds, commitment, live_client_seed, make_draw
+from keno.rules.night import Night, NightDraw, night_wager
 from keno.rules.records import Round
 from keno.rules.wager import settle
-from keno.store import ledger, tickets
+from keno.store import ledger, live, nights
 
 
 class NoRounds(Refusal):
@@ -162,7 +163,7 @@ def _with_round(proof: Proof, played: Round) -> Proof:
 
 async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
     stored = await display.drawn(casino, server, origin.channel, origin.number)
-    sold, draw = await tickets.in_draw(casino.reader, stored), stored.draw
+    sold, draw = await live.tickets_in_draw(casino.reader, stored), stored.draw
     lines = tuple(ticket.line for ticket in sold)
     return Proof(
         seeds=stored.seeds,
@@ -170,5 +171,20 @@ async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
         matches_record=live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls,
         ticket_lines=lines,
         uses_wheel=any(ticket.wager.extras.multiplier for ticket in sold),
+        seed_replaced_at=stored.seed_replaced_at,
+    )
+
+
+async def verify_night_draw(casino: Casino, night: Night, stored: NightDraw) -> Proof:
+    table = await nights.table(casino.reader, night)
+    tickets = await nights.tickets(casino.reader, night, stored.number)
+    lines = tuple(night_wager(each.numbers, table).ticket_line(each.serial) for each in tickets)
+    draw = make_draw(table.board, stored.seeds, LiveOrigin(channel=night.channel, number=stored.number))
+    as_recorded = live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls
+    return Proof(
+        seeds=stored.seeds,
+        recomputed=draw,
+        matches_record=as_recorded,
+        ticket_lines=lines,
         seed_replaced_at=stored.seed_replaced_at,
     )

@@ -1,7 +1,7 @@
-"""A draft is a ticket that has not been paid for. A wallet holds one at most."""
+"""Which pay table a ticket is played on."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -10,17 +10,160 @@ from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.tickets import own_numbers, picks, tables
-from keno.casino.tickets.picks import Picks
+from keno.casino.tickets import own_numbers
 from keno.i18n import N_
+from keno.parsing.numbers import (
+    check_on_board,
+    check_spots,
+    check_ways,
+    is_shortcut,
+    numbers_named,
+    random_numbers,
+    read_groups,
+    read_numbers,
+    read_ways,
+    split_groups,
+)
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.text import normalize
-from keno.refusals import Caution, Message, OneOf, Reasons, Refused
-from keno.rules.board import Numbers, format_numbers, parse_numbers
+from keno.refusals import Caution, Message, OneOf, Reasons, Refusal, Refused
+from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, Board, Numbers, format_numbers, parse_numbers
 from keno.rules.calendar import MINUTE
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
-from keno.rules.wager import NO_EXTRAS, Extras, Wager
+from keno.rules.wager import (
+    MAX_NUMBERS,
+    MAX_WAYS,
+    NO_EXTRAS,
+    Extras,
+    SideBet,
+    Wager,
+    Ways,
+    kings,
+    playable_ways,
+)
+
+
+class OtherBoard(Refusal):
+    sentence = N_("Live draws and side bets draw 20 of 80 numbers, so they can't be played on {table}.")
+    table: str
+
+
+class MovedToStandardBoard(Caution):
+    sentence = N_("Live draws draw 20 of 80 numbers, so this ticket is on {table}.")
+    table: str
+
+
+def on_standard_board(offered: Mapping[str, PayTable]) -> dict[str, PayTable]:
+    return {name: table for name, table in offered.items() if table.board == STANDARD_BOARD}
+
+
+def check_standard_board(table: PayTable) -> None:
+    if table.board != STANDARD_BOARD:
+        raise Refused(OtherBoard(table=table.name))
+
+
+def standard_table(account: Account, wanted: PayTable) -> PayTable:
+    """`wanted`, or the first table offered in its place if it has another board."""
+    if wanted.board != STANDARD_BOARD:
+        wanted = next(iter(on_standard_board(account.offered_tables).values()), wanted)
+    check_standard_board(wanted)
+    return wanted
+
+
+class WaysNeedNumbers(Refusal):
+    sentence = N_("Ways are made of numbers, so give some numbers too, or leave out the ways.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picks:
+    numbers: Numbers = ()
+    ways: Ways | None = None
+    side_bet: SideBet | None = None
+    chosen: Numbers = ()  # those of its numbers that the player chose one by one, which a quick pick keeps
+
+    @property
+    def groups(self) -> tuple[Numbers, ...]:
+        return self.ways.groups if self.ways else kings(self.numbers)
+
+
+def read_side_bet(typed: str) -> SideBet | None:
+    word = normalize(typed)
+    return next((side_bet for side_bet in SideBet if side_bet == word), None)
+
+
+def read_picks(before: Picks, numbers: str | None, ways: str | None, table: PayTable, last: Numbers) -> Picks:
+    """`before`, with what was typed. New numbers drop its ways, and `last` is what `same` stands for."""
+    picks, has_ways = before, bool(ways and ways.strip())
+    if numbers is not None:
+        if side_bet := read_side_bet(numbers):
+            picks = Picks(side_bet=side_bet)
+        elif len(split_groups(numbers)) > 1:
+            grouped = Ways(groups=read_groups(numbers, table.board, table.spots), spots=())
+            picks = Picks(numbers=grouped.numbers, ways=grouped, chosen=grouped.numbers)
+        else:
+            allowed = range(1, MAX_NUMBERS + 1) if has_ways else table.spots
+            listed = read_numbers(numbers, allowed, last, board=table.board)
+            chosen = numbers_named(numbers, allowed, table.board) if is_shortcut(numbers) else listed
+            picks = Picks(numbers=listed, chosen=chosen)
+    elif ways is None:
+        return picks
+    if has_ways and not picks.numbers:
+        raise Refused(WaysNeedNumbers())
+    if has_ways or (picks.ways and picks.ways.has_groups):
+        return replace(picks, ways=read_ways(ways or "", picks.groups, table.spots))
+    return replace(picks, ways=None)
+
+
+def check_picks(wager: Wager) -> None:
+    table = wager.table
+    check_on_board(wager.numbers, table.spots, table.board)
+    if wager.extras.ways:
+        check_ways(wager.extras.ways, table.spots)
+    elif not wager.extras.side_bet:
+        check_spots(wager.spots, table.spots, board=table.board)
+
+
+def most_numbers(picks: Picks, table: PayTable) -> int:
+    return MAX_NUMBERS if picks.ways else max(*table.spots, USUAL_MAX_SPOTS)
+
+
+def with_numbers(before: Picks, numbers: Collection[int], table: PayTable) -> Picks:
+    """On a way ticket, the groups keep what is left of them, and each new number is a king."""
+    added = set(numbers).difference(before.numbers)
+    chosen = added.union(set(before.chosen).intersection(numbers))
+    picks = Picks(numbers=tuple(sorted(numbers)), chosen=tuple(sorted(chosen)))
+    if not before.ways or not numbers:
+        return picks
+    kept = (set(group).intersection(numbers) for group in before.groups)
+    return replace(picks, ways=_regrouped(before, [*kept, *kings(added)], table))
+
+
+def with_group(before: Picks, numbers: Collection[int], table: PayTable) -> Picks:
+    """Takes these of its numbers out of their groups, and makes one group of them."""
+    if not (joined := set(before.numbers).intersection(numbers)):
+        return before
+    others = (set(group) - joined for group in before.groups)
+    return replace(before, ways=_regrouped(before, [*others, joined], table))
+
+
+def _regrouped(before: Picks, groups: Iterable[Collection[int]], table: PayTable) -> Ways:
+    """With the sizes of way that can still be played. If they now make too many, with none."""
+    ordered = tuple(sorted(tuple(sorted(group)) for group in groups if group))
+    playable = playable_ways(ordered, table.spots)
+    sizes = before.ways.spots if before.ways else ()
+    ways = Ways(groups=ordered, spots=tuple(size for size in sizes if size in playable))
+    return ways if ways.count <= MAX_WAYS else replace(ways, spots=())
+
+
+def shuffled(before: Picks, board: Board) -> Picks:
+    """The same bet, with a random number in place of each that the player did not choose."""
+    old = [number for number in before.numbers if number not in before.chosen]
+    new_for = dict(zip(old, random_numbers(board, len(old), before.chosen), strict=True))
+    groups = tuple(sorted(tuple(sorted(new_for.get(n, n) for n in group)) for group in before.groups))
+    numbers = tuple(sorted(number for group in groups for number in group))
+    return replace(before, numbers=numbers, ways=before.ways and replace(before.ways, groups=groups))
+
 
 PAIRING_TIME = 5 * MINUTE  # within which `bet` and `pick` together play a round with no press on Play
 
@@ -169,7 +312,7 @@ def fitted(account: Account, draft: TicketDraft, table: PayTable) -> TicketDraft
     draft, numbers = replace(draft, table=table.name), [n for n in draft.numbers if n in table.board.numbers]
     if len(numbers) < len(draft.numbers):
         account.cautions.append(NumbersTakenOff(balls=table.board.balls))
-    return draft.with_picks(picks.with_numbers(draft.picks, numbers, table)) if draft.numbers else draft
+    return draft.with_picks(with_numbers(draft.picks, numbers, table)) if draft.numbers else draft
 
 
 def as_one_round(draft: TicketDraft) -> TicketDraft:
@@ -212,9 +355,9 @@ def offered_table(account: Account, name: str) -> PayTable:
 def table_for(account: Account, draft: TicketDraft) -> PayTable:
     """The `offered_table`, or one in its place for a live ticket or side bet if it has another board."""
     own = offered_table(account, draft.table)
-    table = tables.standard_table(account, own) if draft.needs_standard_board else own
+    table = standard_table(account, own) if draft.needs_standard_board else own
     if table is not own and not draft.extras.side_bet:  # which pays the same on every table
-        account.cautions.append(tables.MovedToStandardBoard(table=table.name))
+        account.cautions.append(MovedToStandardBoard(table=table.name))
     return table
 
 
@@ -273,7 +416,7 @@ def fill(account: Account, draft: TicketDraft, typed: BetInput) -> TicketDraft:
         with suppress(Refused):  # text that is too long, which `picks.read` refuses below
             numbers, ways = own_numbers.expand_same(account, own_numbers.resolve(account, typed.numbers))
             typed = replace(typed, numbers=numbers, ways=ways if typed.ways is None else typed.ways)
-            draft = draft.with_picks(Picks(side_bet=picks.read_side_bet(typed.numbers or "")))
+            draft = draft.with_picks(Picks(side_bet=read_side_bet(typed.numbers or "")))
     # If the table is refused, the numbers are still checked, on the one that takes the most.
     table = max(account.offered_tables.values(), key=lambda each: (each.board.balls, len(each.spots)))
     with reasons.collecting():
@@ -281,11 +424,11 @@ def fill(account: Account, draft: TicketDraft, typed: BetInput) -> TicketDraft:
             table = read_table(account.offered_tables, typed.table)
             draft, account.wallet.chosen_table = replace(draft, table=table.name), table.name
             if draft.needs_standard_board:
-                tables.check_standard_board(table)
+                check_standard_board(table)
         table = table_for(account, draft)
     with about_picks.collecting():
         last = parse_numbers(account.wallet.last_numbers)
-        draft = draft.with_picks(picks.read(draft.picks, typed.numbers, typed.ways, table, last))
+        draft = draft.with_picks(read_picks(draft.picks, typed.numbers, typed.ways, table, last))
     with reasons.collecting():
         limits.check_rounds(draft.rounds, draft.most_rounds)
     with reasons.collecting():
@@ -317,12 +460,12 @@ def checked_wager(account: Account, draft: TicketDraft) -> Wager:
     """Refuses a draft that can't be paid for as it stands. Its table must be one that is offered."""
     wager, reasons = draft.wager_on(account.config.tables[draft.table]), Reasons()
     if draft.needs_standard_board:
-        tables.check_standard_board(wager.table)
+        check_standard_board(wager.table)
     if stakes := wager.extras.stakes:  # a way ticket with none is refused for its picks
         with reasons.collecting():
             limits.check_stake(account, wager.stake, draft.times_paid, stakes)
     with reasons.collecting():
-        picks.check(wager)
+        check_picks(wager)
     reasons.raise_if_any()
     return wager
 

@@ -1,22 +1,23 @@
 """The menus and buttons that change an open ticket. None of them moves money."""
 
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.tickets import drafts, open_tickets, picks
-from keno.casino.tickets.drafts import BetInput, Half, TicketDraft
+from keno.casino.tickets import drafts, open_tickets
+from keno.casino.tickets.drafts import BetInput, Half, Picks, TicketDraft
 from keno.casino.tickets.open_tickets import OpenTicket, TicketChanged, TicketClosed
-from keno.casino.tickets.picks import Picks
 from keno.i18n import N_, Nn_
-from keno.parsing.numbers import random_numbers, spots_to_fill
-from keno.refusals import Caution, Refused
-from keno.rules.board import Numbers
+from keno.parsing.numbers import check_spots, random_numbers, spots_to_fill
+from keno.refusals import Caution, Refusal, Refused
+from keno.rules.board import Numbers, parse_numbers, usual_spots
 from keno.rules.money import part_of
+from keno.rules.paytable import PayTable
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import NO_EXTRAS
 
 
@@ -60,7 +61,7 @@ def with_quick_pick(account: Account, draft: TicketDraft) -> TicketDraft:
     kept = tuple(number for number in draft.chosen if number in table.board.numbers)
     draft, count = replace(draft, table=table.name, chosen=kept), len(draft.numbers)
     if len(kept) < count and (draft.extras.ways or count in table.spots):
-        return _with_picks(draft, picks.shuffled(draft.picks, table.board))
+        return _with_picks(draft, drafts.shuffled(draft.picks, table.board))
     if draft.extras.ways or (missing := spots_to_fill(table.spots, len(kept)) - len(kept)) < 1:
         account.cautions.append(NothingToFill())
         return draft
@@ -106,17 +107,17 @@ async def choose_numbers(
     def change(account: Account, draft: TicketDraft) -> TicketDraft:
         numbers = set(draft.numbers).difference(among) | set(chosen).intersection(among)
         table = drafts.table_for(account, draft)
-        if len(numbers) > max(most := picks.most_numbers(draft.picks, table), len(draft.numbers)):
+        if len(numbers) > max(most := drafts.most_numbers(draft.picks, table), len(draft.numbers)):
             account.cautions.append(TicketFull(count=len(numbers), most=most))
             return draft
-        return _with_picks(draft, picks.with_numbers(draft.picks, numbers, table))
+        return _with_picks(draft, drafts.with_numbers(draft.picks, numbers, table))
 
     return await _edit(casino, caller, id, change)
 
 
 async def group(casino: Casino, caller: Caller, id: str, numbers: Collection[int]) -> OpenTicket:
     def change(account: Account, draft: TicketDraft) -> TicketDraft:
-        return _with_picks(draft, picks.with_group(draft.picks, numbers, drafts.table_for(account, draft)))
+        return _with_picks(draft, drafts.with_group(draft.picks, numbers, drafts.table_for(account, draft)))
 
     return await _edit(casino, caller, id, change)
 
@@ -176,3 +177,32 @@ async def cancel(casino: Casino, caller: Caller, id: str) -> None:
         drafts.discard(account)
 
     await casino.update(caller, decide)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OddsPage:
+    settings: ServerSettings
+    table: PayTable
+    spots: int
+    offered: Mapping[str, PayTable]
+    obstacles: tuple[Refusal, ...]  # why the player can't bet here and now, if they can't
+
+
+async def odds_page(
+    casino: Casino, caller: Caller, name: str | None = None, spots: int | None = None
+) -> OddsPage:
+    """By default the player's own table, at the size that they last played."""
+    account = await casino.read(caller)
+    offered = account.offered_tables
+    table = drafts.read_table(offered, name) if name else drafts.offered_table(account, account.usual_table)
+    if spots is None:
+        last_spots = len(parse_numbers(account.wallet.last_numbers))
+        spots = last_spots if last_spots in table.spots else usual_spots(table.spots)
+    check_spots(spots, table.spots, board=table.board)
+    return OddsPage(
+        settings=account.settings,
+        table=table,
+        spots=spots,
+        offered=offered,
+        obstacles=limits.obstacles(account),
+    )

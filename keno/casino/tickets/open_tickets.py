@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.casino import Casino
-from keno.casino.tickets import drafts, own_numbers, picks, tables
+from keno.casino.tickets import drafts, own_numbers
 from keno.casino.tickets.drafts import Half, TicketDraft
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.draw import commitment
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
-from keno.rules.server_settings import ServerSettings
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import Wager
-from keno.store import draws
+from keno.store import live
 
 
 class TicketClosed(Refusal):
@@ -53,12 +53,12 @@ class OpenTicket:
 
     @property
     def most_numbers(self) -> int:
-        return picks.most_numbers(self.draft.picks, self.wager.table)
+        return drafts.most_numbers(self.draft.picks, self.wager.table)
 
     @property
     def is_complete(self) -> bool:
         try:
-            picks.check(self.wager)
+            drafts.check_picks(self.wager)
         except Refused:
             return False
         return True
@@ -79,7 +79,7 @@ def show(account: Account, draft: TicketDraft) -> OpenTicket:
         draft=draft,
         wager=draft.wager_on(table),
         settings=account.settings,
-        offered=tables.on_standard_board(offered) if draft.needs_standard_board else offered,
+        offered=drafts.on_standard_board(offered) if draft.needs_standard_board else offered,
         bankroll=account.bankroll,
         saved_numbers=own_numbers.saved(account),
         least_stake=least,
@@ -100,8 +100,8 @@ async def with_live_draw(casino: Casino, server: int, ticket: OpenTicket) -> Ope
     """A live ticket shows the number, deadline and commitment of the draw that it would join."""
     if not ticket.draft.live_channel:
         return ticket
-    channel = await draws.channel(casino.reader, server, ticket.draft.live_channel)
-    for draw in await draws.taking_tickets(casino.reader, channel, casino.now()):
+    channel = await live.find_channel(casino.reader, server, ticket.draft.live_channel)
+    for draw in await live.draws_taking_tickets(casino.reader, channel, casino.now()):
         return replace(ticket, draw=draw.number, closes_at=draw.closes_at, commitment=commitment(draw.seed))
     return replace(ticket, draw=channel.last_committed + 1)
 

@@ -21,12 +21,11 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.i18n import N_, Nn_
-from keno.parsing.text import normalize, plain_text
-from keno.parsing.words import BET_WORDS
+from keno.parsing.text import BET_WORDS, normalize, plain_text
 from keno.refusals import Message, Refusal, Refused
 from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, USUAL_SPOTS, Board, Numbers, format_numbers
 from keno.rules.wager import Extras
-from keno.store import draws, ledger
+from keno.store import ledger, live
 
 DRAWS_COUNTED = 100  # for hot and cold numbers, so that they cost the same however long the history
 _ROUNDS_SEARCHED = 1_000  # for a player's rounds on one board
@@ -186,15 +185,15 @@ async def expand_hot_or_cold(
 
 async def shown_draws(
     casino: Casino, caller: Caller, *, most: int = DRAWS_COUNTED, before: int = 2**62
-) -> list[draws.DrawnBalls]:
+) -> list[live.DrawnBalls]:
     """The live draws of the caller's channel, the latest first, up to any that is still rolling."""
     # Rolling draws are read last, so that one drawn between the two queries is still left out.
-    found = await draws.drawn(casino.reader, caller.server, caller.channel, before=before, most=most + 1)
+    found = await live.past_draws(casino.reader, caller.server, caller.channel, before=before, most=most + 1)
     rolling = await spoilers.rolling_draws(casino, caller.server)
     return [draw for draw in found if (caller.channel, draw.number) not in rolling][:most]
 
 
-def count_draws(shown: Sequence[draws.DrawnBalls]) -> BallCounts:
+def count_draws(shown: Sequence[live.DrawnBalls]) -> BallCounts:
     return _count(STANDARD_BOARD, [draw.balls for draw in shown])
 
 

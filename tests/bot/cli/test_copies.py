@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.casino.players import privacy
 from keno.maintenance import locations
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.backup import BackupFolder
 from keno.rules.board import STANDARD_BOARD, format_numbers
 from keno.rules.calendar import DAY, MINUTE
 from keno.rules.draw import Seeds

@@ -1,10 +1,10 @@
 import asyncio
 
-from bot.cli.daily_backup import back_up_daily
-from keno.casino import Casino
+from bot.cli.monitor import back_up_daily
+from keno.casino.core.casino import Casino
 from keno.casino.players import privacy
-from keno.maintenance import backup_check, backup_folder, locations, privacy_requests
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance import backup, locations, recovery
+from keno.maintenance.backup import BackupFolder
 from keno.rules.calendar import DAY
 from keno.store import people
 from tests.keno.conftest import TABLES, Clock
@@ -37,7 +37,7 @@ async def test_the_daily_backup_outlives_a_failure_and_comes_again_the_next_day(
 
 
 async def test_it_forgets_a_deletion_when_the_last_backup_from_before_it_goes(location, monkeypatch):
-    monkeypatch.setattr(backup_folder, "check_in_another_process", backup_check.check)
+    monkeypatch.setattr(backup, "check_in_another_process", backup.check_backup)
     backups, clock = BackupFolder(location), Clock()
     async with locations.opened(location) as database:
         await bet(casino := await Casino.open(database, TABLES, clock=clock), ANN, "first")
@@ -46,7 +46,7 @@ async def test_it_forgets_a_deletion_when_the_last_backup_from_before_it_goes(lo
         clock.advance(31 * DAY)
         for _ in range(6):
             await backups.add_daily(database, clock())
-            await privacy_requests.forget_deletions(database, backups.copies(), clock())
+            await recovery.forget_deletions(database, backups.copies(), clock())
             assert await people.all_limits(database.reader)
         clock.advance(DAY)
         task = asyncio.create_task(back_up_daily(database, backups, clock))
@@ -64,7 +64,7 @@ async def test_a_deletion_that_every_backup_has_is_kept_for_30_days(location):
         await privacy.delete(casino, ANN, clock())
         await backups.add(database, "daily", clock())
         for seconds, kept in (30 * DAY - 1, 1), (30 * DAY, 0):
-            await privacy_requests.forget_deletions(database, backups.copies(), clock() + seconds)
+            await recovery.forget_deletions(database, backups.copies(), clock() + seconds)
             assert len(await people.all_limits(database.reader)) == kept
 
 

@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.store.database import StoreError, Unavailable
 from tests.bot.cli.conftest import bet, keno_bot
 from tests.keno.conftest import POSTGRES, TABLES, Clock
@@ -82,10 +82,10 @@ async def test_two_casinos_share_a_pooler(pooled):
             for key in "abc":
                 await history.bet(casino, player, key)
                 await casino.read(history.caller(player))
-            assert not (await audit(casino.database)).faults
+            assert not (await audit_database(casino.database)).faults
 
         await asyncio.gather(*map(play, range(1, 21)))
-        assert (await audit(first)).rounds == 60
+        assert (await audit_database(first)).rounds == 60
         async with first.transaction() as sql:
             assert await sql.one(str, "SHOW lock_timeout") == "5s"
         assert await first.reader.one(str, "SHOW lock_timeout") == "0"  # nothing is left for other clients

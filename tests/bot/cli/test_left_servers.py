@@ -2,7 +2,7 @@
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
 from keno.store import schema
 from tests.bot.cli.conftest import add_routes, ends, keno_bot

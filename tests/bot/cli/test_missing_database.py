@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.backup import BackupFolder
 from tests.bot.cli.conftest import bet, ends, keno_bot
 from tests.rig import GUILD, KENO_BOT
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from bot.interactions.admission import MOST_FOR_ONE
+from bot.core.admission import MOST_FOR_ONE
 from tests.bot.cli.conftest import TICKET, add_routes, bet, ends, get, keno_bot, patched
 from tests.rig import GUILD, KENO_BOT, OWNER, Failure, Route, payloads, player
 

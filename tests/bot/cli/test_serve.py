@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from discord import Permissions
 
-from bot.permissions import INVITED_WITH
-from keno.casino import Casino
+from bot.core.permissions import INVITED_WITH
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.backup import BackupFolder
 from tests.bot.cli.conftest import TICKET, bet, ends, keno_bot, patched
 from tests.keno.conftest import POSTGRES, TABLES
 from tests.keno.maintenance.history import alter

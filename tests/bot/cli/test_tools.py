@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.maintenance import locations
 from tests.bot.cli.conftest import keno_bot
 from tests.keno.conftest import POSTGRES, TABLES, Clock

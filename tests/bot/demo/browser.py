@@ -21,7 +21,7 @@ from random import Random
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
-from bot.demo.welcome import EXAMPLE
+from bot.demo.server import EXAMPLE
 
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True},

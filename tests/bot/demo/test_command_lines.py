@@ -1,5 +1,5 @@
-from bot.demo.welcome import EXAMPLE
-from bot.screens.controls import Control
+from bot.core.layout import Control
+from bot.demo.server import EXAMPLE
 from tests.bot.demo.tab import button, open_tab, walk, words
 
 

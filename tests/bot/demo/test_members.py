@@ -1,6 +1,6 @@
+from bot.core.layout import Control
 from bot.demo.members import VISITOR_HAS_LEFT
 from bot.demo.server import SIMULATED_MARK
-from bot.screens.controls import Control
 from tests.bot.demo.tab import button, open_tab, words
 
 

@@ -1,8 +1,8 @@
 import asyncio
 from datetime import datetime
 
+from bot.core.layout import Control
 from bot.demo.app import SETTINGS
-from bot.screens.controls import Control
 from tests.bot.demo.tab import START, button, open_tab, walk
 
 

@@ -1,9 +1,8 @@
 import pytest
 
-from bot.demo.server import SIMULATED_MARK
-from bot.demo.welcome import BUTTONS, EXAMPLE
-from bot.screens.controls import Control
-from bot.screens.night_parts import NightControl
+from bot.contests.standings import NightControl
+from bot.core.layout import Control
+from bot.demo.server import BUTTONS, EXAMPLE, SIMULATED_MARK
 from tests.bot.demo.tab import button, open_tab, words
 
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.screens import notes
-from keno.casino.core.batching import Busy
-from keno.casino.core.effects import Effect
+from bot.core import notes
+from keno.casino.core.caller import Effect
+from keno.casino.core.casino import Busy
 from tests.rig import Exchange
 
 _ROUND = re.compile(r"Drawn: ([\d ]+)\nBankroll: \*\*\$([\d,.]+)\*\* · Round (\d+)")

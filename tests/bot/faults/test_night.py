@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from tests.bot.faults.form import sized
 from tests.rig import player
 
@@ -72,5 +72,5 @@ async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(hall, quote
     assert len({post.message["id"] for post in discord.posts if "night's podium" in post.text}) == 1
     assert len({post.message["id"] for post in discord.posts}) <= draws + 2
     async with locations.existing(hall.location) as database:
-        assert (await audit(database)).named == []
+        assert (await audit_database(database)).named == []
     quote(f"{1 + 2 * draws} kills; {len(entrants):,} entrants, each paid once")

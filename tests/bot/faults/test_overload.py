@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from bot.interactions.admission import CROWD, MOST_AT_ONCE, MOST_FOR_ONE, MOST_ON_POSTS, MOST_REFUSALS
+from bot.core.admission import CROWD, MOST_AT_ONCE, MOST_FOR_ONE, MOST_ON_POSTS, MOST_REFUSALS
 from tests.bot.faults.bets import Told
 from tests.bot.faults.form import FULL
 from tests.bot.faults.reckoning import reckon

@@ -6,8 +6,9 @@ from itertools import count
 
 import pytest
 
-from keno.casino import Caller, due
+from keno.casino import due
 from keno.casino.admin import bankrolls, configuration
+from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.tickets.drafts import BetInput

@@ -5,7 +5,7 @@ import random
 from keno.casino.players import proofs
 from keno.rules.board import STANDARD_BOARD, format_numbers
 from keno.rules.draw import Seeds, live_client_seed
-from keno.store import draws, tickets
+from keno.store import live
 from tests.keno.rules.balls import draw_balls
 
 
@@ -33,9 +33,9 @@ async def live_numbers_for(casino, caller, stake, hits, spots=1):
     The channel must have sold a ticket before, or it has no seed to read. A ticket changes the draw that
     it is in, so this searches, and suits only catches that are not very rare.
     """
-    channel = await draws.channel(casino.reader, caller.server, caller.channel)
-    coming = await draws.find(casino.reader, caller.server, caller.channel, channel.last_settled + 1)
-    lines = [t.line for t in await tickets.in_draw(casino.reader, coming)]
+    channel = await live.find_channel(casino.reader, caller.server, caller.channel)
+    coming = await live.find_draw(casino.reader, caller.server, caller.channel, channel.last_settled + 1)
+    lines = [t.line for t in await live.tickets_in_draw(casino.reader, coming)]
     for attempt in range(100_000):
         picks = sorted(random.Random(attempt).sample(STANDARD_BOARD.numbers, spots))
         client_seed = live_client_seed([*lines, f"{channel.last_serial + 1}:{format_numbers(picks)}:{stake}"])

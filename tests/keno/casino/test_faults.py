@@ -7,16 +7,16 @@ import pytest
 
 from keno.casino import due
 from keno.casino.admin import configuration, seasons
+from keno.casino.contests import joining
 from keno.casino.core.members import everyone_is_a_member
 from keno.casino.instant import play
 from keno.casino.live import jackpot, settlement
-from keno.casino.nights import joining
 from keno.casino.players import daily, gifts, privacy
 from keno.casino.players.daily import DailyClaimed
 from keno.casino.tickets.drafts import BetInput
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.rules.records import Entry
-from keno.store import draws, servers, tickets
+from keno.store import live, servers
 from keno.store.database import Unavailable
 from keno.store.rows import RoundRow
 from tests.keno.casino.audit import everything, rows, total
@@ -34,8 +34,8 @@ from tests.keno.casino.callers import (
     rule,
     wait,
 )
+from tests.keno.casino.contests import players
 from tests.keno.casino.interruptions import failing_at, interrupt
-from tests.keno.casino.nights import players
 from tests.keno.conftest import POSTGRES
 
 pytestmark = pytest.mark.database
@@ -46,7 +46,7 @@ def bet(casino, player=ANN):
 
 
 async def close_second_draw(casino):
-    await settlement.close_draw(casino, await draws.find(casino.reader, SERVER, CHANNEL, 2))
+    await settlement.close_draw(casino, await live.find_draw(casino.reader, SERVER, CHANNEL, 2))
 
 
 WRITES = {
@@ -112,7 +112,7 @@ async def test_a_failure_at_any_step_of_a_night_leaves_nothing_half_done(casino,
     ):
         await fail_at_each_step(casino, monkeypatch, write)
     assert sorted(player for player, _ in await players.prizes(casino)) == [ANN, BOB, CAT]
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []
 
 
 async def test_two_processes_settle_what_fell_due_once(casino, open_casino):
@@ -132,7 +132,7 @@ async def test_one_servers_fault_does_not_hold_up_another(casino, monkeypatch, c
     await buy(casino)
     casino.config.clock.advance(1)
     await buy(casino, server=OTHER_SERVER)
-    real = tickets.save
+    real = live.save_tickets
 
     async def save_unless_first_server(sql, settled):
         if settled[0].server == SERVER:
@@ -140,7 +140,7 @@ async def test_one_servers_fault_does_not_hold_up_another(casino, monkeypatch, c
         await real(sql, settled)
 
     with monkeypatch.context() as patch:
-        patch.setattr(tickets, "save", save_unless_first_server)
+        patch.setattr(live, "save", save_unless_first_server)
         await wait(casino)
     assert [played.server for played in await rows(casino, RoundRow, "rounds")] == [OTHER_SERVER]
     assert "could not be settled" in caplog.text

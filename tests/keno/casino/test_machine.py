@@ -20,27 +20,27 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from keno.casino import Casino, due
+from keno.casino import due
 from keno.casino.admin import bankrolls, configuration, imports, seasons
-from keno.casino.admin import nights as planning
-from keno.casino.admin.nights import NightInput
+from keno.casino.contests import display, joining, planning
+from keno.casino.contests.planning import NightInput
+from keno.casino.core.casino import Casino
 from keno.casino.instant import play
-from keno.casino.instant.receipts import Receipt
+from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
-from keno.casino.nights import display, joining
 from keno.casino.players import daily, gifts, privacy, proofs
 from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.refusals import Refused
 from keno.rules.calendar import DAY, HOUR
 from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry
-from keno.rules.server_settings import ServerSettings
-from keno.rules.side_bets import SideBet
-from keno.store import draws, schema, tickets
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import SideBet
+from keno.store import live, schema
 from keno.store.rows import PotEntry, RoundRow, Server, TicketRow
 from tests.keno.casino.audit import (
     best_luck,
@@ -250,10 +250,8 @@ class Books(RuleBasedStateMachine):
             if self.run(configuration.read(self.casino, server)).season != before:
                 self.start_over(server)
         self.run(due.forget_the_expired(self.casino))
-        for left in self.run(draws.due(self.casino.reader, "closes_at", self.clock.now)):
-            assert not self.run(
-                tickets.any_in_draw(self.casino.reader, left)
-            )  # a season's end just emptied it
+        for left in self.run(live.draws_due(self.casino.reader, "closes_at", self.clock.now)):
+            assert not self.run(live.any_in_draw(self.casino.reader, left))  # a season's end just emptied it
 
     @rule(
         boss=bosses,
@@ -408,7 +406,7 @@ class Books(RuleBasedStateMachine):
     @invariant()
     def the_books_are_whole(self):
         self.run(check_books(self.casino))
-        assert self.run(audit(self.casino.database)).named == []
+        assert self.run(audit_database(self.casino.database)).named == []
         self.run(self.follow())
         held = self.run(rows(self.casino, TicketRow, "tickets"))
         assert {t[:4]: (t.player, t.stake) for t in held if t.hits is None} == self.waiting

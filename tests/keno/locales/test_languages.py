@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from keno import locales
 from keno.i18n import ENGLISH, _, format_count, join_and, join_or, ngettext, speaking
 from keno.locales import BadCatalogue, find_language, fingerprint, language_codes, load_hosts_catalogues
-from keno.messages.game import one_in, percent, table_line, times
+from keno.messages import one_in, percent, table_line, times
 from keno.parsing.amounts import read_amount
 from keno.parsing.paytable_files import load_tables
 from keno.parsing.schedules import read_schedule

@@ -10,11 +10,10 @@ from keno import locales
 from keno.i18n import speaking
 from keno.locales import SHIPPED_FOLDER, find_language, language_codes, shipped_files
 from keno.locales.update import TEMPLATE, as_bytes, messages_in, update
-from keno.messages.schedules import format_schedule
+from keno.messages import format_schedule
 from keno.parsing.schedules import read_schedule
-from keno.parsing.text import normalize
-from keno.parsing.words import BET_WORDS, TIME_WORDS
-from keno.pictures.text import drawable
+from keno.parsing.text import BET_WORDS, TIME_WORDS, normalize
+from keno.pictures.drawing import drawable
 from keno.rules.calendar import EVERY_DAY, ClockSchedule
 from tests.keno.locales.made_up import HEADER, install, po, template
 

@@ -1,12 +1,13 @@
 """A small database with every kind of record in it."""
 
-from keno.casino import Caller, due
+from keno.casino import due
 from keno.casino.admin import bankrolls
+from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.players import daily, privacy, proofs
 from keno.casino.tickets.drafts import BetInput
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance.backup import BackupFolder
 from keno.maintenance.recovery import recover
 from keno.store import schema
 

@@ -5,7 +5,7 @@ import pytest
 
 from keno.casino import due
 from keno.casino.admin import bankrolls, imports, seasons
-from keno.maintenance.audit import MOST_NAMED, audit
+from keno.maintenance.audit import MOST_NAMED, audit_database
 from tests.keno.casino.audit import check_books
 from tests.keno.casino.kinds import KINDS, LIVE_KINDS, buy_kind, play_kind
 from tests.keno.maintenance.history import ANN, BOB, alter, bet, caller
@@ -81,7 +81,7 @@ ALTERATIONS = [
 
 async def test_sound_books_pass_and_everything_is_counted(played):
     steps = []
-    report = await audit(played.database, lambda *step: steps.append(step))
+    report = await audit_database(played.database, lambda *step: steps.append(step))
     assert report.named == []
     assert (report.wallets, report.rounds, report.draws) == (3, 41, 1)
     _, done, total = steps[-1]
@@ -95,21 +95,21 @@ async def test_resets_imports_jackpots_and_seasons_pass(played, clock):
     await imports.preview_import(played, caller(ANN, "p"), b"user_id,balance\n123456789012345678,50\n")
     await imports.apply_import(played, caller(ANN, "q"), "p")
     await seasons.end_now(played, caller(ANN, "s"), 1)
-    report = await audit(played.database)
+    report = await audit_database(played.database)
     assert (report.named, report.wallets, report.draws) == ([], 4, 2)
 
 
 @pytest.mark.parametrize(("statement", "named"), ALTERATIONS)
 async def test_an_altered_record_is_named_without_any_seed(played, statement, named):
     await alter(played.database, statement)
-    found = "\n".join((await audit(played.database)).named)
+    found = "\n".join((await audit_database(played.database)).named)
     assert named in found
     assert "5eed" not in found
 
 
 async def test_one_players_fault_blames_nobody_else(played):
     await alter(played.database, f"DELETE FROM entries {HERS}")
-    report = await audit(played.database)
+    report = await audit_database(played.database)
     assert report.faults > 30
     assert all(fault.startswith("Player 1 in") for fault in report.named)
 
@@ -117,7 +117,7 @@ async def test_one_players_fault_blames_nobody_else(played):
 async def test_endless_faults_are_counted_but_not_kept(casino):
     await asyncio.gather(*(bet(casino, player, "a", rounds=50) for player in range(1, 61)))
     await alter(casino.database, "UPDATE rounds SET balls = ''")
-    report = await audit(casino.database)
+    report = await audit_database(casino.database)
     assert report.faults >= report.rounds == 3000
     assert len(report.named) == MOST_NAMED
 
@@ -129,7 +129,7 @@ async def test_play_during_an_audit_is_not_taken_for_a_fault(played):
 
     betting, reports = asyncio.create_task(keep_betting()), []
     while not betting.done():
-        reports.append(await audit(played.database))
+        reports.append(await audit_database(played.database))
     await betting
     assert {report.faults for report in reports} == {0}
 
@@ -148,7 +148,7 @@ async def every_kind(casino, clock):
 
 
 async def test_every_kind_of_wager_passes_both_audits(every_kind):
-    report = await audit(every_kind.database)
+    report = await audit_database(every_kind.database)
     assert (report.named, report.rounds) == ([], 125)
     await check_books(every_kind)
     assert await every_kind.reader.number("SELECT count(DISTINCT extras) FROM rounds WHERE prize > 0") == 6
@@ -183,7 +183,7 @@ FORTY_TABLE = "(SELECT paytable FROM rounds WHERE number = 125)"
 )
 async def test_both_audits_find_an_altered_wager(every_kind, change, named):
     await alter(every_kind.database, f"UPDATE {change}")
-    assert named in "\n".join((await audit(every_kind.database)).named)
+    assert named in "\n".join((await audit_database(every_kind.database)).named)
     with pytest.raises((AssertionError, KeyError)):
         await check_books(every_kind)
 
@@ -193,4 +193,4 @@ async def test_a_way_ticket_cannot_contend_for_the_jackpot(every_kind):
     await alter(
         every_kind.database, "UPDATE contenders SET hits = (SELECT hits FROM rounds WHERE number = 1)"
     )
-    assert "round 1 contends for the jackpot" in "\n".join((await audit(every_kind.database)).named)
+    assert "round 1 contends for the jackpot" in "\n".join((await audit_database(every_kind.database)).named)

@@ -7,15 +7,14 @@ from itertools import count
 
 import pytest
 
-from keno.casino import Casino
-from keno.casino.admin import nights as planning
-from keno.casino.admin.nights import NightInput
+from keno.casino.contests import joining, planning
+from keno.casino.contests.planning import NightInput
+from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.nights import joining
 from keno.casino.tickets.drafts import BetInput
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.store import bulk, schema
 from keno.store.database import Sql
 from tests.keno.casino.callers import ANN, BOSS, SERVER, caller, wait
@@ -95,7 +94,7 @@ async def work_of_an_audit(folder, sizes):
                 yield Counting(sql, work)
 
         database.snapshot = counting
-        report = await audit(database)
+        report = await audit_database(database)
         assert (report.named, report.draws) == ([], 3 * sizes["servers"] * sizes["nights"])
     return work
 

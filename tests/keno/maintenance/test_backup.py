@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from keno.maintenance import backup_check, backup_folder, locations
-from keno.maintenance.audit import audit
-from keno.maintenance.backup import UNFINISHED, back_up
-from keno.maintenance.backup_check import BadBackup
-from keno.maintenance.backup_folder import BackupFolder
+from keno.maintenance import backup, locations
+from keno.maintenance.audit import audit_database
+from keno.maintenance.backup import UNFINISHED, BackupFolder, BadBackup, back_up
 from keno.maintenance.locations import Declined
 from keno.rules.calendar import DAY, HOUR
 from keno.store import bulk, schema
@@ -42,8 +40,8 @@ async def test_200_players_bet_during_backups(played, tmp_path):
     assert sum(map(len, await betting)) == 2000
     for file in files:
         async with locations.existing(str(file)) as copy:
-            assert (await audit(copy)).named == []
-    assert (await audit(played.database)).rounds == 2041
+            assert (await audit_database(copy)).named == []
+    assert (await audit_database(played.database)).rounds == 2041
 
 
 @pytest.mark.parametrize(
@@ -88,7 +86,7 @@ async def test_a_backup_before_a_migration_has_the_old_format(played, location, 
 @pytest.fixture
 def quick_check(monkeypatch):
     """The same check, without the time that it takes to start a process for each of many backups."""
-    monkeypatch.setattr(backup_folder, "check_in_another_process", backup_check.check)
+    monkeypatch.setattr(backup, "check_in_another_process", backup.check_backup)
 
 
 async def test_seven_dailies_are_kept_and_nothing_for_over_seven_days(casino, location, clock, quick_check):
@@ -168,7 +166,7 @@ async def test_a_copy_that_restore_would_refuse_costs_no_good_backup(
 
 
 async def test_the_daily_check_runs_outside_the_bots_process(played, location, clock, monkeypatch):
-    monkeypatch.delattr(backup_check, "audit")
+    monkeypatch.delattr(backup, "audit")
     backups = BackupFolder(location)
     assert [await backups.add_daily(played.database, clock())] == backups.dailies()
     await alter(played.database, "UPDATE wallets SET bankroll = 1")

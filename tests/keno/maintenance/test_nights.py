@@ -3,12 +3,12 @@
 import pytest
 
 from keno.casino.players import privacy
-from keno.maintenance.audit import audit
+from keno.maintenance.audit import audit_database
 from keno.maintenance.backup import back_up
-from keno.maintenance.restore import restore
+from keno.maintenance.restore import restore_backup
 from keno.store import nights
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT
-from tests.keno.casino.nights.players import own, prizes, start, step, stored
+from tests.keno.casino.contests.players import own, prizes, start, step, stored
 from tests.keno.maintenance.history import alter
 
 pytestmark = pytest.mark.database
@@ -41,9 +41,9 @@ A_TICKET = "WHERE draw = 2 AND serial = 1"
 )
 async def test_the_audit_finds_an_altered_night(casino, statement, fault):
     await step(casino, await start(casino, draws=2), 2)
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []
     await alter(casino.database, statement)
-    assert fault in "\n".join((await audit(casino.database)).named)
+    assert fault in "\n".join((await audit_database(casino.database)).named)
 
 
 async def test_a_restore_replaces_the_unrevealed_seeds_and_keeps_a_break(
@@ -56,11 +56,11 @@ async def test_a_restore_replaces_the_unrevealed_seeds_and_keeps_a_break(
     await privacy.take_break(casino, ANN, "day")
     await step(casino, night, 2)
     await casino.close()
-    await restore(location, backup, clock=clock)
+    await restore_backup(location, backup, clock=clock)
 
     casino = await open_casino()
     after = await nights.draws(casino.reader, await stored(casino, night))
     assert [after[number].seed == before[number].seed for number in (1, 2, 3)] == [True, False, False]
     await step(casino, night, 2)
     assert sorted(player for player, _ in await prizes(casino)) == [BOB, CAT, BOSS]
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []

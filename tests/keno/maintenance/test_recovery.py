@@ -6,28 +6,28 @@ from itertools import count
 import pytest
 
 from keno.casino import due
-from keno.casino.admin import bankrolls, bulk_jobs
-from keno.casino.core.heartbeat import MOST_BEHIND
+from keno.casino.admin import bankrolls
+from keno.casino.contests import joining
+from keno.casino.core import admins
+from keno.casino.core.casino import MOST_BEHIND
 from keno.casino.instant import play
-from keno.casino.live import display, posting
-from keno.casino.nights import joining
-from keno.casino.players import exports, night_proofs, privacy, proofs
+from keno.casino.live import display
+from keno.casino.players import exports, privacy, proofs
 from keno.casino.tickets.drafts import BetInput
-from keno.maintenance import privacy_requests
-from keno.maintenance.audit import audit
-from keno.maintenance.backup import back_up
-from keno.maintenance.backup_folder import BackupFolder
-from keno.maintenance.restore import restore
+from keno.maintenance.audit import audit_database
+from keno.maintenance.backup import BackupFolder, back_up
+from keno.maintenance.recovery import forget_deletions
+from keno.maintenance.restore import restore_backup
 from keno.rules.board import STANDARD_BOARD, format_numbers
 from keno.rules.calendar import DAY, MINUTE
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.records import Reason
-from keno.store import draws, heartbeat, people
+from keno.store import live, people, schema
 from keno.store.database import Unavailable
 from tests.keno.casino.audit import check_books, everything
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, CHANNEL, SERVER, bankroll, buy, caller, rule, wait
+from tests.keno.casino.contests import players
 from tests.keno.casino.interruptions import failing_at, interrupt
-from tests.keno.casino.nights import players
 from tests.keno.conftest import POSTGRES
 from tests.keno.maintenance.history import contents, recovery, roll_back, unrevealed_seeds
 from tests.keno.rules.balls import draw_balls
@@ -99,7 +99,7 @@ async def test_a_casino_that_does_not_recover_leaves_the_heartbeat_alone(casino,
     clock.advance(TOO_LONG)
     await bet(tool)
     await tool.heartbeat.beat()
-    assert await heartbeat.last(casino.reader) == beat_at
+    assert await schema.last_heartbeat(casino.reader) == beat_at
 
 
 WAYS_IN = {
@@ -142,7 +142,7 @@ async def test_a_recovery_that_fails_at_any_step_takes_no_bet(casino, clock, mon
             interrupt(patch, casino, failing_at(number, Unavailable("the disk is full")))
             with pytest.raises(Unavailable):
                 await bet(casino)
-        if await heartbeat.last(casino.reader) == clock.now:
+        if await schema.last_heartbeat(casino.reader) == clock.now:
             break
         assert await everything(casino) == before
     assert number > 10
@@ -178,7 +178,7 @@ async def test_the_check_costs_a_batch_no_statement(casino, open_casino, monkeyp
         steps = []
         with monkeypatch.context() as patch:
             interrupt(patch, casino, lambda: asyncio.sleep(0, steps.append(None)))
-            patch.delattr(heartbeat, "last")
+            patch.delattr(schema, "last")
             await bet(casino)
         return len(steps)
 
@@ -202,11 +202,11 @@ async def test_an_overdue_draw_keeps_its_seed_and_a_carried_ticket_stays_in(casi
 
 async def test_a_lobby_that_was_being_posted_is_posted_again(casino, clock):
     await commit_every_kind_of_seed(casino)
-    shown = await draws.find(casino.reader, SERVER, CHANNEL, 1)
+    shown = await live.find_draw(casino.reader, SERVER, CHANNEL, 1)
     clock.advance(TOO_LONG)
-    await posting.lobby_posted(casino, shown, message=5, tickets_shown=1)
+    await display.lobby_posted(casino, shown, message=5, tickets_shown=1)
     await wait(casino, 10)
-    assert [draw.number for draw in await posting.due(casino)] == [1]
+    assert [draw.number for draw in await display.posts_due(casino)] == [1]
 
 
 async def test_a_nights_overdue_draw_gets_a_new_seed_since_numbers_can_still_change(casino, clock):
@@ -215,7 +215,7 @@ async def test_a_nights_overdue_draw_gets_a_new_seed_since_numbers_can_still_cha
     before = (await players.own(casino, number)).draws
     await wait(casino, TOO_LONG)
     night, after = await players.stored(casino, number), (await players.own(casino, number)).draws
-    first, second = [await night_proofs.verify(casino, night, after[draw]) for draw in (1, 2)]
+    first, second = [await proofs.verify_night_draw(casino, night, after[draw]) for draw in (1, 2)]
     assert (first.seeds, first.seed_replaced_at) == (before[1].seeds, 0)
     assert (second.matches_record, second.seed_replaced_at) == (True, clock.now)
     assert second.seeds.server_seed != before[2].seed
@@ -239,7 +239,7 @@ async def test_breaks_and_deletions_come_back_from_the_automatic_backups(casino,
     assert [await bankroll(casino, player) for player in (BOB, CAT)] == [100_00, 90_00]
     await run_for(casino, 120)
     assert [player for player, _ in await players.prizes(casino)] == [CAT]
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []
 
 
 async def test_a_deletion_that_was_forgotten_is_not_brought_back(casino, location, clock):
@@ -248,7 +248,7 @@ async def test_a_deletion_that_was_forgotten_is_not_brought_back(casino, locatio
     await bankrolls.adjust(casino, caller(BOSS), caller(ANN), "add", "7")
     await wait(casino, 31 * DAY)
     backups = [await BackupFolder(location).add(casino.database, "daily", clock.now)]
-    await privacy_requests.forget_deletions(casino.database, backups, clock.now)
+    await forget_deletions(casino.database, backups, clock.now)
     await wait(casino, TOO_LONG)
     assert (await bankroll(casino), await people.all_limits(casino.reader)) == (7_00, [])
 
@@ -257,13 +257,13 @@ async def test_a_backup_from_the_middle_of_a_reset_restores(
     casino, start_bot, location, clock, tmp_path, monkeypatch
 ):
     await buy(casino)
-    monkeypatch.setattr(bulk_jobs, "WALLETS_IN_A_STEP", 1)
+    monkeypatch.setattr(admins, "WALLETS_IN_A_STEP", 1)
     async with casino.transaction(SERVER) as transaction:
-        await bulk_jobs.start(transaction, SERVER, Reason.RESET, 100_00, BOSS)
+        await admins.start_bulk_job(transaction, SERVER, Reason.RESET, 100_00, BOSS)
     await back_up(casino.database, backup := tmp_path / "backup.db")
     await casino.close()
-    assert (await restore(location, backup, clock=clock)).refunded_tickets == 1
+    assert (await restore_backup(location, backup, clock=clock)).refunded_tickets == 1
     casino = await start_bot()
     assert (await casino.server(SERVER)).bulk_job
     await due.settle(casino)
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []

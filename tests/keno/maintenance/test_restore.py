@@ -5,20 +5,19 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from keno.casino import Casino, due
+from keno.casino import due
 from keno.casino.admin import configuration
+from keno.casino.core.casino import Casino
 from keno.casino.core.limits import OnABreak
 from keno.casino.live import display, sales
 from keno.casino.live.display import NoSuchDraw
 from keno.casino.players import privacy, proofs
 from keno.casino.tickets.drafts import BetInput
 from keno.maintenance import locations
-from keno.maintenance.audit import audit
-from keno.maintenance.backup import UNFINISHED, back_up
-from keno.maintenance.backup_folder import BackupFolder
-from keno.maintenance.copy import copy_to
+from keno.maintenance.audit import audit_database
+from keno.maintenance.backup import UNFINISHED, BackupFolder, back_up
 from keno.maintenance.locations import Declined
-from keno.maintenance.restore import restore
+from keno.maintenance.restore import copy_to_postgres, restore_backup
 from keno.refusals import Refused
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin
@@ -52,7 +51,7 @@ async def backup(played, tmp_path):
 def go_back(location, backup, clock, open_casino):
     async def stop_restore_and_start(running, file=backup):
         await running.close()
-        done = await restore(location, file, clock=clock)
+        done = await restore_backup(location, file, clock=clock)
         return done, await open_casino()
 
     return stop_restore_and_start
@@ -70,7 +69,7 @@ async def test_it_goes_back_and_keeps_what_it_replaced(played, backup, go_back):
     await bet(played, CAT, "later", rounds=4)
     replaced, original = await contents(played.database), backup.read_bytes()
     done, casino = await go_back(played)
-    report = await audit(casino.database)
+    report = await audit_database(casino.database)
     assert (report.named, report.rounds, report.wallets) == ([], 41, 3)
     assert backup.read_bytes() == original
     assert list(done.replaced.parent.glob("*.db*")) == [done.replaced]
@@ -93,7 +92,7 @@ async def test_no_unrevealed_seed_is_played_on_again_and_old_rounds_still_verify
     assert (await proofs.verify_round(casino, caller(BOB), ANN, 34)).matches_record
     clock.advance(600)
     await due.settle(casino)
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []
 
 
 async def test_unplayed_tickets_are_refunded(played, go_back, clock):
@@ -120,7 +119,7 @@ async def test_breaks_and_deletions_since_the_backup_are_carried_over(played, go
     assert await is_on_a_break(casino, BOB)
     assert await is_on_a_break(casino, CAT)
     assert (await casino.read(caller(ANN))).wallet.bankroll == 0
-    assert (await audit(casino.database)).named == []
+    assert (await audit_database(casino.database)).named == []
 
 
 async def test_a_deletion_outlasts_a_long_stop_and_its_penalty_does_not(played, go_back, location, clock):
@@ -212,7 +211,7 @@ async def test_a_backup_of_an_older_format_is_upgraded(played, go_back, monkeypa
     done, casino = await go_back(played)
     assert done.carried_over.newest_source == done.replaced
     assert await casino.reader.number("SELECT count(*) FROM later") == 0
-    assert (await audit(casino.database)).rounds == 41
+    assert (await audit_database(casino.database)).rounds == 41
 
 
 async def spoil(file, how):
@@ -239,7 +238,7 @@ async def test_a_bad_backup_changes_nothing(played, backup, location, how, reaso
     await spoil(backup, how)
     before = await contents(played.database)
     with pytest.raises(Declined, match=reason) as declined:
-        await restore(location, backup)
+        await restore_backup(location, backup)
     assert str(backup) in str(declined.value)
     assert await contents(played.database) == before
     assert list(locations.backup_folder(location).iterdir()) == list(Path().rglob(f"{UNFINISHED}*")) == []
@@ -262,7 +261,7 @@ async def test_it_is_refused_while_the_bot_runs(backup, apart):
     with locations.sole_use(apart):
         async with locations.opened(locations.with_application_name(apart)):
             with pytest.raises(StoreError, match="Another keno-bot is using"):
-                await restore(apart, backup)
+                await restore_backup(apart, backup)
 
 
 @files_only
@@ -273,9 +272,9 @@ async def test_it_replaces_a_wrecked_database_and_keeps_the_wreck(
     await played.close()
     await spoil(Path(location), wreck)
     wrecked = Path(location).read_bytes()
-    done = await restore(location, backup)
+    done = await restore_backup(location, backup)
     assert (done.carried_over.newest_source, done.replaced.read_bytes()) == (None, wrecked)
-    assert (await audit((await open_casino()).database)).rounds == 41
+    assert (await audit_database((await open_casino()).database)).rounds == 41
 
 
 @files_only
@@ -284,18 +283,18 @@ async def test_what_a_crash_left_in_the_wal_is_read_and_then_removed(played, bac
     crashed = tmp_path / "crashed.db"
     for ending in ("", "-wal", "-shm"):
         shutil.copy(f"{location}{ending}", f"{crashed}{ending}")
-    done = await restore(str(crashed), backup, clock=played.config.clock)
+    done = await restore_backup(str(crashed), backup, clock=played.config.clock)
     assert done.carried_over.breaks == 1
     async with locations.existing(str(crashed)) as database:
-        assert (await audit(database)).named == []
+        assert (await audit_database(database)).named == []
 
 
 async def test_it_works_on_a_new_machine(location, clock, tmp_path):
     await sqlite_file(tmp_path / "old.db", clock)
-    done = await restore(location, tmp_path / "old.db")
+    done = await restore_backup(location, tmp_path / "old.db")
     assert done.replaced is None
     async with locations.existing(location) as database:
-        assert (await audit(database)).rounds == 41
+        assert (await audit_database(database)).rounds == 41
 
 
 async def sqlite_file(path, clock):
@@ -310,7 +309,7 @@ async def test_copy_to_moves_every_row(location, clock, tmp_path, open_casino, s
     rows = await sqlite_file(file := tmp_path / "keno.db", clock)
     if started_before:
         await open_casino()
-    report = await copy_to(str(file), location)
+    report = await copy_to_postgres(str(file), location)
     assert (report.named, report.rounds) == ([], 41)
     casino = await open_casino()
     assert await contents(casino.database) == rows
@@ -322,7 +321,7 @@ async def test_copy_to_refuses_a_database_in_use_at_either_end(played, location,
     await sqlite_file(file := tmp_path / "keno.db", clock)
     before = await contents(played.database)
     with pytest.raises(Declined, match="is not empty"):
-        await copy_to(str(file), location)
+        await copy_to_postgres(str(file), location)
     with locations.sole_use(str(file)), pytest.raises(StoreError, match="Another keno-bot"):
-        await copy_to(str(file), location)
+        await copy_to_postgres(str(file), location)
     assert await contents(played.database) == before

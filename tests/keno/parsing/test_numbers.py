@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from keno.i18n import speaking
 from keno.locales import find_language
-from keno.parsing.groups import split_groups
 from keno.parsing.numbers import (
     BackwardRange,
     CountOrNumber,
@@ -16,10 +15,11 @@ from keno.parsing.numbers import (
     PickedTwice,
     WrongSpots,
     add_numbers,
+    read_groups,
     read_numbers,
+    split_groups,
 )
 from keno.parsing.text import TooLong
-from keno.parsing.ways import read_groups
 from keno.refusals import Markup, Refused
 from keno.rules.board import STANDARD_BOARD, Board, format_numbers, parse_numbers
 from tests.keno.parsing.refused import causes, refused

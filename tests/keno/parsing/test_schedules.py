@@ -2,7 +2,7 @@ import pytest
 
 from keno.i18n import speaking
 from keno.locales import find_language
-from keno.messages.schedules import format_schedule
+from keno.messages import format_schedule
 from keno.parsing.numbers import read_numbers
 from keno.parsing.schedules import (
     AmbiguousDate,

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from keno.pictures.tiles import centre, tile_size
+from keno.pictures.board import centre, tile_size
 from keno.rules.board import STANDARD_BOARD
 
 DRAW = (80, 1, 10, 71, 33, 34, 7, 62, 45, 18, 29, 56, 3, 77, 40, 21, 68, 14, 52, 9)

@@ -6,15 +6,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from keno.pictures.animation import SECONDS, Spin, animation, ticket_animation
-from keno.pictures.board import board
-from keno.pictures.drawing import (
-    WHITE,
-    WIDTH,
-    image_of,
-    palette,
-)
-from keno.pictures.strips import HEADER_HEIGHT, header
-from keno.pictures.tiles import centre
+from keno.pictures.board import HEADER_HEIGHT, board, centre, header
+from keno.pictures.drawing import WHITE, WIDTH, image_of, palette
 from keno.rules.board import STANDARD_BOARD, Board
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, opened
 

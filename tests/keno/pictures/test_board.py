@@ -9,18 +9,8 @@ from PIL import Image, ImageChops
 
 from keno.i18n import current_language
 from keno.pictures.animation import animation
-from keno.pictures.board import board, hot_and_cold
-from keno.pictures.drawing import (
-    BLUE,
-    GOLD,
-    ICE,
-    MINT,
-    RED,
-    TEAL,
-    image_of,
-)
-from keno.pictures.strips import FOOTER_HEIGHT, header, legend
-from keno.pictures.tiles import TileStyle
+from keno.pictures.board import FOOTER_HEIGHT, TileStyle, board, header, hot_and_cold, legend
+from keno.pictures.drawing import BLUE, GOLD, ICE, MINT, RED, TEAL, image_of
 from keno.rules.board import Board
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, numbers_in, opened
 

@@ -1,6 +1,6 @@
 import pytest
 
-from keno.pictures.text import drawable, text_mask
+from keno.pictures.drawing import drawable, text_mask
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keno.parsing.text import BadPhrase, read_phrase
-from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.board import STANDARD_BOARD, Board, chance
 from keno.rules.draw import Seeds, commitment, live_client_seed, new_seed
-from keno.rules.odds import chance
 from keno.rules.wager import Wager
 from tests.keno.conftest import TABLES
 from tests.keno.parsing.refused import causes

@@ -3,8 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from keno.rules.board import STANDARD_BOARD
-from keno.rules.odds import catch_with_luck, chance, chance_at_least, luck
+from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance, chance_at_least, luck
 
 # From the Massachusetts Lottery's prize page: by spots and hits, N in "1 in N".
 MASSACHUSETTS = {

@@ -9,14 +9,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.board import STANDARD_BOARD, Board, Catch, chance
 from keno.rules.draw import WHEEL, WHEEL_MEAN, Draw, InstantOrigin, Seeds, make_draw
 from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE
-from keno.rules.odds import Catch, chance
 from keno.rules.paytable import PayTable
-from keno.rules.side_bets import SideBet
-from keno.rules.wager import Extras, Wager, settle
-from keno.rules.ways import Ways, possible_ways
+from keno.rules.wager import Extras, SideBet, Wager, Ways, possible_ways, settle
 from tests.keno.conftest import TABLES
 
 ORIGIN = InstantOrigin(seed_number=0, nonce=0)

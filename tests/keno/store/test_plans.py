@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from keno.rules.records import Leaderboard
-from keno.store import draws, history, ledger, ranks, schema, servers, tickets, wallets
+from keno.store import ledger, live, ranks, schema, servers, wallets
 from keno.store.database import Sql
 from keno.store.rows import LiveDraw, Wallet
 
@@ -84,9 +84,9 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
 @pytest.mark.parametrize(
     ("read", "indexes"),
     [
-        (lambda sql: draws.due(sql, "closes_at", 1), ["draws_to_close"]),
-        (lambda sql: draws.due(sql, "lobby_due_at", 1), ["draws_to_list"]),
-        (lambda sql: draws.due(sql, "result_due_at", 1), ["draws_to_show"]),
+        (lambda sql: live.draws_due(sql, "closes_at", 1), ["draws_to_close"]),
+        (lambda sql: live.draws_due(sql, "lobby_due_at", 1), ["draws_to_list"]),
+        (lambda sql: live.draws_due(sql, "result_due_at", 1), ["draws_to_show"]),
         (lambda sql: servers.jackpots_due(sql, 1), ["servers_by_jackpot"]),
         (lambda sql: servers.seasons_due(sql, 1), ["servers_by_season"]),
         (lambda sql: servers.announcements_due(sql, 1), ["notices_by_due"]),
@@ -103,16 +103,19 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
                 "nights_to_post",
             ],
         ),
-        (lambda sql: tickets.held(sql, 1, 1, 1, 1, 10), ["tickets_by_player"]),
-        (lambda sql: tickets.exists(sql, 1, 1, 1, 1), ["tickets_by_player"]),
-        (lambda sql: tickets.undrawn(sql, 1, [1, 2]), ["tickets_unplayed"]),
-        (lambda sql: tickets.remove_undrawn(sql, 1, [1]), ["tickets_unplayed"]),
-        (lambda sql: tickets.undrawn(sql, 1, None), ["tickets_unplayed"]),
-        (lambda sql: tickets.in_draw(sql, LiveDraw(1, 1, 1, "")), ["(server=? AND channel=? AND draw=?)"]),
+        (lambda sql: live.tickets_held(sql, 1, 1, 1, 1, 10), ["tickets_by_player"]),
+        (lambda sql: live.ticket_exists(sql, 1, 1, 1, 1), ["tickets_by_player"]),
+        (lambda sql: live.undrawn_tickets(sql, 1, [1, 2]), ["tickets_unplayed"]),
+        (lambda sql: live.remove_undrawn_tickets(sql, 1, [1]), ["tickets_unplayed"]),
+        (lambda sql: live.undrawn_tickets(sql, 1, None), ["tickets_unplayed"]),
+        (
+            lambda sql: live.tickets_in_draw(sql, LiveDraw(1, 1, 1, "")),
+            ["(server=? AND channel=? AND draw=?)"],
+        ),
         (lambda sql: ledger.entries(sql, 1, 1, 1, 10), ["player=? AND number>? AND number<?"]),
-        (lambda sql: history.wins(sql, 1, 1, range(9, 0, -1), 5), ["number>? AND number<?", "number=?"]),
-        (lambda sql: history.runs_with(sql, 1, 1, [4, 9]), ["requests_for_runs"] * 2),
-        (lambda sql: draws.drawn(sql, 1, 1, before=9, most=5), ["draws_drawn"]),
+        (lambda sql: ledger.wins(sql, 1, 1, range(9, 0, -1), 5), ["number>? AND number<?", "number=?"]),
+        (lambda sql: ledger.runs_with(sql, 1, 1, [4, 9]), ["requests_for_runs"] * 2),
+        (lambda sql: live.past_draws(sql, 1, 1, before=9, most=5), ["draws_drawn"]),
         (lambda sql: ledger.extreme_entries(sql, 1, 1), ["entries_by_balance"] * 2),
         (lambda sql: ledger.balances(sql, 1, 1, range(100)), ["player=? AND number=?"]),
         (

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
-from keno.casino import Casino
+from keno.casino.core.casino import Casino
 from keno.store import schema
 from keno.store.database import StoreError
 from tests.keno.conftest import TABLES

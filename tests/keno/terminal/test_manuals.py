@@ -11,7 +11,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from keno.casino import Caller, Casino, due
+from keno.casino import due
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import display, sales
 from keno.casino.players import proofs

@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 
 from keno.parsing.paytable_files import load_tables
-from keno.rules.side_bets import SideBet
-from keno.rules.wager import Extras, Wager
-from keno.rules.ways import Ways
+from keno.rules.wager import Extras, SideBet, Wager, Ways
 
 VECTOR = ("verify", "--server-seed", "server seed", "--client-seed", "client seed", "--nonce", 1)
 COMMITMENT = hashlib.sha256(b"server seed").hexdigest()

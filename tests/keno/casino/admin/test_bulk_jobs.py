@@ -5,11 +5,12 @@ import asyncio
 import pytest
 
 from keno.casino import due
-from keno.casino.admin import bankrolls, bulk_jobs, imports, seasons
+from keno.casino.admin import bankrolls, imports, seasons
+from keno.casino.core import admins
 from keno.casino.core.transaction import BulkJobRunning
 from keno.casino.players import privacy
 from keno.rules.calendar import DAY
-from keno.store import serverwide
+from keno.store import wallets
 from keno.store.database import Unavailable
 from tests.keno.casino.audit import everything
 from tests.keno.casino.callers import ANN, BOSS, OTHER_SERVER, SERVER, caller, catch, refused
@@ -36,12 +37,12 @@ JOBS = {
 @pytest.fixture(params=JOBS)
 async def job(request, casino, monkeypatch):
     await import_all(casino, 7)
-    monkeypatch.setattr(bulk_jobs, "WALLETS_IN_A_STEP", 2)
+    monkeypatch.setattr(admins, "WALLETS_IN_A_STEP", 2)
     return JOBS[request.param]
 
 
 async def amounts(casino):
-    return [amount for _, amount in await serverwide.bankrolls(casino.reader, SERVER)]
+    return [amount for _, amount in await wallets.bankrolls(casino.reader, SERVER)]
 
 
 async def test_another_servers_bets_go_on_between_the_steps(casino, job):
@@ -65,7 +66,7 @@ async def test_a_job_cut_short_takes_no_bet_and_is_finished_once(
             raise Unavailable("the process was killed")
 
     with monkeypatch.context() as patch, pytest.raises(Unavailable):
-        patch.setattr(bulk_jobs, "finish", crash)
+        patch.setattr(admins, "finish", crash)
         await start(casino)
     for attempt in catch(casino, 4), import_all(casino, 9), bankrolls.reset_server(casino, caller(BOSS)):
         with refused(BulkJobRunning):

@@ -7,11 +7,11 @@ from itertools import count
 import pytest
 
 from keno.casino.admin import bankrolls
-from keno.casino.core import batching, effects
-from keno.casino.core.batching import Busy
-from keno.casino.core.effects import Effect
+from keno.casino.core import casino as batching
+from keno.casino.core.caller import Effect, effect_so_far, watching_effect
+from keno.casino.core.casino import Busy
 from keno.casino.instant import play
-from keno.casino.instant.receipts import Receipt
+from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
 from keno.casino.players import daily, gifts, history
@@ -152,10 +152,10 @@ async def test_a_commit_of_unknown_outcome_is_looked_up_and_not_tried_again(
         raise OutcomeUnknown("the connection was lost")
 
     async def watched_bet(player):
-        with effects.watching():
+        with watching_effect():
             with pytest.raises(OutcomeUnknown):
                 await bet(casino, player)
-            return effects.so_far()
+            return effect_so_far()
 
     monkeypatch.setattr(casino.database, "transaction", unconfirmed)
     assert await asyncio.gather(watched_bet(ANN), watched_bet(BOB)) == [effect] * 2

@@ -13,7 +13,7 @@ from keno.casino.core.limits import (
     WrongChannel,
 )
 from keno.casino.instant import play
-from keno.casino.instant.receipts import Receipt
+from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt, PriceChanged
 from keno.casino.players import privacy
@@ -23,7 +23,7 @@ from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.text import NotACount
 from keno.parsing.zones import NoSuchZone
 from keno.refusals import Refused
-from keno.rules.server_settings import (
+from keno.rules.settings import (
     BadSetting,
     BadSymbol,
     DefaultNotAllowed,

@@ -13,7 +13,7 @@ from keno.casino.core.limits import (
     StakeCapped,
     WrongRounds,
 )
-from keno.casino.instant import play, receipts
+from keno.casino.instant import play
 from keno.casino.instant.play import ButtonUsed, NotYourRound
 from keno.casino.players import history, proofs
 from keno.casino.tickets import editing
@@ -220,4 +220,4 @@ async def test_nothing_is_staked_on_another_table_until_the_player_is_told(casin
     assert (
         await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7"))
     ).wager.table.name == "classic"
-    assert (await receipts.of_round(casino, caller(), 1)).wager.table.pays == TABLES["party"].pays
+    assert (await play.receipt_of_round(casino, caller(), 1)).wager.table.pays == TABLES["party"].pays

@@ -9,8 +9,8 @@ import pytest
 from keno.casino import due
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.admin.bankrolls import PotFull
-from keno.casino.admin.requests import JackpotBeingDecided
 from keno.casino.core import announcements
+from keno.casino.core.admins import JackpotBeingDecided
 from keno.casino.instant import play
 from keno.casino.live import display, jackpot
 from keno.casino.live.channels import TicketSales
@@ -23,7 +23,7 @@ from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry
 from keno.rules.wager import Outcome, Wager
-from keno.store import draws
+from keno.store import live
 from tests.keno.casino.audit import rows
 from tests.keno.casino.callers import (
     ANN,
@@ -99,7 +99,7 @@ async def test_the_luckiest_live_prize_takes_the_pot_once(casino, any_prize_wins
     await enter(casino, 1, 1, BOB)
     await enter(casino, 2, 2, ANN, OTHER_CHANNEL)
     await enter(casino, 4, 8, CAT)
-    shown = (await display.results(casino, await draws.find(casino.reader, SERVER, CHANNEL, 2))).jackpot
+    shown = (await display.results(casino, await live.find_draw(casino.reader, SERVER, CHANNEL, 2))).jackpot
     assert (shown.pot, shown.to_beat.player, shown.pays_at) == (80, ANN, moment(SUNDAY))
     await until(casino, "2026-03-08 19:59:59")
     assert await jackpots(casino) == []

@@ -9,7 +9,7 @@ from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.core.caller import ServersOnly
 from keno.casino.core.limits import AboveBankroll, WrongRounds
 from keno.casino.instant import play
-from keno.casino.live import display, posting, sales, same_again
+from keno.casino.live import display, sales
 from keno.casino.live.display import NoSuchDraw, NotInDraw
 from keno.casino.live.sales import (
     AlreadyBought,
@@ -25,7 +25,7 @@ from keno.casino.tickets.drafts import BetInput
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.records import DIRECT_MESSAGES, Entry
-from keno.store import draws
+from keno.store import live
 from tests.keno.casino.audit import everything, rows, total
 from tests.keno.casino.callers import (
     ANN,
@@ -52,7 +52,7 @@ pytestmark = pytest.mark.database
 
 
 def stored(casino, number):
-    return draws.find(casino.reader, SERVER, CHANNEL, number)
+    return live.find_draw(casino.reader, SERVER, CHANNEL, number)
 
 
 async def test_the_stake_is_taken_at_once_and_the_prize_paid_at_the_close(casino, clock):
@@ -85,13 +85,13 @@ async def test_a_carried_ticket_plays_each_committed_draw_and_they_share_a_summa
     assert (purchase.tickets[0].wager.stake, purchase.bankroll) == (10_00, 0)
     for number in range(1, 11):
         await wait(casino)
-        (drawn,) = await posting.due(casino)
+        (drawn,) = await display.posts_due(casino)
         results = await display.results(casino, drawn)
         assert (len(results.draws), results.message) == (max(1, number - 1), 2 if number > 2 else None)
         assert commitment(results.draws[-1].seed) == purchase.commitments[number - 1]
-        await posting.result_posted(casino, drawn, results.message or number)
+        await display.result_posted(casino, drawn, results.message or number)
     await wait(casino)
-    assert ((await history.stats(casino, caller())).rounds, await posting.due(casino)) == (10, [])
+    assert ((await history.stats(casino, caller())).rounds, await display.posts_due(casino)) == (10, [])
 
 
 async def test_a_new_ticket_gives_a_carried_draw_a_whole_lobby(casino, clock):
@@ -160,7 +160,7 @@ async def test_same_again_shows_a_ticket_and_only_a_press_buys_it(casino):
     first = await buy(casino, "7", numbers="3 14 15")
     await wait(casino)
     before = await bankroll(casino)
-    ticket = await same_again.show(casino, caller(), 1)
+    ticket = await sales.show_same_again(casino, caller(), 1)
     assert (ticket.wager, ticket.draw, await bankroll(casino)) == (first.tickets[0].wager, 2, before)
     pressed = ticket.draft.id, ticket.draft.revision, ticket.draw
     assert (await sales.press_buy(casino, caller(), *pressed)).commitments == (ticket.commitment,)
@@ -195,17 +195,17 @@ async def test_only_what_is_unplayed_is_refunded(casino, stop):
     await wait(casino)
     assert total(await rows(casino, Entry, "entries"), "refund") == 35_00
     assert (await history.stats(casino, caller())).rounds == 1
-    assert not await draws.due(casino.reader, "closes_at", 2**62)
+    assert not await live.draws_due(casino.reader, "closes_at", 2**62)
 
 
 async def test_live_play_can_be_turned_off_and_on_again(casino):
     await buy(casino)
-    await posting.lobby_posted(casino, await stored(casino, 1), 77, 1)
+    await display.lobby_posted(casino, await stored(casino, 1), 77, 1)
     await rule(casino, live=False)
     with refused(LiveOff):
         await buy(casino)
     await due.settle(casino)
-    (called_off,) = await posting.due(casino)
+    (called_off,) = await display.posts_due(casino)
     assert (called_off.lobby_message, called_off.balls) == (77, "")
     await rule(casino, live=True)
     assert (await buy(casino)).draws[0] == 2
@@ -215,7 +215,7 @@ async def test_a_schedule_sets_the_close_and_an_empty_draw_shows_nothing(casino,
     changed = await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "daily 20:00"))
     assert changed.schedules == {CHANNEL: "20:00"}
     await wait(casino, DAY)
-    assert await posting.due(casino) == []
+    assert await display.posts_due(casino) == []
     assert (await buy(casino, draws=2)).closes_at == moment("2026-03-05 20:00")
     await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "every 30 minutes"))
     await wait(casino, 30 * 60)
@@ -224,26 +224,26 @@ async def test_a_schedule_sets_the_close_and_an_empty_draw_shows_nothing(casino,
 
 async def test_many_joins_make_one_edit_of_the_lobby(casino, clock):
     await buy(casino)
-    (opened,) = await posting.due(casino)
+    (opened,) = await display.posts_due(casino)
     await buy(casino, player=BOB)  # while the lobby is being sent
-    await posting.lobby_posted(casino, opened, 77, 1)
+    await display.lobby_posted(casino, opened, 77, 1)
     await asyncio.gather(*(sales.join(casino, caller(BOSS + n), 1, 1_00) for n in range(30)))
     await due.update_due_at(casino)
-    assert (await posting.due(casino), casino.due_at) == ([], clock.now + 5)
+    assert (await display.posts_due(casino), casino.due_at) == ([], clock.now + 5)
     clock.advance(5)
-    lobby = await display.lobby(casino, *await posting.due(casino))
+    lobby = await display.lobby(casino, *await display.posts_due(casino))
     assert (lobby.totals.players, lobby.players[:2], len(lobby.players)) == (32, (ANN, BOB), 20)
-    await posting.lobby_posted(casino, opened, 77, 32)
+    await display.lobby_posted(casino, opened, 77, 32)
     clock.advance(30)
-    assert await posting.due(casino) == []
+    assert await display.posts_due(casino) == []
 
 
 async def test_a_failed_post_does_not_block_the_draw(casino):
     await buy(casino)
-    await posting.failed(casino, await stored(casino, 1), "Attach Files", None)
+    await display.post_failed(casino, await stored(casino, 1), "Attach Files", None)
     await wait(casino)
-    await posting.failed(casino, *await posting.due(casino), "Attach Files", None)
+    await display.post_failed(casino, *await display.posts_due(casino), "Attach Files", None)
     await let_it_roll(casino)
     assert (await history.page(casino, caller())).entries[0].reason == "live_prize"
     assert (await configuration.read(casino, SERVER)).troubles == {CHANNEL: "Attach Files"}
-    assert await posting.due(casino) == []
+    assert await display.posts_due(casino) == []

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from keno.casino.admin import bankrolls, imports, seasons
+from keno.casino.core.account import DaysNeeded, RoleNeeded
 from keno.casino.core.caller import ServersOnly
-from keno.casino.core.eligibility import DaysNeeded, RoleNeeded
 from keno.casino.core.limits import AboveBankroll
 from keno.casino.core.transaction import AlreadyDone
 from keno.casino.players import daily, gifts, history, privacy

@@ -9,7 +9,8 @@ import pytest
 
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.instant import play
-from keno.casino.players import daily, exports, gifts, privacy, proofs, saved_numbers
+from keno.casino.players import daily, exports, gifts, privacy, proofs
+from keno.casino.tickets import saved_numbers
 from keno.casino.tickets.drafts import BetInput
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import Seeds, commitment

@@ -5,14 +5,14 @@ from itertools import count
 import pytest
 
 from keno.casino.instant import play
-from keno.casino.instant.receipts import RoundGone
+from keno.casino.instant.play import RoundGone
 from keno.casino.players import daily, history
-from keno.casino.players.history import Run
 from keno.casino.tickets import own_numbers
 from keno.casino.tickets.drafts import BetInput
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.calendar import DAY
 from keno.store import ledger
+from keno.store.rows import Run
 from tests.keno.casino.callers import ANN, SERVER, buy, buy_to_catch, caller, catch, fund, refused, rule, wait
 
 RUNS = [100, 1, 2, 1, 1, 33, 7, 7, *[1] * 12, 2, 100]

@@ -8,7 +8,7 @@ from keno.casino.core import announcements
 from keno.casino.core.limits import OnABreak
 from keno.casino.core.transaction import AlreadyDone
 from keno.casino.instant import play
-from keno.casino.instant.receipts import RoundGone
+from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
 from keno.casino.players import daily, gifts, privacy, proofs
 from keno.casino.players.daily import DailyClaimed
@@ -20,7 +20,7 @@ from keno.maintenance import locations
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import DIRECT_MESSAGES
-from keno.store import draws, people
+from keno.store import live, people
 from keno.store.rows import RetainedLimits
 from tests.keno.casino.audit import everything
 from tests.keno.casino.callers import (
@@ -109,7 +109,7 @@ async def test_deleting_leaves_the_id_nowhere_and_others_books_whole(casino):
     assert str(ANN) not in repr(await everything(casino))
     assert await bankroll(casino, BOB) == before
     assert (await proofs.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))).matches_record
-    assert (await display.lobby(casino, await draws.find(casino.reader, SERVER, CHANNEL, 1))).players == (
+    assert (await display.lobby(casino, await live.find_draw(casino.reader, SERVER, CHANNEL, 1))).players == (
         BOB,
     )
     assert all([await announcements.read(casino, notice) for notice in await announcements.due(casino)])

@@ -9,12 +9,12 @@ import pytest
 from keno.casino.admin import imports
 from keno.casino.core.caller import ServersOnly
 from keno.casino.core.members import everyone_is_a_member
-from keno.casino.instant import play, receipts
-from keno.casino.instant.receipts import RoundGone
+from keno.casino.instant import play
+from keno.casino.instant.play import RoundGone
 from keno.casino.players import daily, history, leaderboards, proofs
 from keno.casino.players.proofs import NoRounds, NoSuchRound
 from keno.casino.tickets.drafts import BetInput
-from keno.casino.tickets.odds import odds_page
+from keno.casino.tickets.editing import odds_page
 from keno.parsing.numbers import WrongSpots
 from keno.parsing.text import BadPhrase
 from keno.rules.board import STANDARD_BOARD
@@ -102,7 +102,7 @@ async def test_a_round_that_is_not_there(casino):
     with refused(NoSuchRound):
         await proofs.verify_round(casino, caller(), ANN, 2)
     with refused(RoundGone):
-        await receipts.of_round(casino, caller(), 2)
+        await play.receipt_of_round(casino, caller(), 2)
 
 
 async def test_editing_a_table_changes_no_history_and_no_ticket_sold(casino, open_casino):

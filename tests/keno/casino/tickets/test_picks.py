@@ -9,12 +9,16 @@ from keno.casino.instant import play
 from keno.casino.instant.play import NotYourRound
 from keno.casino.live import sales
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput, NumbersTakenOff
+from keno.casino.tickets.drafts import BetInput, NumbersTakenOff, OtherBoard, WaysNeedNumbers
 from keno.casino.tickets.editing import NothingToFill
-from keno.casino.tickets.picks import WaysNeedNumbers
-from keno.casino.tickets.tables import OtherBoard
-from keno.parsing.numbers import MoreThanTheQuickPick, OffTheBoard, PickedTwice
-from keno.parsing.ways import TooManyNumbers, TooManyWays, WrongWays
+from keno.parsing.numbers import (
+    MoreThanTheQuickPick,
+    OffTheBoard,
+    PickedTwice,
+    TooManyNumbers,
+    TooManyWays,
+    WrongWays,
+)
 from keno.rules.board import STANDARD_BOARD
 from tests.keno.casino.callers import ANN, BOB, bankroll, caller, cautions, refused, rule
 

@@ -1,1 +1,0 @@
-"""What the bot posts without being asked: live draws and announcements."""

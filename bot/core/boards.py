@@ -1,0 +1,177 @@
+"""The words and colour of a ticket's hits and prize, which instant rounds and live draws share."""
+
+import asyncio
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
+from typing import Any, TypeVar
+
+from bot.core.layout import BLUE, GOLD, GREEN, GREY, Component, File, Screen, card, picture, text
+from keno import messages
+from keno.i18n import _, format_count, ngettext
+from keno.messages import one_in
+from keno.pictures.animation import Spin, ticket_animation
+from keno.pictures.board import board
+from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, format_numbers
+from keno.rules.draw import WHEEL, Draw, LiveOrigin
+from keno.rules.money import Cents
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import Outcome, Wager, is_big_win, settle
+
+
+def format_prize(prize: Cents, settings: ServerSettings) -> str:
+    # Translators: stands in place of an amount, as in "1 of 7 · no prize".
+    return settings.format_money(prize) if prize else _("no prize")
+
+
+def pay_line(hits: int, pay: str, odds: str) -> str:
+    # Translators: a row of a pay table, as in "Exactly 3 hits: $10 · 1 in 5.7". A hit is a drawn pick.
+    return ngettext(
+        "Exactly {count} hit: **{pay}** · {odds}",
+        "Exactly {count} hits: **{pay}** · {odds}",
+        hits,
+        pay=pay,
+        odds=odds,
+    )
+
+
+def drawn_line(drawn: Collection[int]) -> str:
+    return _("Drawn: {numbers}", numbers=format_numbers(sorted(drawn)))
+
+
+def mark_hits(picks: Numbers, drawn: Collection[int]) -> str:
+    return "  ".join(f"**{number}**✓" if number in drawn else str(number) for number in picks)
+
+
+def mark_picks(wager: Wager, drawn: Collection[int]) -> str:
+    """As `mark_hits`, group by group on a way ticket."""
+    ways = wager.extras.ways
+    groups = ways.groups if ways and ways.has_groups else (wager.numbers,)
+    return " / ".join(mark_hits(group, drawn) for group in groups)
+
+
+def board_options(wager: Wager, wheel: int | None = None) -> dict[str, Any]:
+    """What the picture of a board needs to know about a wager, besides its numbers."""
+    ways = wager.extras.ways
+    return {
+        "board": wager.table.board,
+        "groups": ways.groups if ways and ways.has_groups else (),
+        "side": wager.extras.side_bet,
+        "multiplier": wheel if wager.extras.multiplier else None,
+    }
+
+
+def prize_colour(stake: Cents, prize: Cents) -> int:
+    return GOLD if is_big_win(stake, prize) else GREEN if prize > stake else GREY
+
+
+def hits_with_odds(best: Catch) -> str:
+    """A ticket's hits, with the odds of doing at least as well."""
+    odds = one_in(chance_at_least(STANDARD_BOARD, best.spots, best.hits))
+    # Translators: as in "5 of 7 (1 in 106 for at least 5)".
+    return _("{hits} of {spots} ({odds} for at least {hits})", hits=best.hits, spots=best.spots, odds=odds)
+
+
+T = TypeVar("T")
+
+MOST_ANIMATIONS_WAITING = 6
+
+# Threads of their own, so that no bet waits behind a crowd of watchers.
+_animation_thread, _board_thread = ThreadPoolExecutor(1, "watchers"), ThreadPoolExecutor(1, "still boards")
+_animations_waiting: set[asyncio.Future[bytes]] = set()
+
+
+def _start_drawing(draw: Callable[[], T], thread: ThreadPoolExecutor) -> asyncio.Future[T]:
+    return asyncio.get_running_loop().run_in_executor(thread, copy_context().run, draw)
+
+
+def wheel_spin(wheel: int, prize: str = "") -> Spin:
+    """The same faces pass whatever the result, so that they don't give it away."""
+    return Spin(faces=sorted(set(WHEEL)), result=wheel, prize=prize)
+
+
+def _score(wager: Wager, balls: tuple[int, ...], wheel: int = 1) -> Outcome:
+    """Where the balls came from makes no difference to a score."""
+    return settle(wager, Draw(balls=balls, wheel=wheel, origin=LiveOrigin(channel=0, number=0)))
+
+
+def _animation(
+    wager: Wager, balls: tuple[int, ...], format_prize: Callable[[Cents], str], wheel: int
+) -> bytes:
+    def shown(outcome: Outcome) -> str:
+        return format_prize(outcome.prize) if outcome.prize else ""
+
+    so_far = (_score(wager, balls[:landed]) for landed in range(len(balls) + 1))
+    prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
+    extras = wager.extras
+    return ticket_animation(
+        extras.side_bet.half if extras.side_bet else wager.numbers,
+        balls,
+        list(prizes_by_hits.values()),
+        groups=board_options(wager)["groups"],
+        spin=wheel_spin(wheel, shown(_score(wager, balls, wheel))) if extras.multiplier else None,
+    )
+
+
+async def watch(
+    title: str, wager: Wager, balls: tuple[int, ...], format_prize: Callable[[Cents], str], wheel: int = 1
+) -> Screen:
+    heading = f"### 🎱 {title}"
+    if len(_animations_waiting) < MOST_ANIMATIONS_WAITING:
+        gif = _start_drawing(partial(_animation, wager, balls, format_prize, wheel), _animation_thread)
+        _animations_waiting.add(gif)
+        gif.add_done_callback(_animations_waiting.discard)
+        side_bet = wager.extras.side_bet
+        return card(
+            text(
+                heading,
+                " · ".join([f"**{messages.picks(wager)}**", *messages.extras_of(wager)]),
+                f"-# {messages.side_bet_rule(side_bet)}" if side_bet else None,
+            ),
+            picture(
+                "ticket.gif", _("The balls land one by one, and your numbers light up when they are hit.")
+            ),
+            colour=BLUE,
+            files={"ticket.gif": await gif},
+        )
+    outcome = _score(wager, balls, wheel)
+    options = board_options(wager, wheel)
+    still = partial(board_picture, wager.numbers, balls, stake=wager.total, prize=outcome.prize, **options)
+    image, files = await _start_drawing(still, _board_thread)
+    prize = format_prize(outcome.prize) if outcome.prize else _("no prize")
+    return card(
+        text(heading, score_line(wager, balls, outcome.hits, prize)),
+        image,
+        text("-# " + _("Many are watching, so here is how it ends.")),
+        colour=BLUE,
+        files=files,
+    )
+
+
+def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> str:
+    picks = mark_picks(wager, balls) or messages.picks(wager)
+    return " · ".join([f"**{messages.catch(wager, hits)}**", prize, picks, *messages.extras_of(wager)])
+
+
+def board_picture(
+    picks: Numbers, drawn: tuple[int, ...], *, stake: Cents, prize: Cents, **options: Any
+) -> tuple[Component, dict[str, File]]:
+    """The component, and the file that it shows. The `options` are those of `board_options`."""
+    numbers = {"picks": format_numbers(picks), "drawn": format_numbers(sorted(drawn))}
+    if side_bet := options.get("side"):
+        name = messages.side_bet_name(side_bet)
+        alt_text = _("Keno board. Side bet: {name}. Drawn: {drawn}.", name=name, drawn=numbers["drawn"])
+    elif hits := format_numbers(number for number in picks if number in drawn):
+        alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: {hits}.", hits=hits, **numbers)
+    else:
+        alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: none.", **numbers)
+    # Translators: painted across the board. The prize is this many times the stake.
+    banner = _("BIG WIN {times}x", times=format_count(prize // stake)) if is_big_win(stake, prize) else ""
+    return picture("board.png", alt_text), {"board.png": board(picks, drawn, banner, **options)}
+
+
+def bankroll_chart(bankrolls: Sequence[Cents], settings: ServerSettings) -> Component:
+    """Shows the screen's file `chart.png`."""
+    first, last = settings.format_money(bankrolls[0]), settings.format_money(bankrolls[-1])
+    return picture("chart.png", _("A chart of the bankroll, from {first} to {last}.", first=first, last=last))

@@ -1,0 +1,156 @@
+"""The two top-level commands, and the options that several subcommands share."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import AppCommandContext, AppCommandThread, Choice
+
+from bot.core.context import ADMIN_COMMAND, Context, Interaction
+from bot.core.layout import clipped
+from keno.casino.core.account import Account
+from keno.casino.tickets import drafts, own_numbers
+from keno.casino.tickets.drafts import BetInput, TicketDraft
+from keno.i18n import N_
+from keno.messages import table_line
+from keno.parsing.text import own_word
+from keno.refusals import Refused
+from keno.rules.records import DIRECT_MESSAGES
+from keno.rules.wager import MAX_NUMBERS, SideBet
+from keno.store.database import StoreError
+
+keno = app_commands.Group(
+    name="keno",
+    description=N_("Play Keno, with play money"),
+    allowed_contexts=AppCommandContext(guild=True, dm_channel=True, private_channel=False),
+)
+keno_admin = app_commands.Group(
+    name=ADMIN_COMMAND,
+    description=N_("Run this server's Keno"),
+    allowed_contexts=AppCommandContext(guild=True, dm_channel=False, private_channel=False),
+    default_permissions=discord.Permissions(manage_guild=True),
+)
+
+AMOUNT = N_("Your stake: 10, 2.50, 10%, half, all, min or max")
+NUMBERS = N_("Like 3 14 15 or 1-7; or quick, same, hot 5, top, odd or a saved name")
+TABLE = N_("The pay table. Your choice sticks")
+WAYS = N_("Play every combination of these sizes, like 3 6. Group numbers with /")
+MULTIPLIER = N_("Pay double, and a wheel multiplies any prize")
+_LONGEST_CHOICE = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChosenChannel:
+    id: int
+    parent: int | None  # of a thread
+
+
+class _ChannelTransformer(app_commands.Transformer):
+    """Takes a channel as Discord names it, since discord.py fails on one that it has not cached."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [
+            kinds.text,
+            kinds.news,
+            kinds.voice,
+            kinds.public_thread,
+            kinds.private_thread,
+            kinds.news_thread,
+        ]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> ChosenChannel:
+        return ChosenChannel(
+            id=value.id, parent=value.parent_id if isinstance(value, AppCommandThread) else None
+        )
+
+
+ChannelOption = app_commands.Transform[ChosenChannel, _ChannelTransformer]
+
+
+def suggest(typed: str, usual: tuple[str, ...]) -> list[Choice[str]]:
+    """A phone may send the first choice in place of what was typed, so that is always the first."""
+    if len(typed) > _LONGEST_CHOICE:
+        return []
+    words = typed.strip().lower()
+    longer = [
+        each
+        for each in usual
+        if each.lower().startswith(words) and each.lower() != words and not words[:1].isdigit()
+    ]
+    return [Choice(name=each, value=each) for each in ([typed] if words else []) + longer]
+
+
+async def _accepted(interaction: Interaction, inputs: Mapping[str, BetInput]) -> tuple[str, ...]:
+    """The suggestions that this player's ticket would take."""
+    accepted, casino, caller = [], interaction.client.casino, Context(interaction).caller
+    is_live = interaction.command is not None and interaction.command.name == "live"
+
+    def start(account: Account) -> TicketDraft:
+        return replace(drafts.new(account), live_channel=caller.channel if is_live else None)
+
+    with suppress(StoreError):
+        account = await casino.read(caller)
+        for suggestion, typed in inputs.items():
+            with suppress(Refused):
+                drafts.fill(
+                    account, start(account), await drafts.with_hot_or_cold(casino, caller, typed, start)
+                )
+                accepted.append(suggestion)
+    return tuple(accepted)
+
+
+async def amounts(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    usual = map(own_word, ("min", "5", "10", "25", "half", "all"))
+    return suggest(typed, await _accepted(interaction, {each: BetInput(amount=each) for each in usual}))
+
+
+async def gifts(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return suggest(typed, ("5", "10", "25", own_word("half"), own_word("all")))
+
+
+async def numbers(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Side bets and hot and cold numbers are offered once a player begins to type them."""
+    usual, table = (
+        [*map(own_word, ("quick", "same", "quick 3", "quick 5", "quick 10"))],
+        table_name(interaction.namespace.table),
+    )
+    if begun := typed.strip().lower():
+        others = map(own_word, ("hot 5", "cold 5", *map(str, SideBet)))
+        usual += (each for each in others if each.lower().startswith(begun))
+    with suppress(StoreError, Refused):
+        usual += await own_numbers.matching(interaction.client.casino, Context(interaction).caller, typed)
+    inputs = {each: BetInput(numbers=each, table=table) for each in usual}
+    return suggest(typed, await _accepted(interaction, inputs))
+
+
+async def ways(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    given = BetInput(numbers=interaction.namespace.numbers, table=table_name(interaction.namespace.table))
+    sizes = () if typed.strip() else map(str, range(1, MAX_NUMBERS + 1))
+    return suggest(typed, await _accepted(interaction, {size: replace(given, ways=size) for size in sizes}))
+
+
+async def tables(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    casino = interaction.client.casino
+    with suppress(StoreError):
+        offered = casino.config.offered_tables(await casino.settings(interaction.guild_id or DIRECT_MESSAGES))
+        begun = (table_name(typed) or "").strip().lower()
+        return [
+            Choice(name=clipped(f"{name}: {table_line(offered[name])}"), value=name)
+            for name in sorted(offered, key=lambda name: name != begun)  # an exact match first
+            if name.startswith(begun)
+        ]
+    return []
+
+
+def table_name(option: str | None) -> str | None:
+    """Discord sends a choice's whole label when a player edits the command after choosing it."""
+    return option and option.partition(": ")[0]

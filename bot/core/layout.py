@@ -1,0 +1,298 @@
+"""What a handler can answer with, and short ways to build the `discord.ui` components that screens share."""
+
+import logging
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+import discord
+from discord import ButtonStyle, ChannelType, MediaGalleryItem, Message, Object, SelectOption, ui
+
+from keno.i18n import Language, _, current_language, speaking
+from keno.locales import find_language
+from keno.rules.money import without_custom_emoji
+from keno.rules.settings import ServerSettings
+
+log = logging.getLogger(__name__)
+
+Component = ui.Item[Any]
+File = bytes | Callable[[], bytes]  # a picture is drawn later, in a thread
+
+GREY, BLUE, GREEN, GOLD, RED = 0x4E5058, 0x5865F2, 0x23A55A, 0xF0B232, 0xDA373C
+MOST_CHARACTERS = 4000  # Discord's limit on all the text of a message
+
+
+@dataclass(slots=True)
+class Screen:
+    """A message. As a handler's answer, it is a new one."""
+
+    container: ui.Container[Any]
+    files: dict[str, File] = field(default_factory=dict)
+    public: bool = False
+    # The only mentions in it that notify anyone.
+    ping_role: int | None = None
+    ping_members: Sequence[int] = ()
+    ticket_to_close: str = ""  # the reply token of a ticket's message, which is closed once this one is sent
+    language: Language = field(default_factory=current_language.get)  # for its pictures, which come later
+
+
+@dataclass(slots=True)
+class Edit:
+    """Replaces the message whose control was used, and may follow it with a new one."""
+
+    screen: Screen
+    follow_up: Screen | None = None
+
+
+@dataclass(slots=True)
+class Form:
+    id: str
+    title: str
+    fields: list[Component]
+
+
+Answer = Screen | Edit | Form
+
+
+def as_view(screen: Screen) -> ui.LayoutView:
+    """discord.py does not store a stopped view. Its controls are routed by id, so they outlive a restart."""
+    view = ui.LayoutView(timeout=None).add_item(screen.container)
+    view.stop()
+    return view
+
+
+def as_modal(form: Form) -> ui.Modal:
+    """It is stopped, for the same reason as a view.
+
+    A phone fills a form with what it first saw under that id, so each opening adds an argument of its own,
+    which no handler takes.
+    """
+    modal = ui.Modal(title=fitted(form.title, 45), custom_id=f"{form.id}:{secrets.token_hex(6)}")
+    for each in form.fields:
+        modal.add_item(each)
+    modal.stop()
+    return modal
+
+
+def card(
+    *parts: Component | None,
+    colour: int = GREY,
+    files: Mapping[str, File] | None = None,
+    public: bool = False,
+) -> Screen:
+    """Here and in `text` and `row`, an empty part is left out, so that a screen can list optional ones."""
+    container: ui.Container[Any] = ui.Container(*filter(None, parts), accent_colour=colour)
+    texts = [part for part in container.walk_children() if isinstance(part, ui.TextDisplay)]
+    if sum(length(each.content) for each in texts) > MOST_CHARACTERS:
+        for each in texts:  # a custom emoji takes up to 57 characters
+            each.content = without_custom_emoji(each.content)
+    return Screen(container, dict(files or {}), public)
+
+
+def text(*lines: str | None) -> Component | None:
+    content = "\n".join(filter(None, lines))
+    return ui.TextDisplay(content) if content else None
+
+
+def row(*controls: Component | None) -> Component | None:
+    return ui.ActionRow(*filter(None, controls)) if any(controls) else None
+
+
+def picture(name: str, alt_text: str) -> Component:
+    return ui.MediaGallery(MediaGalleryItem(f"attachment://{name}", description=fitted(alt_text, 1024)))
+
+
+def download(name: str) -> Component:
+    return ui.File(f"attachment://{name}")
+
+
+def divider() -> Component:
+    return ui.Separator()
+
+
+def button(label: str, id: str, style: ButtonStyle = ButtonStyle.grey, *, enabled: bool = True) -> Component:
+    return ui.Button(label=fitted(label, 80), custom_id=id, style=style, disabled=not enabled)
+
+
+def length(line: str) -> int:
+    """An emoji may count as two characters."""
+    return len(line.encode("utf-16-le")) // 2
+
+
+def clipped(line: str, most: int = 100) -> str:
+    """Cut to fit a place outside a message's text, where Discord draws no custom emoji."""
+    return without_custom_emoji(line).encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
+
+
+def fitted(line: str, most: int) -> str:
+    """The same, for our own words. They are too long only by a translator's mistake, so the host is told."""
+    shown = clipped(line, most)
+    if shown != without_custom_emoji(line):
+        log.error("This was cut to Discord's limit of %d characters. Shorten its translation: %r", most, line)
+    return shown
+
+
+def option(label: str, value: object, description: str = "", *, chosen: bool = False) -> SelectOption:
+    return SelectOption(
+        label=fitted(label, 100),
+        value=str(value),
+        description=clipped(description) if description else None,
+        default=chosen,
+    )
+
+
+def menu(
+    id: str, placeholder: str, options: Sequence[SelectOption], least: int = 1, most: int = 1
+) -> Component:
+    """A form's menu that may be left empty must also be not `required`, or phones can't clear it."""
+    return ui.Select(
+        # A client keeps showing a menu's old choices until its numeric id changes, so none is used twice.
+        id=1000 + secrets.randbelow(2**30),
+        custom_id=id,
+        placeholder=fitted(placeholder, 150),
+        options=list(options),
+        min_values=least,
+        max_values=most,
+        required=least > 0,
+    )
+
+
+def channel_menu(id: str, chosen: Iterable[int], most: int, kinds: Iterable[ChannelType]) -> Component:
+    return ui.ChannelSelect(
+        custom_id=id,
+        min_values=0,
+        max_values=most,
+        required=False,
+        channel_types=list(kinds),
+        default_values=[Object(channel) for channel in chosen],
+    )
+
+
+def text_box(
+    id: str, value: str = "", placeholder: str = "", *, required: bool = True, longest: int = 200
+) -> Component:
+    return ui.TextInput(
+        custom_id=id,
+        default=value,
+        placeholder=fitted(placeholder, 100),
+        max_length=longest,
+        required=required,
+    )
+
+
+def labelled(label: str, control: Component, description: str = "") -> Component:
+    return ui.Label(text=fitted(label, 45), component=control, description=fitted(description, 100))
+
+
+class BaseControl(StrEnum):
+    def id(self, *arguments: object) -> str:
+        return ":".join((self.value, *map(str, arguments)))
+
+
+class Control(BaseControl):
+    # A ticket
+    NUMBERS = auto()
+    TABLE = auto()
+    QUICK = auto()
+    CLEAR = auto()
+    STAKE = auto()
+    RESTAKE = auto()
+    CANCEL = auto()
+    PLAY = auto()
+    BUY = auto()
+    # A result
+    AGAIN = auto()
+    NEW = auto()
+    CHANGE = auto()
+    VERIFY = auto()
+    # Help, odds, history and leaderboards
+    START = auto()
+    ODDS = auto()
+    ODDS_TABLE = auto()
+    HISTORY = auto()
+    ROUND = auto()
+    TOP = auto()
+    TOP_BOARD = auto()
+    # Daily money, breaks and a member's data
+    DAILY = auto()
+    BREAK = auto()
+    EXPORT = auto()
+    ASK_DELETE = auto()
+    DELETE = auto()
+    DISMISS = auto()
+    # Live draws
+    JOIN = auto()
+    CHOOSE = auto()
+    MINE = auto()
+    SAME = auto()
+    VERIFY_DRAW = auto()
+    VERIFY_EARLIER = auto()
+    # Admins
+    SETTINGS = auto()
+    SETTINGS_FORM = auto()
+    SAVE_SETTINGS = auto()
+    REOPEN_FORM = auto()
+    REMOVE_SCHEDULE = auto()
+    SWITCH = auto()
+    ACTIONS = auto()
+    CONFIRM_RESET = auto()
+    CONFIRM_SEASON_END = auto()
+    IMPORT = auto()
+    IMPORT_COLUMN = auto()
+    IMPORT_MODE = auto()
+    # No screen shows these any more, but older messages do
+    SETTINGS_SAVE = auto()
+    RESET = auto()
+    END_SEASON = auto()
+
+
+def play_button() -> Component:
+    # Translators: a button that opens a new ticket.
+    return button(_("Play"), Control.START.id(), ButtonStyle.green)
+
+
+def pager(
+    back_id: str | None, next_id: str | None, labels: tuple[str, str] | None = None
+) -> Component | None:
+    """Two buttons that turn pages. One that has no id is disabled."""
+    if not back_id and not next_id:
+        return None
+    # Translators: buttons that turn pages.
+    back_label, next_label = labels or (_("Back"), _("Next"))
+    return row(
+        button(f"◀ {back_label}", back_id or "first", enabled=bool(back_id)),
+        button(f"{next_label} ▶", next_id or "last", enabled=bool(next_id)),
+    )
+
+
+_server: ContextVar[discord.Guild | None] = ContextVar("server", default=None)
+
+
+def answer_in_members_language(interaction: discord.Interaction[Any]) -> None:
+    """Lasts for the rest of the task. discord.py starts a new one for each interaction."""
+    current_language.set(find_language(interaction.locale.value))
+    _server.set(interaction.guild)
+
+
+def server_language(settings: ServerSettings, guild: discord.Guild | None) -> Language | None:
+    """Returns the language that was set for public posts, if one was."""
+    if settings.language:
+        return find_language(settings.language)
+    if guild and "COMMUNITY" in guild.features:  # the others can't choose, and all report American English
+        return find_language(guild.preferred_locale.value)
+    return None
+
+
+def audience(settings: ServerSettings, *, public: bool) -> AbstractContextManager[None]:
+    """Build a reply that may be public inside this."""
+    language = server_language(settings, _server.get()) if public else None
+    return speaking(language) if language else nullcontext()
+
+
+def control_id_on(message: Message, control: Control) -> str:
+    ids = (getattr(part, "custom_id", "") for part in ui.LayoutView.from_message(message).walk_children())
+    return next((id for id in ids if id.startswith(control.id(""))), "")

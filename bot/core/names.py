@@ -1,0 +1,161 @@
+"""Members' display names, and who is a member at all. They are kept in memory only, and never stored."""
+
+import asyncio
+import re
+import time
+from collections import OrderedDict, deque
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import aiohttp
+import discord
+from discord import ui
+
+from bot.core.layout import MOST_CHARACTERS, Screen, length
+from bot.core.notes import escape
+
+MOST_REMEMBERED = 20_000
+TRUSTED_FOR = 600  # seconds. Without a privileged intent, Discord does not say when a member leaves
+IDS_IN_A_REQUEST = 100  # Discord's limit
+# Requests in any minute. Discord closes a shard's connection past 120, its heartbeats included.
+MOST_FOR_A_SHARD, MOST_FOR_A_SERVER, MOST_FOR_A_MEMBER = 100, 40, 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Members:
+    """Each id that was looked up is in exactly one of these."""
+
+    names: dict[int, str] = field(default_factory=dict)  # of people in the server, not yet escaped
+    bots: set[int] = field(default_factory=set)
+    absent: set[int] = field(default_factory=set)  # they left, or never were members
+    unanswered: set[int] = field(default_factory=set)  # Discord was not asked, or did not say in time
+
+    @property
+    def names_if_complete(self) -> dict[int, str] | None:
+        return None if self.unanswered else self.names
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class _Sighting:
+    at: float
+    name: str | None  # None for someone who is not a member
+    bot: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class _Request:
+    at: float
+    shard: int
+    server: int
+    asker: int | None
+
+
+class MemberNames:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._sightings: OrderedDict[tuple[int, int], _Sighting] = OrderedDict()  # by server and user
+        self._requests: deque[_Request] = deque()  # of the last minute
+
+    def remember(self, server: int, user: int, member: discord.abc.User | None) -> None:
+        self._sightings[server, user] = _Sighting(
+            at=time.monotonic(), name=member.display_name if member else None, bot=bool(member and member.bot)
+        )
+        self._sightings.move_to_end((server, user))
+        if len(self._sightings) > MOST_REMEMBERED:
+            self._sightings.popitem(last=False)
+
+    async def look_up(
+        self,
+        server: int,
+        users: Iterable[int | None],
+        *,
+        asker: int | None = None,
+        max_age: float = TRUSTED_FOR,
+        wait: float = 1.5,
+    ) -> Members:
+        """Asks the gateway about those not seen in the last `max_age` seconds, for at most `wait` seconds.
+
+        `asker` is the member whose share of the rate limit is used. The bot's own posts have none.
+        """
+        wanted, since = list(dict.fromkeys(filter(None, users))), time.monotonic() - max_age
+
+        def recent(user: int) -> _Sighting | None:
+            sighting = self._sightings.get((server, user))
+            return sighting if sighting and sighting.at > since else None
+
+        unknown = [user for user in wanted if not max_age or not recent(user)]
+        answered = await self._ask(server, unknown, asker, wait) if unknown else set()
+        found = Members()
+        for user in wanted:
+            sighting = self._sightings.get((server, user)) if user in answered else recent(user)
+            if not sighting:
+                found.unanswered.add(user)
+            elif sighting.name is None:
+                found.absent.add(user)
+            elif sighting.bot:
+                found.bots.add(user)
+            else:
+                found.names[user] = sighting.name
+        return found
+
+    async def _ask(self, server: int, users: list[int], asker: int | None, wait: float) -> set[int]:
+        """Returns those about whom Discord answered. Asking by id needs no privileged intent."""
+        guild, answered = self._client.get_guild(server), set[int]()
+        # A timeout is an OSError. The others come from a gateway that is reconnecting.
+        with suppress(OSError, aiohttp.ClientError, discord.ClientException):
+            async with asyncio.timeout(wait):
+                for ids in discord.utils.as_chunks(users, IDS_IN_A_REQUEST):
+                    if not guild or not self._take_turn(guild, asker):
+                        break
+                    members = await guild.query_members(user_ids=ids, limit=len(ids), cache=False)
+                    by_id = {member.id: member for member in members}
+                    for user in ids:
+                        self.remember(server, user, by_id.get(user))
+                    answered.update(ids)
+        return answered
+
+    def _take_turn(self, guild: discord.Guild, asker: int | None) -> bool:
+        """Counts a request against the rate limits, unless one of them is reached."""
+        now, requests = time.monotonic(), self._requests
+        while requests and requests[0].at < now - 60:
+            requests.popleft()
+        if (
+            sum(each.shard == guild.shard_id for each in requests) >= MOST_FOR_A_SHARD
+            or sum(each.server == guild.id for each in requests) >= MOST_FOR_A_SERVER
+            or (asker and sum(each.asker == asker for each in requests) >= MOST_FOR_A_MEMBER)
+        ):
+            return False
+        requests.append(_Request(at=now, shard=guild.shard_id, server=guild.id, asker=asker))
+        return True
+
+
+# An escape or a code span is matched only to be passed over: it holds what someone typed.
+_MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL)
+
+
+async def show_names(
+    screen: Screen, look_up: Callable[[list[int]], Awaitable[Members]], *, cached: int | None = None
+) -> None:
+    """A mention stays if it pings, if viewers have that user `cached`, or if there is no name that fits."""
+    texts = [part for part in screen.container.walk_children() if isinstance(part, ui.TextDisplay)]
+    mentions = (match for text in texts if "<@" in text.content for match in _MENTION.finditer(text.content))
+    kept = {cached, *screen.ping_members}
+    users = [int(match["user"]) for match in mentions if match["user"] and int(match["user"]) not in kept]
+    if not users:
+        return
+    names = (await look_up(users)).names
+    room = MOST_CHARACTERS - sum(length(text.content) for text in texts)
+
+    def name_for(match: re.Match[str]) -> str:
+        nonlocal room
+        if not (name := names.get(int(match["user"] or 0))):
+            return match[0]
+        shown = f"@\N{FIRST STRONG ISOLATE}{escape(name)}\N{POP DIRECTIONAL ISOLATE}"
+        if (longer_by := length(shown) - len(match[0])) > room:
+            return match[0]
+        room -= longer_by
+        return shown
+
+    for text in texts:
+        text.content = _MENTION.sub(name_for, text.content)

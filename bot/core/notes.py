@@ -1,0 +1,165 @@
+"""Discord's markup, and how to keep what people typed from being read as markup."""
+
+import re
+from collections.abc import Iterable
+
+from discord import ButtonStyle
+
+from bot.core.layout import GREY, RED, Component, Control, Screen, button, card, row, text
+from keno.casino.core.caller import Effect
+from keno.casino.core.limits import OutOfMoney
+from keno.i18n import N_, _
+from keno.refusals import Caution, Markup, Message, Refusal, Refused
+from keno.rules.draw import SHORT_COMMITMENT
+from keno.rules.settings import GiftRule
+
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which would reverse the rest of a line
+
+
+def _one_line(typed: str) -> str:
+    return " ".join(_DIRECTION_MARKS.sub("", typed).split())
+
+
+def escape(typed: str) -> str:
+    """Escaped, so that it shows as it was typed."""
+    return _MARKUP.sub(r"\\\g<0>", _one_line(typed))
+
+
+def code_span(typed: str, most: int = 40) -> str:
+    """In a code span, where only a backtick means anything."""
+    line = _one_line(typed).replace("`", "ˋ") or " "
+    return f"`{line[:most]}{'…' if len(line) > most else ''}`"
+
+
+def mention_player(player: int | None) -> str:
+    # Translators: stands in place of the name of someone who has deleted their data.
+    return f"<@{player}>" if player else _("a former player")
+
+
+def mention_channel(channel: int) -> str:
+    return f"<#{channel}>"
+
+
+def timestamp(moment: int, style: str = "R") -> str:
+    """Discord shows it in the reader's time zone: R is "in 3 hours", t or T a time, D a date, f both."""
+    return f"<t:{moment}:{style}>"
+
+
+_MESSAGE_MARKUP = Markup(
+    quote=code_span, moment=lambda moment: timestamp(int(moment.timestamp())), channel=mention_channel
+)
+
+
+def explain(messages: Iterable[Message]) -> list[str]:
+    return [message.render(_MESSAGE_MARKUP) for message in messages]
+
+
+def caution_lines(cautions: Iterable[Message]) -> str:
+    """A message that neither refuses nor warns is only a remark, in small print."""
+    marked = (("⚠️" if isinstance(each, Caution | Refusal) else "-#", each) for each in cautions)
+    return "\n".join(f"{mark} {message.render(_MESSAGE_MARKUP)}" for mark, message in marked)
+
+
+def commitment_line(commitment: str) -> str:
+    # Translators: a commitment is the hash of a secret seed, shown before the draws that it decides.
+    return "-# " + _("Commitment, to verify the draw: {hash}", hash=commitment[:SHORT_COMMITMENT])
+
+
+_EFFECTS = {
+    Effect.NOTHING: N_("Nothing was charged. Try again in a moment."),
+    # Translators: follows "Something went wrong on my side." "It" is the player's request.
+    Effect.COMMITTED: N_(
+        "It did go through, though, so don't repeat it. `/keno history` shows any money that moved."
+    ),
+    Effect.UNKNOWN: N_("I can't tell whether it went through. Look in `/keno history` before you try again."),
+}
+
+
+def note(*lines: str | None, colour: int = GREY) -> Screen:
+    return card(text(*lines), colour=colour)
+
+
+def refused(refusal: Refused) -> Screen:
+    lines = explain(refusal.reasons)
+    broke = next((reason for reason in refusal.reasons if isinstance(reason, OutOfMoney)), None)
+    causes = lines if len(lines) == 1 else [f"- {line}" for line in lines]
+    causes += explain(broke.requirements) if broke else []
+    return card(text(*causes, advice_when_broke(broke)), row(daily_button_when_broke(broke)), colour=RED)
+
+
+def advice_when_broke(broke: OutOfMoney | None) -> str:
+    if not broke:
+        return ""
+    daily_at, table = broke.next_daily_at, broke.table_to_try
+    if daily_at is not None:
+        advice = next_daily_line(daily_at) if daily_at else _("Your daily money is waiting.")
+    elif broke.gift_rule is None:
+        advice = _("There is no daily money for you here, so ask an admin for some.")
+    elif broke.gift_rule == GiftRule.ANYTHING:
+        advice = _("There is no daily money for you here, so ask a friend for a gift, or an admin.")
+    else:
+        advice = _(
+            "There is no daily money for you here, so ask a friend with winnings to give, or an admin."
+        )
+    return f"{advice}\n-# {longer_lasting_line(table)}" if table else advice
+
+
+def longer_lasting_line(table: str) -> str:
+    return _("Money lasts longer on the `{table}` table.", table=table)
+
+
+def next_daily_line(daily_at: int) -> str:
+    # Translators: Discord shows the time as "in 3 hours".
+    return _("Your next daily money comes {in_time}.", in_time=timestamp(daily_at))
+
+
+def daily_button_when_broke(broke: OutOfMoney | None) -> Component | None:
+    return daily_button() if broke and broke.next_daily_at == 0 else None
+
+
+def daily_button() -> Component:
+    return button(_("Claim daily money"), Control.DAILY.id(), ButtonStyle.green)
+
+
+def confirm(label: str, id: str, *lines: str | None) -> Screen:
+    buttons = row(button(label, id, ButtonStyle.red), button(_("Cancel"), Control.DISMISS.id()))
+    return card(text(*lines), buttons, colour=RED)
+
+
+def dismissed() -> Screen:
+    return note(_("Cancelled. Nothing changed."))
+
+
+def failure(reference: str, effect: Effect, *, database: bool) -> Screen:
+    cause = (
+        _("Keno's database is not working right now.") if database else _("Something went wrong on my side.")
+    )
+    for_host = _("For the bot's host: reference {reference}", reference=reference)
+    return note(f"{cause} {_(_EFFECTS[effect])}", f"-# {for_host}", colour=RED)
+
+
+def outdated() -> Screen:
+    return note(
+        _("That is from another version of Keno. Nothing was charged. Start again from `/keno help`.")
+    )
+
+
+def too_slow_for_a_form() -> Screen:
+    return note(_("I was too slow to open the form. Please press the button again."))
+
+
+def result_follows() -> Screen:
+    return note(_("Done. The result is below."))
+
+
+def ticket_replaced() -> Screen:
+    return note(_("This ticket is closed. What you went on to play or buy is shown below."))
+
+
+def rank_badge(number: int) -> str:
+    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(number) or f"**{number}**"
+
+
+def mention_role(role: int) -> str:
+    return f"<@&{role}>"

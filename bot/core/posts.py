@@ -1,0 +1,153 @@
+"""Why the bot last failed to post in a channel. It is stored as a code, and worded for the admins' panel."""
+
+import hashlib
+import logging
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import partial
+from typing import cast
+
+import discord
+from discord.abc import GuildChannel
+
+from bot.core import permissions
+from bot.core.context import CasinoClient
+from bot.core.layout import Screen, as_view, server_language
+from bot.core.names import show_names
+from bot.core.notes import mention_channel
+from bot.core.replies import NETWORK_ERRORS, draw_pictures, files
+from keno.i18n import N_, Language, _, join_and
+from keno.locales import find_language
+from keno.rules.calendar import HOUR
+
+
+class Trouble(StrEnum):
+    """The values are stored, so they never change."""
+
+    MISSING_PERMISSIONS = auto()  # with keys of `permissions.NAMES`
+    FORBIDDEN = auto()
+    CHANNEL_GONE = auto()
+    REJECTED = auto()  # with Discord's error code
+    UNREACHABLE = auto()
+    BOT_ERROR = auto()
+    ROLE_FORBIDDEN = auto()
+    ROLE_GONE = auto()
+
+    def stored(self, *values: object) -> str:
+        return ":".join((self.value, *map(str, values)))
+
+
+_SENTENCES: dict[str, str] = {
+    Trouble.MISSING_PERMISSIONS: N_("Last time, the bot was missing {permissions}."),
+    Trouble.FORBIDDEN: N_("Last time, the bot was missing View Channel, Send Messages or Attach Files."),
+    Trouble.CHANNEL_GONE: N_("Last time, the channel was gone."),
+    Trouble.REJECTED: N_("Last time, Discord refused a message, with code {code}."),
+    Trouble.UNREACHABLE: N_("Last time, Discord could not be reached."),
+    Trouble.BOT_ERROR: N_("Last time, the bot met an error, which is in its host's log."),
+    Trouble.ROLE_FORBIDDEN: N_(
+        "Last time, the bot could not move the champion's role. "
+        "It needs Manage Roles, and a role of its own above that one."
+    ),
+    Trouble.ROLE_GONE: N_("Last time, the champion's role had been deleted."),
+}
+
+
+def describe_trouble(channel: int, stored: str) -> str:
+    """A line for the panel. `channel` is 0 for a trouble with the champion's role."""
+    code, *values = stored.split(":")
+    sentence = _SENTENCES.get(code, N_("Last time, the bot could not post."))  # a later version's code
+    if code == Trouble.MISSING_PERMISSIONS:
+        sentence = _(sentence, permissions=join_and([_(permissions.NAMES[name]) for name in values]))
+    else:
+        sentence = _(sentence, code="".join(values))
+    return f"⚠️ {mention_channel(channel)}: {sentence}" if channel else f"⚠️ {sentence}"
+
+
+log = logging.getLogger(__name__)
+
+POST_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
+UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS = 10008, 30046
+RETRY_SECONDS = 15
+GIVE_UP_AFTER = HOUR
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    trouble: str  # as it is stored for the admins' panel
+    retry_in: int | None = None  # seconds
+
+
+async def language_of(client: CasinoClient, server: int, opened_in: str) -> Language:
+    """Returns a post's language. `opened_in` is that of the member who opened it, or blank if nobody did."""
+    row = await client.casino.server(server)
+    chosen = server_language(client.casino.config.settings_of(row), client.get_guild(server))
+    return chosen or find_language(opened_in or row.language)
+
+
+class ChannelPoster:
+    def __init__(self, client: discord.Client, channel: int, picture_threads: Executor) -> None:
+        self._client, self._picture_threads = cast(CasinoClient, client), picture_threads
+        self._channel = client.get_partial_messageable(channel)
+
+    async def send(self, screen: Screen, purpose: str) -> int:
+        """Discord drops a second message for the same `purpose`, as after a crash, for a few minutes."""
+        await self._complete(screen)
+        nonce = hashlib.sha256(f"{self._channel.id}:{purpose}".encode()).hexdigest()[:24]
+        roles = [discord.Object(screen.ping_role)] if screen.ping_role else False
+        users = [*map(discord.Object, screen.ping_members)] or False
+        mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
+        sent = await self._channel.send(
+            view=as_view(screen), files=files(screen), nonce=nonce, allowed_mentions=mentions
+        )
+        return sent.id
+
+    async def edit(self, message: int, screen: Screen) -> bool:
+        """False if the message is deleted or Discord will not change it, where a new one may still work."""
+        await self._complete(screen)
+        try:
+            # discord.py leaves the client's own setting out of an edit that has no `content`.
+            await self._channel.get_partial_message(message).edit(
+                view=as_view(screen),
+                attachments=files(screen),
+                allowed_mentions=self._client.allowed_mentions,
+            )
+        except discord.HTTPException as error:
+            if error.status != 400 and error.code not in (UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS):
+                raise
+            log.info("Could not edit a message in channel %d: code %d", self._channel.id, error.code)
+            return False
+        return True
+
+    async def delete(self, message: int) -> None:
+        """Removes a message that is out of date. If that fails, it stays, and its buttons still work."""
+        with suppress(*POST_ERRORS):
+            await self._channel.get_partial_message(message).delete()
+
+    async def _complete(self, screen: Screen) -> None:
+        if isinstance(cached := self._client.get_channel(self._channel.id), GuildChannel | discord.Thread):
+            await show_names(screen, partial(self._client.names.look_up, cached.guild.id))
+        await draw_pictures(screen, self._picture_threads)
+
+    def failure(self, error: Exception, *, overdue_by: int) -> Failure:
+        """Only a passing fault is tried again: Discord bans a bot that keeps meeting a 403."""
+        retry_in = RETRY_SECONDS if overdue_by < GIVE_UP_AFTER else None
+        if isinstance(error, discord.Forbidden):
+            missing = permissions.missing_in_channel(self._client, self._channel.id)
+            failure = Failure(
+                trouble=Trouble.MISSING_PERMISSIONS.stored(*missing)
+                if missing
+                else Trouble.FORBIDDEN.stored()
+            )
+        elif isinstance(error, discord.NotFound):
+            failure = Failure(trouble=Trouble.CHANNEL_GONE.stored())
+        elif isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+            failure = Failure(trouble=Trouble.REJECTED.stored(error.code))
+        elif isinstance(error, POST_ERRORS):
+            failure = Failure(trouble=Trouble.UNREACHABLE.stored(), retry_in=retry_in)
+        else:
+            log.error("A post in channel %d could not be made", self._channel.id, exc_info=error)
+            return Failure(trouble=Trouble.BOT_ERROR.stored(), retry_in=retry_in)
+        log.warning("Could not post in channel %d: %s", self._channel.id, failure.trouble)
+        return failure

@@ -1,1 +1,0 @@
-"""How a command or a press is admitted, handled and answered."""

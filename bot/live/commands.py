@@ -1,0 +1,361 @@
+"""Live draws: the command, and the buttons on a lobby and a result."""
+
+from collections.abc import Mapping
+from enum import auto
+from itertools import groupby
+from operator import attrgetter
+
+from discord import ButtonStyle, app_commands
+from discord.app_commands import Range
+
+from bot.core import commands
+from bot.core.boards import board_options, board_picture, format_prize, prize_colour, score_line, watch
+from bot.core.commands import keno
+from bot.core.context import Context
+from bot.core.dispatch import command, handles
+from bot.core.layout import (
+    BLUE,
+    GREEN,
+    Answer,
+    BaseControl,
+    Control,
+    Edit,
+    Screen,
+    button,
+    card,
+    clipped,
+    menu,
+    option,
+    row,
+    text,
+)
+from bot.core.notes import caution_lines, commitment_line, escape, timestamp
+from bot.play.proofs import proof
+from bot.play.ticket import ticket
+from bot.play.ticket_controls import removes_closed_ticket
+from keno import messages
+from keno.casino.core.limits import MOST_DRAWS
+from keno.casino.live import display, sales
+from keno.casino.live.display import OwnTickets
+from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
+from keno.casino.players import proofs
+from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.open_tickets import OpenTicket
+from keno.i18n import N_, _, ngettext
+from keno.rules.draw import LiveOrigin
+from keno.rules.records import LiveTicket
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import Outcome, SideBet
+
+
+class LiveControl(BaseControl):
+    JOIN_NEXT = auto()
+    WATCH = auto()
+    COMMITMENTS = auto()
+    SAME_BUY = auto()
+    SAME_ONE = auto()
+    SIDE_BET = auto()
+
+
+async def _check_drawn(context: Context, draw: int, seed_ends: str) -> None:
+    await display.drawn(context.casino, context.caller.server, context.caller.channel, draw, seed_ends)
+
+
+def _receipt_or_ticket(outcome: LiveReceipt | OpenTicket) -> Screen:
+    return receipt(outcome) if isinstance(outcome, LiveReceipt) else ticket(outcome)
+
+
+@keno.command(description=N_("Buy a ticket for this channel's next live draw"))
+@app_commands.describe(
+    amount=commands.AMOUNT,
+    numbers=commands.NUMBERS,
+    draws=N_("Keep the ticket for this many draws, paid now"),
+    table=commands.TABLE,
+    ways=commands.WAYS,
+    multiplier=commands.MULTIPLIER,
+)
+@app_commands.autocomplete(
+    amount=commands.amounts, numbers=commands.numbers, table=commands.tables, ways=commands.ways
+)
+@command
+async def live(
+    context: Context,
+    amount: str,
+    numbers: str | None = None,
+    draws: Range[int, 1, MOST_DRAWS] = 1,
+    table: str | None = None,
+    ways: str | None = None,
+    multiplier: bool | None = None,
+) -> Answer:
+    context.check_can_post()
+    typed = BetInput(
+        amount=amount,
+        numbers=numbers,
+        ways=ways,
+        multiplier=multiplier,
+        table=commands.table_name(table),
+        rounds=draws,
+    )
+    return _receipt_or_ticket(await sales.buy(context.casino, context.caller, typed))
+
+
+@handles(Control.JOIN)
+async def join(context: Context, draw: int, price: int, terms: str = "") -> Answer:
+    context.check_can_post()
+    return _receipt_or_ticket(await sales.join(context.casino, context.caller, draw, price, terms))
+
+
+@handles(LiveControl.JOIN_NEXT)
+async def join_next(context: Context, price: int, terms: str) -> Answer:
+    context.check_can_post()
+    return _receipt_or_ticket(await sales.join(context.casino, context.caller, None, price, terms))
+
+
+@handles(LiveControl.SIDE_BET)
+async def buy_side_bet(context: Context, draw: int, price: int) -> Answer:
+    context.check_can_post()
+    side_bet = SideBet(context.values[0])
+    return _receipt_or_ticket(await sales.buy_side_bet(context.casino, context.caller, draw, side_bet, price))
+
+
+@handles(Control.CHOOSE)
+async def choose_numbers(context: Context) -> Answer:
+    context.check_can_post()
+    return _receipt_or_ticket(await sales.buy(context.casino, context.caller, BetInput()))
+
+
+@handles(Control.SAME)
+@handles(LiveControl.SAME_ONE)
+async def show_same_again(context: Context, last: int, seed_ends: str) -> Answer:
+    context.check_can_post()
+    await _check_drawn(context, last, seed_ends)
+    only = int(context.values[0]) if context.values else None
+    shown = await sales.show_same_again(context.casino, context.caller, last, only)
+    return offer(shown, last, seed_ends) if isinstance(shown, Offer) else ticket(shown)
+
+
+@handles(LiveControl.SAME_BUY)
+async def buy_same_again(context: Context, last: int, seed_ends: str, terms: int) -> Answer:
+    context.check_can_post()
+    await _check_drawn(context, last, seed_ends)
+    # Two taps are two interactions, so the key is the message that they were on.
+    caller = context.caller.with_key(f"s{context.interaction.message and context.interaction.message.id}")
+    outcome = await sales.buy_same_again(context.casino, caller, last, terms)
+    return Edit(offer(outcome, last, seed_ends) if isinstance(outcome, Offer) else receipt(outcome))
+
+
+@handles(LiveControl.COMMITMENTS)
+async def show_commitments(context: Context, first: int, last: int) -> Answer:
+    return commitments(await display.commitments(context.casino, context.caller, first, last))
+
+
+@handles(LiveControl.WATCH)
+async def watch_ticket(context: Context, draw: int, seed_ends: str, position: int = 0) -> Answer:
+    await _check_drawn(context, draw, seed_ends)
+    own = await display.own_tickets(context.casino, context.caller, draw, draw)
+    return await watched_ticket(own, position, seed_ends)
+
+
+@handles(Control.MINE)
+async def my_tickets(context: Context, last: int, seed_ends: str, first: int) -> Answer:
+    await _check_drawn(context, last, seed_ends)
+    return own_tickets(await display.own_tickets(context.casino, context.caller, first, last))
+
+
+@handles(Control.VERIFY_DRAW)
+@handles(Control.VERIFY_EARLIER)
+async def verify_draw(context: Context, last: int, seed_ends: str) -> Answer:
+    await _check_drawn(context, last, seed_ends)
+    number = int(context.values[0]) if context.values else last
+    return proof(
+        await proofs.verify_draw(
+            context.casino, context.caller.server, LiveOrigin(channel=context.caller.channel, number=number)
+        )
+    )
+
+
+def receipt(bought: LiveReceipt) -> Screen:
+    money, first, last = bought.settings.format_money, bought.draws[0], bought.draws[-1]
+    if first == last:
+        title = _("You're in draw {draw}", draw=first)
+    else:
+        title = _("You're in draws {first} to {last}", first=first, last=last)
+    screen = card(
+        text(
+            f"### 🎟️ {title}",
+            caution_lines(bought.cautions),
+            *(_sold_line(ticket, bought.settings) for ticket in bought.tickets),
+            _(
+                "You paid **{total}**. Bankroll: {bankroll}",
+                total=money(bought.paid),
+                bankroll=money(bought.bankroll),
+            ),
+            # Translators: Discord shows the time as "in 40 seconds".
+            _("Draw {draw} closes {in_time}.", draw=first, in_time=timestamp(bought.closes_at)),
+            commitment_line(bought.commitments[0]),
+        ),
+        # Translators: a button that lists the commitments of the draws that a ticket is in.
+        row(button(_("Every draw's commitment"), LiveControl.COMMITMENTS.id(first, last)))
+        if first < last
+        else None,
+        colour=GREEN,
+    )
+    screen.ticket_to_close = bought.closed_ticket_token
+    return screen
+
+
+def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
+    wager = ticket.wager
+    values = {"serial": ticket.serial, "numbers": messages.picks(wager)}
+    if side_bet := wager.extras.side_bet:  # which pays the same on every table
+        line = _("Ticket {serial}: **{numbers}**", **values)
+    else:
+        line = _("Ticket {serial}: **{numbers}** on {table}", table=escape(wager.table.name), **values)
+    parts = [line, *messages.extras_of(wager)]
+    if len(ticket.draws) > 1:
+        stake = settings.format_money(wager.total)
+        parts.append(
+            ngettext(
+                "{stake} for {count} draw",
+                "{stake} for each of {count} draws",
+                len(ticket.draws),
+                stake=stake,
+            )
+        )
+    return " · ".join(parts) + (f"\n-# {messages.side_bet_rule(side_bet)}" if side_bet else "")
+
+
+def commitments(by_draw: Mapping[int, str]) -> Screen:
+    return card(text(*(f"**{draw_name(draw)}**\n{commitment_line(each)}" for draw, each in by_draw.items())))
+
+
+def offer(again: Offer, draw: int, seed_ends: str) -> Screen:
+    money = again.settings.format_money
+    choices = [
+        option(
+            clipped(messages.describe(wager)),
+            position,
+            ngettext(
+                "{stake} on {table}, for {count} draw",
+                "{stake} on {table}, for each of {count} draws",
+                draft.rounds,
+                stake=money(wager.total),
+                table=draft.table,
+            ),
+        )
+        for position, (draft, wager) in enumerate(zip(again.drafts, again.wagers, strict=True))
+    ]
+    return card(
+        text(
+            "### " + _("The same tickets again"),
+            caution_lines(again.cautions),
+            *(f"**{choice.label}** · {escape(choice.description or '')}" for choice in choices),
+            _("Bankroll: {amount}", amount=money(again.bankroll)),
+        ),
+        row(
+            button(
+                _("Buy all {price}", price=money(again.total)),
+                LiveControl.SAME_BUY.id(draw, seed_ends, again.terms),
+                ButtonStyle.green,
+                enabled=again.total <= again.bankroll,
+            )
+        ),
+        row(menu(LiveControl.SAME_ONE.id(draw, seed_ends), _("Open just one"), choices)),
+        colour=BLUE,
+    )
+
+
+def own_tickets(own: OwnTickets) -> Screen:
+    money, held = own.settings.format_money, own.earlier + own.tickets
+    best = max(own.tickets, key=lambda ticket: (ticket.prize, ticket.hits if ticket.wager.numbers else 0))
+    image, files = board_picture(
+        best.wager.numbers,
+        own.balls,
+        stake=best.wager.total,
+        prize=best.prize,
+        **board_options(best.wager, own.draw.wheel),
+    )
+    staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
+    caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
+    return card(
+        text(
+            "### " + _("Your tickets in draw {draw}", draw=own.number),
+            wheel_line(own.draw.wheel) if any(each.wager.extras.multiplier for each in own.tickets) else None,
+            *(_ticket_lines(ticket, own) for ticket in own.tickets),
+            *(
+                _earlier_draw_line(number, list(tickets), own.settings)
+                for number, tickets in groupby(own.earlier, attrgetter("draw"))
+            ),
+            _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
+        ),
+        image,
+        text(
+            f"-# {caption}" if len(held) > 1 else None,
+            *messages.workings(
+                best.wager, own.draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol
+            ),
+        ),
+        colour=prize_colour(staked, won),
+        files=files,
+    )
+
+
+async def watched_ticket(own: OwnTickets, position: int, seed_ends: str) -> Screen:
+    """Tickets come in the order of their sale, since to start with the best would give the result away."""
+    shown = own.tickets[position]
+    title = _("Your ticket {serial} in draw {draw}", serial=shown.serial, draw=own.number)
+    screen = await watch(title, shown.wager, own.balls, own.settings.format_money, own.draw.wheel)
+    others = (
+        button(
+            _("Watch ticket {serial}", serial=ticket.serial),
+            LiveControl.WATCH.id(own.number, seed_ends, each),
+        )
+        for each, ticket in enumerate(own.tickets)
+        if ticket is not shown
+    )
+    if buttons := row(*others):
+        screen.container.add_item(buttons)
+    return screen
+
+
+def draw_name(number: int) -> str:
+    # Translators: a noun and its number, as in "Draw 12".
+    return _("Draw {draw}", draw=number)
+
+
+def hits_of(ticket: LiveTicket) -> str:
+    return messages.catch(ticket.wager, ticket.hits)
+
+
+def wheel_line(wheel: int | None) -> str | None:
+    return _("The wheel stopped at **×{wheel}**.", wheel=wheel) if wheel else None
+
+
+def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
+    prize = format_prize(ticket.prize, own.settings)
+    details = _(
+        "Ticket {serial}, {stake}, your round {round}",
+        serial=ticket.serial,
+        stake=own.settings.format_money(ticket.wager.total),
+        round=ticket.round,
+    )
+    if left := own.draws_left.get(ticket.serial):
+        details += " · " + ngettext("{count} draw left", "{count} draws left", left)
+    return f"{score_line(ticket.wager, own.balls, ticket.hits, prize)}\n-# {details}"
+
+
+def _earlier_draw_line(number: int, tickets: list[LiveTicket], settings: ServerSettings) -> str:
+    hits, prize = (
+        ", ".join(map(hits_of, tickets)),
+        format_prize(sum(ticket.prize for ticket in tickets), settings),
+    )
+    # Translators: as in "Draw 4: 1 of 7, 3 of 5 · $2".
+    return _("Draw {draw}: {hits} · {prize}", draw=number, hits=hits, prize=prize)
+
+
+@handles(Control.BUY)
+@removes_closed_ticket
+async def press_buy(context: Context, id: str, revision: int, draw: int) -> Answer:
+    context.check_can_post()
+    outcome = await sales.press_buy(context.casino, context.caller, id, revision, draw)
+    return Edit(ticket(outcome) if isinstance(outcome, OpenTicket) else receipt(outcome))

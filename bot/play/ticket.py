@@ -1,0 +1,366 @@
+"""What is behind a ticket's More button: ways, side bets, the multiplier and a player's own numbers."""
+
+from collections.abc import Mapping, Sequence
+from enum import auto
+
+from discord import ButtonStyle, Message
+
+from bot.core.boards import board_options, pay_line
+from bot.core.layout import (
+    BLUE,
+    BaseControl,
+    Component,
+    Control,
+    Screen,
+    button,
+    card,
+    clipped,
+    control_id_on,
+    divider,
+    menu,
+    option,
+    picture,
+    row,
+    text,
+)
+from bot.core.notes import caution_lines, commitment_line, escape, explain, note, timestamp
+from keno import messages
+from keno.casino.tickets.drafts import Half, on_standard_board
+from keno.casino.tickets.open_tickets import OpenTicket
+from keno.i18n import _, join_or, ngettext
+from keno.messages import one_in, table_line, times
+from keno.parsing.numbers import NoWaysPossible
+from keno.pictures.board import board
+from keno.rules.board import usual_spots
+from keno.rules.money import part_of
+from keno.rules.paytable import PayTable
+from keno.rules.wager import SideBet, playable_ways
+
+
+class ExtrasControl(BaseControl):
+    MORE = auto()
+    BACK_TO_TICKET = auto()
+    WAYS = auto()
+    GROUP = auto()
+    NO_WAYS = auto()
+    FILL_NUMBERS = auto()  # its menu's values are what a player could type as the numbers
+    MULTIPLIER = auto()
+
+
+def extras(opened: OpenTicket) -> Screen:
+    id, wager = opened.draft.id, opened.wager
+    has_multiplier, can_make_ways = wager.extras.multiplier, wager.spots > 1
+    return card(
+        text("### " + _("More bets"), caution_lines(opened.cautions), picks_line(opened)),
+        text(
+            _("A way ticket plays every combination of your numbers, or of groups of them, as its own bet.")
+            if can_make_ways
+            else _("To make a way ticket, first choose at least two numbers.")
+        ),
+        row(_group_menu(opened)) if can_make_ways else None,
+        row(ways_menu(opened)) if can_make_ways else None,
+        row(side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
+        row(_own_numbers_menu(opened)),
+        text(messages.multiplier_rule()),
+        row(
+            button(
+                _("Remove multiplier") if has_multiplier else _("Add multiplier"),
+                ExtrasControl.MULTIPLIER.id(id, int(not has_multiplier)),
+            ),
+            button(_("Remove ways"), ExtrasControl.NO_WAYS.id(id)) if wager.extras.ways else None,
+            button(_("Back to the ticket"), ExtrasControl.BACK_TO_TICKET.id(id), ButtonStyle.blurple),
+        ),
+        colour=BLUE,
+    )
+
+
+def picks_line(opened: OpenTicket) -> str:
+    if not (picks := messages.picks(opened.wager)):
+        return _("No numbers yet")
+    if opened.wager.extras.side_bet:
+        return _("Side bet: **{name}**", name=picks)
+    return _("Numbers: **{numbers}**", numbers=picks)
+
+
+def ways_menu(opened: OpenTicket) -> Component | None:
+    picks = opened.draft.picks
+    played = picks.ways.spots if picks.ways else ()
+    options = [
+        option(messages.ways_of_size(count, spots), spots, chosen=spots in played)
+        for spots, count in playable_ways(picks.groups, opened.wager.table.spots).items()
+    ]
+    if not options:
+        return None
+    return menu(ExtrasControl.WAYS.id(opened.draft.id), _("Ways to play"), options, 0, len(options))
+
+
+def side_bet_menu(opened: OpenTicket) -> Component:
+    options = [
+        option(
+            f"{messages.side_bet_name(side_bet)} · {times(side_bet.pay)}",
+            side_bet,
+            messages.side_bet_rule(side_bet),
+            chosen=side_bet == opened.wager.extras.side_bet,
+        )
+        for side_bet in SideBet
+    ]
+    # A menu's id may stand only once in a message, so the last part tells it from that of own numbers.
+    return menu(
+        ExtrasControl.FILL_NUMBERS.id(opened.draft.id, "side"), _("Side bet, with no numbers"), options
+    )
+
+
+def _group_menu(opened: OpenTicket) -> Component:
+    options = [option(str(number), number) for number in opened.wager.numbers]
+    return menu(ExtrasControl.GROUP.id(opened.draft.id), _("Make a group of…"), options, most=len(options))
+
+
+def _own_numbers_menu(opened: OpenTicket) -> Component:
+    spots, allowed = opened.wager.spots, opened.wager.table.spots
+    spots = spots if spots in allowed else usual_spots(allowed)
+    options = [option(clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
+    options += (
+        option(messages.hot_name(spots), f"hot {spots}"),
+        option(messages.cold_name(spots), f"cold {spots}"),
+    )
+    return menu(
+        ExtrasControl.FILL_NUMBERS.id(opened.draft.id, "own"), _("Saved, hot or cold numbers"), options
+    )
+
+
+_NUMBERS_PER_MENU = 20  # Discord allows 25
+
+
+class TicketControl(BaseControl):
+    HALVE_STAKE = auto()
+    DOUBLE_STAKE = auto()
+
+
+def menu_numbers(first: int) -> range:
+    return range(first, first + _NUMBERS_PER_MENU)
+
+
+def ticket(opened: OpenTicket) -> Screen:
+    draft, wager = opened.draft, opened.wager
+    if picks := messages.picks(wager):
+        alt_text = _("Keno board. Picked: {picks}.", picks=picks)
+    else:
+        alt_text = _("Keno board. Picked: nothing yet.")
+    return card(
+        text(
+            "### "
+            + (
+                _("Live ticket for draw {draw}", draw=opened.draw) if draft.live_channel else _("Your ticket")
+            ),
+            caution_lines(opened.cautions),
+            _deadline(opened),
+            _stake_line(opened),
+            picks_line(opened),
+            _price_line(opened),
+            _("Bankroll: {amount}", amount=opened.settings.format_money(opened.bankroll)),
+        ),
+        picture("ticket.png", alt_text),
+        *_menus(opened),
+        text(*_pay_lines(opened)) if opened.is_complete else text(_what_is_missing(opened)),
+        divider(),
+        text(_when_it_is_charged(opened)),
+        row(
+            # Translators: a button that chooses random numbers.
+            button(_("Quick pick"), Control.QUICK.id(draft.id)),
+            # Translators: a button that removes the chosen numbers.
+            button(_("Clear"), Control.CLEAR.id(draft.id)),
+            # Translators: a button that shows more kinds of bet.
+            button(_("More"), ExtrasControl.MORE.id(draft.id)),
+        ),
+        row(
+            button("½", TicketControl.HALVE_STAKE.id(draft.id), enabled=draft.stake > opened.least_stake),
+            # Translators: a noun, the amount that is bet. It names a button and a form's field.
+            button(_("Stake"), Control.STAKE.id(draft.id)),
+            button("2×", TicketControl.DOUBLE_STAKE.id(draft.id), enabled=draft.stake < opened.most_stake),
+        ),
+        row(button(_("Cancel"), Control.CANCEL.id(draft.id)), _spend_button(opened)),
+        text(commitment_line(opened.commitment) if opened.commitment else None),
+        colour=BLUE,
+        files={"ticket.png": board(draft.numbers, **board_options(wager))},
+    )
+
+
+def cancelled() -> Screen:
+    return note(_("Ticket cancelled. Nothing was charged."))
+
+
+def draw_meant(message: Message) -> int:
+    """The draw on a live ticket's Buy button, or 0 for any other message."""
+    return int(control_id_on(message, Control.BUY).rpartition(":")[-1] or 0)
+
+
+def _deadline(opened: OpenTicket) -> str | None:
+    if not opened.closes_at:
+        return None
+    return _(
+        "Buy it by {time}, when this draw closes, or it goes into the next one.",
+        time=timestamp(opened.closes_at, "T"),
+    )
+
+
+def _stake_line(opened: OpenTicket) -> str:
+    draft = opened.draft
+    terms = {"stake": opened.settings.format_money(draft.stake), "table": escape(draft.table)}
+    if draft.rounds == 1:
+        return _("Stake **{stake}** on **{table}**", **terms)
+    if draft.live_channel:
+        return ngettext(
+            "Stake **{stake}** for **{count} draw** on **{table}**",
+            "Stake **{stake}** for each of **{count} draws** on **{table}**",
+            draft.rounds,
+            **terms,
+        )
+    if draft.stop_on_win:
+        return ngettext(
+            "Stake **{stake}** for **{count} round** on **{table}**, until a round makes a profit",
+            "Stake **{stake}** for each of **{count} rounds** on **{table}**, until a round makes a profit",
+            draft.rounds,
+            **terms,
+        )
+    return ngettext(
+        "Stake **{stake}** for **{count} round** on **{table}**",
+        "Stake **{stake}** for each of **{count} rounds** on **{table}**",
+        draft.rounds,
+        **terms,
+    )
+
+
+def _price_line(opened: OpenTicket) -> str | None:
+    """Where one draw costs more than the stake."""
+    extras, total = opened.wager.extras, opened.settings.format_money(opened.wager.total)
+    if not extras.stakes or not (extras.ways or extras.multiplier):
+        return None
+    if not extras.ways:
+        return _("With the multiplier, a draw costs **{total}**.", total=total)
+    if not extras.multiplier:
+        return ngettext(
+            "With **{count} way**, a draw costs **{total}**.",
+            "With that stake on each of **{count} ways**, a draw costs **{total}**.",
+            extras.ways.count,
+            total=total,
+        )
+    return ngettext(
+        "With **{count} way** and the multiplier, a draw costs **{total}**.",
+        "With that stake on each of **{count} ways**, and the multiplier, a draw costs **{total}**.",
+        extras.ways.count,
+        total=total,
+    )
+
+
+def _menus(opened: OpenTicket) -> list[Component | None]:
+    draft, firsts = opened.draft, opened.wager.table.board.numbers[::_NUMBERS_PER_MENU]
+    if draft.extras.side_bet:
+        return [row(side_bet_menu(opened))]
+    return [
+        row(ways_menu(opened)) if draft.extras.ways else None,
+        *(part for first in firsts for part in _numbers_menu(opened, first)),
+        row(table_menu(Control.TABLE.id(draft.id), opened.offered, draft.table)),
+    ]
+
+
+def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
+    """Choices hide a menu's placeholder, so its range is then written above it."""
+    draft, numbers = opened.draft, [n for n in menu_numbers(first) if n in opened.wager.table.board.numbers]
+    options = [option(str(number), number, chosen=number in draft.numbers) for number in numbers]
+    placeholder = _("Numbers {first} to {last}", first=first, last=numbers[-1])
+    chosen = sum(each.default for each in options)
+    most = min(len(options), max(opened.most_numbers, chosen))
+    select = menu(Control.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=most)
+    return [text(f"-# {placeholder}") if chosen else None, row(select)]
+
+
+def _pay_lines(opened: OpenTicket) -> list[str | None]:
+    wager, table, money = opened.wager, opened.wager.table, opened.settings.format_money
+    if side_bet := wager.extras.side_bet:
+        prize = money(part_of(wager.stake, side_bet.pay))
+        lines = [f"{messages.side_bet_rule(side_bet)}: **{prize}** · {one_in(side_bet.chance)}"]
+    elif wager.extras.ways:
+        lines = messages.best_prizes(wager, opened.settings.symbol)
+    else:
+        lines = [
+            pay_line(hits, money(wager.prize_for(hits)), one_in(table.chance(wager.spots, hits)))
+            for hits, _pay in table.prizes(wager.spots)
+        ]
+    return [
+        *lines,
+        f"-# {messages.multiplier_rule()}" if wager.extras.multiplier else None,
+        f"-# {messages.return_line(wager)}",
+    ]
+
+
+def _what_is_missing(opened: OpenTicket) -> str:
+    if not opened.wager.extras.ways:
+        return _how_many_to_choose(opened.wager.table.spots)
+    if ways_menu(opened):
+        return _("Choose the ways to play, to see their price and what they can win.")
+    return explain([NoWaysPossible()])[0]
+
+
+def _how_many_to_choose(allowed: Sequence[int]) -> str:
+    least, most = allowed[0], allowed[-1]
+    if least == most:
+        return ngettext(
+            "Choose exactly {count} number, or press Quick pick, to see what it can win.",
+            "Choose exactly {count} numbers, or press Quick pick, to see what they can win.",
+            most,
+        )
+    if len(allowed) == most - least + 1:
+        return ngettext(
+            "Choose {least} to {count} number, or press Quick pick, to see what it can win.",
+            "Choose {least} to {count} numbers, or press Quick pick, to see what they can win.",
+            most,
+            least=least,
+        )
+    # Translators: the counts are a list, as in "2, 4 or 6". The plural follows the last of them.
+    return ngettext(
+        "Choose {counts} number, or press Quick pick, to see what it can win.",
+        "Choose {counts} numbers, or press Quick pick, to see what they can win.",
+        most,
+        counts=join_or([str(spots) for spots in allowed]),
+    )
+
+
+def _when_it_is_charged(opened: OpenTicket) -> str:
+    draft, until = opened.draft, timestamp(opened.pairs_until, "t")
+    if draft.live_channel:
+        return _("Nothing is charged until you press Buy.")
+    if opened.pairs_until and draft.waiting == Half.NUMBERS:
+        return _(
+            "Nothing is charged yet. Until {time}, `/keno bet` stakes its amount on these numbers at once.",
+            time=until,
+        )
+    if opened.pairs_until:
+        return _(
+            "Nothing is charged yet. Until {time}, `/keno pick` with numbers stakes **{stake}** at once.",
+            time=until,
+            stake=opened.settings.format_money(opened.wager.total),
+        )
+    return _("Nothing is charged until you press Play.")
+
+
+def _spend_button(opened: OpenTicket) -> Component:
+    draft, total = opened.draft, opened.settings.format_money(opened.draft.total or opened.draft.stake)
+    if draft.live_channel:
+        label, id = (
+            _("Buy {price}", price=total),
+            Control.BUY.id(draft.id, draft.revision, opened.missed_draw or opened.draw),
+        )
+    else:
+        label, id = _("Play {price}", price=total), Control.PLAY.id(draft.id, draft.revision)
+    return button(
+        label, id, ButtonStyle.green, enabled=opened.is_complete and opened.bankroll >= opened.wager.total
+    )
+
+
+def table_menu(id: str, offered: Mapping[str, PayTable], chosen: str) -> Component:
+    options = [
+        option(_("Table: {table}", table=name), name, table_line(table), chosen=name == chosen)
+        for name, table in offered.items()
+    ]
+    # Translators: a pay table, which lists the prizes.
+    return menu(id, _("Table"), options)

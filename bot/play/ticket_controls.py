@@ -1,0 +1,312 @@
+"""The form behind a ticket's Stake button."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from enum import auto
+from fractions import Fraction
+from functools import partial, wraps
+from typing import ParamSpec
+
+from discord import ButtonStyle
+
+from bot.core import notes
+from bot.core.context import Context
+from bot.core.dispatch import handles
+from bot.core.layout import (
+    RED,
+    Answer,
+    BaseControl,
+    Component,
+    Control,
+    Edit,
+    Form,
+    Screen,
+    button,
+    card,
+    clipped,
+    labelled,
+    menu,
+    option,
+    row,
+    text,
+    text_box,
+)
+from bot.core.notes import explain
+from bot.play import rounds
+from bot.play.ticket import ExtrasControl, TicketControl, cancelled, draw_meant, extras, menu_numbers, ticket
+from keno.casino.core.limits import MOST_DRAWS, OnABreak
+from keno.casino.instant import play
+from keno.casino.live import sales
+from keno.casino.tickets import editing
+from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
+from keno.i18n import N_, _, ngettext
+from keno.refusals import Refusal, Refused
+from keno.rules.money import plain_figure
+
+_MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
+_ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
+_LONGEST_STAKE = 40  # as typed, so that it fits in a button's id
+
+
+class StakeControl(BaseControl):
+    CORRECT_STAKE = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StakeAnswers:
+    preset: str = ""
+    amount: str = ""
+    rounds: int
+    stop_on_win: bool
+
+
+def stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
+    draft, settings, money = opened.draft, opened.settings, opened.settings.format_money
+    answers = answers or StakeAnswers(rounds=draft.rounds, stop_on_win=draft.stop_on_win)
+    least, most = opened.least_stake, max(opened.least_stake, opened.most_stake)
+    # Where the stake is paid several times, it may be far below the server's minimum.
+    unit = settings.min_stake if least == settings.min_stake else 10 ** (len(str(least)) - 1)
+    stakes = dict.fromkeys([least, *(unit * multiple for multiple in _MULTIPLES_OF_MINIMUM)])
+    labels = {plain_figure(stake): money(stake) for stake in stakes if least <= stake <= most}
+    if opened.bankroll // draft.times_paid // 2 >= least * max(draft.extras.stakes, 1):
+        labels["half"] = _("Half my bankroll")
+    labels["max"] = _("As much as I can")
+    presets = [option(label, value, chosen=value == answers.preset) for value, label in labels.items()]
+    limits = _("From {least} to {most}", least=money(least), most=money(most))
+    fields = [
+        labelled(
+            _("Stake on each way") if draft.extras.ways else _("Stake"),
+            menu("preset", _("Keep {stake}", stake=money(draft.stake)), presets, least=0),
+        ),
+        labelled(
+            _("Or type a stake"),
+            text_box("amount", answers.amount, limits, required=False, longest=_LONGEST_STAKE),
+        ),
+        *(
+            [_draws_field(answers.rounds)]
+            if draft.live_channel
+            else _rounds_fields(answers.rounds, answers.stop_on_win)
+        ),
+    ]
+    return Form(Control.RESTAKE.id(draft.id), _("Your stake"), fields)
+
+
+def stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:
+    """Discord can't answer a form with a form, so a button carries the answers back to it."""
+    amount = clipped(answers.amount, _LONGEST_STAKE).replace(":", " ")  # a colon would split the id
+    correct = StakeControl.CORRECT_STAKE.id(
+        id, answers.preset, amount, answers.rounds, int(answers.stop_on_win)
+    )
+    return card(
+        text(*explain(refused.reasons)),
+        row(
+            button(_("Correct it"), correct, ButtonStyle.blurple),
+            button(_("Back to the ticket"), ExtrasControl.BACK_TO_TICKET.id(id)),
+        ),
+        colour=RED,
+    )
+
+
+def _draws_field(draws: int) -> Component:
+    options = [
+        option(ngettext("{count} draw", "{count} draws", count), count, chosen=count == draws)
+        for count in range(1, MOST_DRAWS + 1)
+    ]
+    return labelled(_("How many draws"), menu("rounds", "", options))
+
+
+def _rounds_fields(rounds: int, stop_on_win: bool) -> list[Component]:
+    counts = [
+        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == rounds)
+        for count in sorted({*_ROUNDS, rounds})
+    ]
+    stops = [
+        option(_("Play them all"), 0, chosen=not stop_on_win),
+        option(_("Stop when a round makes a profit"), 1, chosen=stop_on_win),
+    ]
+    return [
+        labelled(_("How many rounds"), menu("rounds", "", counts)),
+        # Translators: labels the choice between playing all the rounds and stopping early.
+        labelled(_("With several rounds"), menu("stop", "", stops)),
+    ]
+
+
+P = ParamSpec("P")
+
+
+class TwoStakes(Refusal):
+    sentence = N_("You chose one stake and typed another. Give just one.")
+
+
+def removes_closed_ticket(handler: Callable[P, Awaitable[Answer]]) -> Callable[P, Awaitable[Answer]]:
+    """If the ticket turns out to be closed, the refusal replaces it, so that its controls go."""
+
+    @wraps(handler)
+    async def wrapper(*args: P.args, **kwargs: P.kwargs) -> Answer:
+        try:
+            return await handler(*args, **kwargs)
+        except Refused as refused:
+            if not isinstance(refused.reasons[0], TicketClosed):
+                raise
+            return Edit(notes.refused(refused))
+
+    return wrapper
+
+
+def _edited(context: Context, opened: OpenTicket) -> Edit:
+    """If a live ticket's draw has closed meanwhile, the ticket says so, and so will its receipt."""
+    message = context.interaction.message
+    if message and 0 < (meant := draw_meant(message)) < opened.draw:
+        caution = sales.DrawClosed(missed=meant, draw=opened.draw)
+        opened = replace(opened, missed_draw=meant, cautions=(*opened.cautions, caution))
+    return Edit(ticket(opened))
+
+
+@handles(Control.NUMBERS)
+@removes_closed_ticket
+async def choose_numbers(context: Context, id: str, first: int) -> Answer:
+    chosen = [int(value) for value in context.values]
+    return _edited(
+        context, await editing.choose_numbers(context.casino, context.caller, id, menu_numbers(first), chosen)
+    )
+
+
+async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
+    fill_in = partial(editing.fill_in, context.casino, context.caller, id)
+    try:
+        return _edited(context, await fill_in(typed))
+    except Refused as refused:  # a menu that is not redrawn would go on showing the refused choice
+        return _edited(context, replace(await fill_in(BetInput()), cautions=refused.reasons))
+
+
+@handles(Control.TABLE)
+@removes_closed_ticket
+async def choose_table(context: Context, id: str) -> Answer:
+    return await _fill_from_menu(context, id, BetInput(table=context.values[0]))
+
+
+@handles(ExtrasControl.MORE)
+@removes_closed_ticket
+async def more(context: Context, id: str) -> Answer:
+    return Edit(extras(await editing.read(context.casino, context.caller, id)))
+
+
+@handles(ExtrasControl.GROUP)
+@removes_closed_ticket
+async def make_group(context: Context, id: str) -> Answer:
+    numbers = [int(value) for value in context.values]
+    return Edit(extras(await editing.group(context.casino, context.caller, id, numbers)))
+
+
+@handles(ExtrasControl.WAYS)
+@removes_closed_ticket
+async def choose_ways(context: Context, id: str) -> Answer:
+    return await _fill_from_menu(context, id, BetInput(ways=" ".join(context.values)))
+
+
+@handles(ExtrasControl.NO_WAYS)
+@removes_closed_ticket
+async def remove_ways(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.remove_ways(context.casino, context.caller, id))
+
+
+@handles(ExtrasControl.FILL_NUMBERS)
+@removes_closed_ticket
+async def fill_numbers(context: Context, id: str, _menu: str) -> Answer:
+    return await _fill_from_menu(context, id, BetInput(numbers=context.values[0]))
+
+
+@handles(ExtrasControl.MULTIPLIER)
+@removes_closed_ticket
+async def switch_multiplier(context: Context, id: str, on: int) -> Answer:
+    return await _fill_from_menu(context, id, BetInput(multiplier=bool(on)))
+
+
+@handles(TicketControl.HALVE_STAKE)
+@removes_closed_ticket
+async def halve_stake(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.scale_stake(context.casino, context.caller, id, Fraction(1, 2)))
+
+
+@handles(TicketControl.DOUBLE_STAKE)
+@removes_closed_ticket
+async def double_stake(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.scale_stake(context.casino, context.caller, id, Fraction(2)))
+
+
+@handles(Control.QUICK)
+@removes_closed_ticket
+async def quick_pick(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.quick_pick(context.casino, context.caller, id))
+
+
+@handles(Control.CLEAR)
+@removes_closed_ticket
+async def clear(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.clear(context.casino, context.caller, id))
+
+
+@handles(Control.STAKE)
+@removes_closed_ticket
+async def ask_stake(context: Context, id: str) -> Answer:
+    return stake_form(await editing.read(context.casino, context.caller, id))
+
+
+@handles(Control.RESTAKE)
+@removes_closed_ticket
+async def restake(context: Context, id: str) -> Answer:
+    fields = context.fields
+    answers = StakeAnswers(
+        preset="".join(fields.get("preset", ())),
+        amount=fields.get("amount", "").strip(),
+        rounds=int(fields["rounds"][0]),
+        stop_on_win=fields.get("stop") == ["1"],
+    )
+    if answers.preset and answers.amount:
+        return Edit(stake_refused(id, answers, Refused(TwoStakes())))
+    typed = BetInput(
+        amount=answers.preset or answers.amount or None,
+        rounds=answers.rounds,
+        stop_on_win=answers.stop_on_win,
+    )
+    try:
+        return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
+    except Refused as refused:
+        if isinstance(refused.reasons[0], TicketClosed | OnABreak):  # which no other answer would mend
+            raise
+        return Edit(stake_refused(id, answers, refused))
+
+
+@handles(StakeControl.CORRECT_STAKE)
+@removes_closed_ticket
+async def correct_stake(
+    context: Context, id: str, preset: str, amount: str, rounds: int, stop: int
+) -> Answer:
+    answers = StakeAnswers(preset=preset, amount=amount, rounds=rounds, stop_on_win=bool(stop))
+    return stake_form(await editing.read(context.casino, context.caller, id), answers)
+
+
+@handles(ExtrasControl.BACK_TO_TICKET)
+@removes_closed_ticket
+async def back_to_ticket(context: Context, id: str) -> Answer:
+    return _edited(context, await editing.fill_in(context.casino, context.caller, id, BetInput()))
+
+
+@handles(Control.CANCEL)
+@removes_closed_ticket
+async def cancel(context: Context, id: str) -> Answer:
+    await editing.cancel(context.casino, context.caller, id)
+    return Edit(cancelled())
+
+
+@handles(Control.PLAY)
+@removes_closed_ticket
+async def press_play(context: Context, id: str, revision: int) -> Answer:
+    outcome = await play.press_play(context.casino, context.caller, id, revision)
+    if isinstance(outcome, OpenTicket):
+        return Edit(ticket(outcome))
+    screen = rounds.result(outcome)
+    if outcome.repeat:  # a double tap: an edit would overwrite the first tap's result
+        return screen
+    return Edit(rounds.ticket_closed(outcome), follow_up=screen) if screen.public else Edit(screen)

@@ -1,1 +1,0 @@
-"""Pure functions that turn the casino's results into Discord messages and forms."""

@@ -1,0 +1,210 @@
+"""What a channel, a player and an admin are shown of a night. Nothing here writes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
+from keno.casino.live.channels import LOBBY_EDIT_DELAY
+from keno.casino.live.display import NAMED_IN_LOBBY, NoSuchDraw
+from keno.i18n import N_
+from keno.refusals import Refusal, Refused
+from keno.rules.calendar import MINUTE
+from keno.rules.night import (
+    POOL_PERCENTAGES,
+    Entrant,
+    Night,
+    NightDraw,
+    NightState,
+    NightTicket,
+    Score,
+    night_wager,
+)
+from keno.rules.paytable import PayTable
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import Wager
+from keno.store import nights, servers
+from keno.store.nights import Standing
+
+
+class NotInNight(Refusal):
+    sentence = N_("You had no ticket in that draw. `/keno night` shows how to get in.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoreboard:
+    """A night as it stood after one of its draws, or with `after` 0 before the first."""
+
+    settings: ServerSettings
+    night: Night
+    table: PayTable
+    draws: Mapping[int, NightDraw]
+    after: int
+    entrants: int
+    next_night_at: int | None
+    first_players: Sequence[int | None]
+    standings: Sequence[Standing]  # of those who were in that draw, best first
+
+    @property
+    def podium(self) -> list[Standing]:
+        """All who share the first three places."""
+        return [each for each in self.standings if each.ticket.place <= len(POOL_PERCENTAGES)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnNight:
+    settings: ServerSettings
+    night: Night
+    now: int
+    table: PayTable
+    draws: Mapping[int, NightDraw]
+    entrant: Entrant
+    tickets: Sequence[NightTicket] = ()  # in the draws whose results may be shown
+    top_total: Score = 0  # after the last of those
+
+
+@dataclass(frozen=True, kw_only=True)
+class Programme:
+    """A server's nights: the one that is on, those to come, and the last that had a podium."""
+
+    settings: ServerSettings
+    current: Night | None
+    planned: Sequence[Night]
+    last: Scoreboard | None
+    skipped: Night | None  # if that is what became of the latest night
+    troubles: Mapping[int, str]  # by channel: why the bot last failed to post there
+
+    @property
+    def coming(self) -> list[Night]:
+        return [*filter(None, [self.current]), *self.planned]
+
+
+async def scoreboard(casino: Casino, night: Night, after: int) -> Scoreboard:
+    sql = casino.reader
+    return Scoreboard(
+        settings=await casino.settings(night.server),
+        night=night,
+        table=await nights.table(sql, night),
+        draws=await nights.draws(sql, night),
+        after=after,
+        entrants=await nights.count_entrants(sql, night),
+        next_night_at=next((each.starts_at for each in await nights.planned(sql, night.server)), None),
+        first_players=[each.player for each in await nights.entrants(sql, night, NAMED_IN_LOBBY)],
+        standings=await nights.standings(sql, night, after),
+    )
+
+
+async def current(casino: Casino, server: int) -> Night | None:
+    """Returns the night that has been announced and has not ended, if there is one."""
+    return next(iter(await nights.under_way(casino.reader, server)), None)
+
+
+async def programme(casino: Casino, server: int) -> Programme:
+    sql, on_now = casino.reader, await current(casino, server)
+    last = await nights.latest(sql, server, NightState.FINISHED)
+    skipped = await nights.latest(sql, server, NightState.SKIPPED)
+    return Programme(
+        settings=await casino.settings(server),
+        current=on_now,
+        planned=await nights.planned(sql, server),
+        last=await scoreboard(casino, last, last.drawn) if last else None,
+        skipped=skipped if skipped and not (last and last.starts_at > skipped.starts_at) else None,
+        troubles=await servers.troubles(sql, server),
+    )
+
+
+async def for_player(casino: Casino, caller: Caller) -> OwnNight | Programme:
+    """Their place in the night that is on, or else the programme."""
+    caller.require_server()
+    night = await current(casino, caller.server)
+    return (night and await _own(casino, caller, night)) or await programme(casino, caller.server)
+
+
+async def own(casino: Casino, caller: Caller, number: int) -> OwnNight:
+    night = await nights.find(casino.reader, caller.server, number)
+    if not (found := night and await _own(casino, caller, night)):
+        raise Refused(NotInNight())
+    return found
+
+
+async def _own(casino: Casino, caller: Caller, night: Night) -> OwnNight | None:
+    await casino.heartbeat.catch_up()  # since it shows the next draw's commitment
+    entered = await nights.entrants_among(casino.reader, night, [caller.player])
+    if not entered or entered[0].withdrawn:
+        return None
+    found = OwnNight(
+        settings=await casino.settings(night.server),
+        night=night,
+        now=casino.now(),
+        table=await nights.table(casino.reader, night),
+        draws=await nights.draws(casino.reader, night),
+        entrant=entered[0],
+    )
+    return await with_results(casino, found)
+
+
+async def with_results(casino: Casino, found: OwnNight) -> OwnNight:
+    if not (shown := found.night.last_shown(found.now)):
+        return found
+    tickets = [each for each in await nights.tickets_of(casino.reader, found.entrant) if each.draw <= shown]
+    return replace(
+        found, tickets=tickets, top_total=await nights.top_total(casino.reader, found.night, shown)
+    )
+
+
+async def drawn(
+    casino: Casino, server: int, number: int, draw: int, seed_ends: str
+) -> tuple[Night, Mapping[int, NightDraw]]:
+    """A button gives the end of its draw's seed, since after a restore the same numbers come round again."""
+    night = await nights.find(casino.reader, server, number)
+    draws = await nights.draws(casino.reader, night) if night else {}
+    if not night or draw > night.drawn or not draws[draw].seed.endswith(seed_ends):
+        raise Refused(NoSuchDraw())
+    return night, draws
+
+
+async def own_wager(casino: Casino, caller: Caller, night: Night, draw: int) -> Wager:
+    """What the player held in that draw, whatever numbers they have chosen since."""
+    for entrant in await nights.entrants_among(casino.reader, night, [caller.player]):
+        for ticket in await nights.tickets_of(casino.reader, entrant):
+            if ticket.draw == draw:
+                return night_wager(ticket.numbers, await nights.table(casino.reader, night))
+    raise Refused(NotInNight())
+
+
+# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
+PINGS_FOR = 2 * MINUTE
+
+
+async def posts_due(casino: Casino) -> list[Night]:
+    return sorted(await nights.due(casino.reader, "post_due_at", casino.now()), key=lambda each: each.number)
+
+
+async def about_to_ping(casino: Casino, shown: Night) -> None:
+    async with casino.transaction(shown.server) as transaction:
+        night = await nights.find(transaction.sql, shown.server, shown.number) or shown
+        night.pings_until = min(night.pings_until, transaction.now + PINGS_FOR)
+        await nights.save(transaction.sql, night)
+
+
+async def post_tried(
+    casino: Casino,
+    shown: Night,
+    *,
+    message: int | None = None,
+    again_in: int | None = None,
+    trouble: str = "",
+) -> None:
+    """Records the `message` that now shows the night, or the `trouble`. Its draws go on either way."""
+    async with casino.transaction(shown.server) as transaction:
+        sql, now = transaction.sql, transaction.now
+        night = await nights.find(sql, shown.server, shown.number) or shown
+        if message:
+            night.pings_until = 0
+            if night.channel == shown.channel:  # or it has been moved meanwhile, and is announced again
+                night.message, night.message_draw = message, shown.drawn
+        if again_in is None and night.revision != shown.revision:  # it changed while Discord was being called
+            again_in = LOBBY_EDIT_DELAY if night.drawn == shown.drawn else 0
+        night.post_due_at = None if again_in is None else now + again_in
+        await nights.save(sql, night)
+        await servers.set_trouble(sql, night.server, night.channel, trouble, now)

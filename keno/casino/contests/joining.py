@@ -1,0 +1,193 @@
+"""Joining a night, and changing one's numbers. A crowd does both at once, so they share commits."""
+
+from collections.abc import Callable, Collection
+from copy import copy
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
+
+from keno.casino.contests import display
+from keno.casino.contests.display import OwnNight
+from keno.casino.core import limits, members
+from keno.casino.core.account import Account, check_eligible
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
+from keno.casino.core.transaction import Transaction
+from keno.casino.live.channels import LOBBY_EDIT_DELAY
+from keno.casino.tickets import own_numbers
+from keno.i18n import N_, Nn_
+from keno.parsing.numbers import check_spots, read_numbers
+from keno.refusals import Refusal, Refused
+from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numbers
+from keno.rules.night import Entrant, Night, NightDraw, NightState
+from keno.rules.paytable import PayTable
+from keno.store import nights, ranks, wallets
+from keno.store.rows import Membership
+
+
+class NightOver(Refusal):
+    sentence = N_("That night has had its last draw. `/keno night` shows the next one.")
+
+
+class Withdrawn(Refusal):
+    sentence = N_("You left this night when you took a break. `/keno night` shows the next one.")
+
+
+@dataclass(kw_only=True)
+class _OpenNight:
+    row: Night
+    stored_row: Night
+    table: PayTable
+    draws: dict[int, NightDraw]
+    entrants: dict[int | None, Entrant]  # by player, of those in the batch
+    changed: dict[int, Entrant] = field(default_factory=dict)  # by serial
+
+
+class OpenNights:
+    """The nights that one batch of requests joins or changes numbers in."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+        self.by_server: dict[int, _OpenNight] = {}
+
+    @classmethod
+    async def load(cls, transaction: Transaction, callers: list[Caller]) -> Self:
+        loaded, sql = cls(transaction), transaction.sql
+        for server in {caller.server for caller in callers}:
+            if night := await nights.latest(sql, server, NightState.OPEN):
+                players = {caller.player for caller in callers if caller.server == server}
+                loaded.by_server[server] = _OpenNight(
+                    row=night,
+                    stored_row=copy(night),
+                    table=await nights.table(sql, night),
+                    draws=await nights.draws(sql, night),
+                    entrants={each.player: each for each in await nights.entrants_among(sql, night, players)},
+                )
+        return loaded
+
+    async def save(self) -> None:
+        for night in self.by_server.values():
+            await nights.save_entrants(self._transaction.sql, list(night.changed.values()))
+            if night.row != night.stored_row:
+                await nights.save(self._transaction.sql, night.row)
+
+
+async def join(casino: Casino, caller: Caller, night: int) -> OwnNight:
+    """Enters the player in all the remaining draws, with the house ticket. A second press changes nothing."""
+    return await _enter(casino, caller, night, lambda table, held: held)
+
+
+async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | None = None) -> OwnNight:
+    """New numbers for the remaining draws: as many as before, unless `spots` is given."""
+
+    def choose(table: PayTable, held: Numbers) -> Numbers:
+        check_spots(count := len(held) if spots is None else spots, table.spots, board=table.board)
+        return table.board.quick_pick(count)
+
+    return await _enter(casino, caller, night, choose)
+
+
+async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
+    typed = own_numbers.resolve(await casino.read(caller), typed)
+    expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed, board=STANDARD_BOARD, live=False)
+    typed = expanded.numbers
+    return await _enter(
+        casino, caller, night, lambda table, held: read_numbers(typed, table.spots, held, board=table.board)
+    )
+
+
+async def _enter(
+    casino: Casino, caller: Caller, number: int, choose: Callable[[PayTable, Numbers], Numbers]
+) -> OwnNight:
+    """`choose` is given the player's numbers, or a newcomer's house ticket, and returns their new ones."""
+
+    def decide(account: Account) -> OwnNight:
+        night = account.loaded(OpenNights).by_server.get(caller.server)
+        if not night or night.row.number != number:
+            raise Refused(NightOver())
+        row, before = night.row, night.entrants.get(caller.player)
+        _check_may_enter(account, before)
+        entrant = before or Entrant(
+            server=row.server,
+            night=row.number,
+            serial=row.last_serial + 1,
+            player=caller.player,
+            numbers=format_numbers(night.table.board.quick_pick(row.spots)),
+        )
+        numbers = choose(night.table, parse_numbers(entrant.numbers))
+        entrant = entrant._replace(numbers=format_numbers(numbers))
+        if entrant != before:
+            night.entrants[caller.player] = night.changed[entrant.serial] = entrant
+        if not before:
+            row.last_serial = entrant.serial
+            if not row.drawn:  # only the announcement lists who is in
+                row.mark_outdated(account.now + LOBBY_EDIT_DELAY)
+        return OwnNight(
+            settings=account.settings,
+            night=copy(row),
+            now=account.now,
+            table=night.table,
+            draws=night.draws,
+            entrant=entrant,
+        )
+
+    caller.require_server()
+    return await display.with_results(casino, await casino.update(caller, decide, needs=OpenNights))
+
+
+def _check_may_enter(account: Account, entrant: Entrant | None) -> None:
+    """Entry is free, so neither a bankroll, the cooldown nor the day's limit of rounds comes into it."""
+    limits.check_not_on_break(account)
+    limits.check_channel(account)
+    check_eligible(account)
+    if entrant and entrant.withdrawn:
+        raise Refused(Withdrawn())
+
+
+MOST_REMINDED = 100  # Discord notifies no more users from one message
+
+
+class RemindersFull(Refusal):
+    sentence = Nn_(
+        "I can mention only {count} member, and that place is taken. "
+        "An admin can have a role pinged instead.",
+        "I can mention only {count} members, and all those places are taken. "
+        "An admin can have a role pinged instead.",
+    )
+    count: int
+
+
+async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookUp) -> None:
+    """Stores the wish. If the list is full, those who have left the server make room first."""
+    caller.require_server()
+    listed = partial(wallets.with_night_reminder, casino.reader, caller.server)
+
+    async def has_room() -> bool:
+        return len(set(await listed()) - {caller.player}) < MOST_REMINDED
+
+    async def drop(players: Collection[int]) -> None:
+        async with casino.transaction(caller.server) as transaction:
+            await ranks.set_membership(transaction.sql, caller.server, players, Membership.ABSENT)
+
+    if not await has_room():
+        await members.drop_leavers(look_up, caller.server, placing=listed, drop=drop)
+        if not await has_room():
+            raise Refused(RemindersFull(count=MOST_REMINDED))
+    await casino.update(caller, partial(_store, wanted=True))
+
+
+async def stop_reminding(casino: Casino, caller: Caller) -> None:
+    await casino.update(caller, partial(_store, wanted=False))
+
+
+def _store(account: Account, *, wanted: bool) -> None:
+    account.wallet.night_reminder = int(wanted)
+
+
+async def to_mention(casino: Casino, server: int) -> list[int]:
+    """Returns those who asked for a reminder, except for anyone who is on a break from betting."""
+    players, player_hash = await wallets.with_night_reminder(casino.reader, server), casino.config.player_hash
+    wanted = [wallets.Wanted(server, player, key="", player_hash=player_hash(player)) for player in players]
+    limits = (await wallets.load(casino.reader, wanted)).limits
+    on_a_break = {each.player_hash for each in limits if each.break_until > casino.now()}
+    return [each.player for each in wanted if each.player_hash not in on_a_break][:MOST_REMINDED]

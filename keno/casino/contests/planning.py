@@ -1,0 +1,231 @@
+"""Admins start, plan, change and call off nights. A server can plan one that repeats and one that doesn't."""
+
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+
+from keno.casino.contests import display, running
+from keno.casino.contests.display import Programme
+from keno.casino.core.admins import admin_transaction
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
+from keno.casino.core.transaction import Transaction
+from keno.i18n import N_, current_language
+from keno.parsing.amounts import read_amount
+from keno.parsing.schedules import read_moment, read_schedule
+from keno.parsing.text import WORDS_FOR_OFF, normalize
+from keno.refusals import ChannelMention, Refusal, Refused
+from keno.rules.calendar import next_scheduled, same_clock_time
+from keno.rules.money import MAX_STAKE, Money
+from keno.rules.night import MOST_NIGHT_DRAWS, Night, NightState
+from keno.store import nights
+
+
+class NightIsOn(Refusal):
+    sentence = N_("A night is already on in {channel}. `/keno-admin night` can call it off.")
+    channel: ChannelMention
+
+
+class NoNightPlanned(Refusal):
+    sentence = N_(
+        "No night is planned, so nothing changed. Give `start` too, like `now` or `Fridays at 8pm`."
+    )
+
+
+class NoNightOn(Refusal):
+    sentence = N_("That night is already over.")
+
+
+class NightNeedsTime(Refusal):
+    sentence = N_("{typed} has no time of day. Try `now`, `daily 20:00` or `Fridays at 8pm`.")
+    typed: str
+
+
+class NightChannelNotAllowed(Refusal):
+    sentence = N_("Keno can't be played in {channel}. Allow it in `/keno-admin settings`, or choose another.")
+    channel: ChannelMention
+
+
+class WrongNightDraws(Refusal):
+    sentence = N_("A night has from 1 to {most} draws.")
+    most: int
+
+
+class PoolTooLarge(Refusal):
+    sentence = N_("The prize pool can be at most {most}.")
+    most: Money
+
+
+@dataclass(frozen=True, kw_only=True)
+class NightInput:
+    """The command's options. One that is None stays as it was planned, or takes its default."""
+
+    start: str | None = None
+    channel: int | None = None
+    parent_channel: int | None = None
+    draws: int | None = None
+    prize: str | None = None
+    role: int | None = None
+
+    @property
+    def starts_now(self) -> bool:
+        return normalize(self.start or "") == "now"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planned:
+    programme: Programme
+    changed: list[Night]  # those that were planned or announced already
+    moved: Night | None  # an announced night as it stood, if it has gone to another channel
+
+
+async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
+    """Without `start`, the other options change every night that has not had its first draw."""
+    async with admin_transaction(casino, admin) as transaction:
+        planned = await nights.planned(transaction.sql, admin.server)
+        on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+        announced = copy(on_now) if on_now and not on_now.drawn else None
+        changed: list[Night] = []
+        if typed.start is None:
+            if not (changed := [*filter(None, [announced]), *planned]):
+                raise Refused(NoNightPlanned())
+        elif typed.starts_now and on_now:
+            raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
+        elif typed.starts_now:
+            night = _amend(transaction, await _new_night(transaction, admin), typed)
+            await running.open_night(transaction, night)
+            await _save(transaction, admin, night)
+        elif normalize(typed.start) in WORDS_FOR_OFF:
+            await _turn_off(transaction, admin, planned, announced)
+        else:
+            changed = await _set_start(transaction, admin, typed, planned, announced)
+        for night in changed:
+            await _change(transaction, admin, night, typed)
+    moved = on_now if on_now and announced and announced.channel != on_now.channel else None
+    return Planned(programme=await display.programme(casino, admin.server), changed=changed, moved=moved)
+
+
+async def call_off(casino: Casino, admin: Caller, number: int) -> Programme:
+    """Ends the night that is on, with no prizes. Those that are planned stay."""
+    async with admin_transaction(casino, admin) as transaction:
+        night = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+        if not night or night.number != number:
+            raise Refused(NoNightOn())
+        running.end(transaction, night, NightState.CALLED_OFF)
+        await _save(transaction, admin, night)
+    return await display.programme(casino, admin.server)
+
+
+async def follow_zone(transaction: Transaction, server: int, old_zone: str, new_zone: str) -> None:
+    """Planned nights keep their time on the clock when the server's time zone changes."""
+    for night in await nights.planned(transaction.sql, server):
+        if night.schedule:
+            running.set_start(night, await running.next_start(transaction, server, night.schedule))
+        else:
+            running.set_start(night, same_clock_time(night.starts_at, old_zone, new_zone))
+        await nights.save(transaction.sql, night)
+
+
+async def _set_start(
+    transaction: Transaction, admin: Caller, typed: NightInput, planned: list[Night], announced: Night | None
+) -> list[Night]:
+    """Plans a night, or moves the one of its kind. Returns the earlier nights that the options apply to."""
+    schedule, asked_for = _read_start(
+        typed.start or "", transaction.now, transaction.settings(admin.server).zone
+    )
+    tonight = []
+    if announced and _is_the_same_night(announced, schedule, asked_for):
+        tonight = [announced]
+        if asked_for != announced.starts_at:
+            running.set_first_draw(transaction, announced, asked_for)
+    if tonight and not schedule:
+        return tonight
+    replaced = next((each for each in planned if bool(each.schedule) == bool(schedule)), None)
+    night = replaced or await _new_night(transaction, admin)
+    night.schedule = schedule
+    # A schedule that begins with the night that is announced goes on from the one after it.
+    after = asked_for if tonight else 0
+    running.set_start(
+        night, await running.next_start(transaction, admin.server, schedule, after) if schedule else asked_for
+    )
+    if replaced:
+        return [*tonight, replaced]
+    await _change(transaction, admin, night, typed)
+    return tonight
+
+
+def _is_the_same_night(announced: Night, schedule: str, asked_for: int) -> bool:
+    """A new time for a plan of the same kind corrects it. The other kind has to name its very time."""
+    leeway = running.LEAST_APART if bool(schedule) == bool(announced.schedule) else running.LATEST
+    return abs(asked_for - announced.starts_at) <= leeway
+
+
+def _read_start(typed: str, now: int, zone: str) -> tuple[str, int]:
+    """The schedule, which is blank for a single date, and the time of the first night."""
+    schedule = ""
+    with suppress(Refused):
+        schedule = read_schedule(typed)
+    if schedule.isdecimal():
+        raise Refused(NightNeedsTime(typed=typed))
+    return schedule, next_scheduled(schedule, now, zone) if schedule else read_moment(typed, now, zone)
+
+
+async def _new_night(transaction: Transaction, admin: Caller) -> Night:
+    number = await nights.next_number(transaction.sql, admin.server)
+    return Night(
+        server=admin.server, number=number, channel=admin.channel, parent_channel=admin.parent_channel
+    )
+
+
+async def _turn_off(
+    transaction: Transaction, admin: Caller, planned: list[Night], announced: Night | None
+) -> None:
+    """A night that has had a draw plays on."""
+    for night in planned:
+        await nights.remove(transaction.sql, night)
+        _log(transaction, admin, "night_off", night)
+    if announced:
+        running.end(transaction, announced, NightState.CALLED_OFF)
+        await _save(transaction, admin, announced)
+
+
+async def _change(transaction: Transaction, admin: Caller, night: Night, typed: NightInput) -> None:
+    channel = night.channel
+    _amend(transaction, night, typed)
+    if night.state == NightState.OPEN:
+        await running.commit_to_draws(transaction, night)
+        if night.channel != channel:
+            night.message = None
+    await _save(transaction, admin, night)
+
+
+def _amend(transaction: Transaction, night: Night, typed: NightInput) -> Night:
+    settings = transaction.settings(night.server)
+    night.language = current_language.get().code
+    if typed.channel:
+        night.channel, night.parent_channel = typed.channel, typed.parent_channel
+    if typed.role:
+        night.role = typed.role
+    if typed.draws is not None:
+        night.draws = typed.draws
+    if typed.prize is not None:
+        night.pool = read_amount(typed.prize, settings.symbol, zero=True)
+    if not 1 <= night.draws <= MOST_NIGHT_DRAWS:
+        raise Refused(WrongNightDraws(most=MOST_NIGHT_DRAWS))
+    if night.pool > MAX_STAKE:
+        raise Refused(PoolTooLarge(most=settings.money(MAX_STAKE)))
+    if not settings.allows_channel(night.channel, night.parent_channel):
+        raise Refused(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
+    return night
+
+
+async def _save(transaction: Transaction, admin: Caller, night: Night) -> None:
+    await nights.save(transaction.sql, night)
+    _log(transaction, admin, "night_off" if night.state == NightState.CALLED_OFF else "night", night)
+
+
+def _log(transaction: Transaction, admin: Caller, kind: str, night: Night) -> None:
+    detail = {
+        name: getattr(night, name) for name in ("channel", "starts_at", "schedule", "pool", "draws", "role")
+    }
+    transaction.log_action(admin.server, admin.player, kind, **detail)

@@ -10,7 +10,7 @@ from keno.rules.calendar import EVERY_DAY, ClockSchedule
 from keno.rules.draw import WHEEL, Draw
 from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Outcome, SideBet, Wager
+from keno.rules.wager import Outcome, SideBet, Wager, Ways
 
 STORY = N_(
     "Keno grew out of a Chinese lottery in which players marked characters on a slip. Workers from China "
@@ -121,20 +121,22 @@ def side_bet_rule(side_bet: SideBet) -> str:
 
 def picks(wager: Wager) -> str:
     """`3 14 15`, `1 2 3 / 4 5 6` or `Top half`."""
-    extras = wager.extras
-    if extras.side_bet:
-        return side_bet_name(extras.side_bet)
-    if extras.ways and extras.ways.has_groups:
-        return " / ".join(map(format_numbers, extras.ways.groups))
-    return format_numbers(wager.numbers)
+    if isinstance(wager.selection, SideBet):
+        return side_bet_name(wager.selection)
+    return " / ".join(map(format_numbers, wager.selection.shown_groups))
+
+
+def rule_of(wager: Wager) -> str:
+    """Returns when a side bet wins. Other wagers have a pay table instead, and so return a blank."""
+    return side_bet_rule(wager.selection) if isinstance(wager.selection, SideBet) else ""
 
 
 def extras_of(wager: Wager) -> list[str]:
     """What its picks leave unsaid: `7 ways`, and `with the multiplier`."""
-    ways = wager.extras.ways
+    ways = wager.selection
     # Translators: a way is one combination of a ticket's groups of numbers, played as a ticket of its own.
-    words = [ngettext("{count} way", "{count} ways", ways.count)] if ways else []
-    return [*words, _("with the multiplier")] if wager.extras.multiplier else words
+    words = [ngettext("{count} way", "{count} ways", ways.count)] if isinstance(ways, Ways) else []
+    return [*words, _("with the multiplier")] if wager.multiplier else words
 
 
 def describe(wager: Wager) -> str:
@@ -149,8 +151,8 @@ def format_hits(hits: int, spots: int) -> str:
 
 def catch(wager: Wager, hits: int) -> str:
     """`3 of 7` or `12 balls in the top half`."""
-    if wager.extras.side_bet:
-        return ngettext(*_CATCHES[wager.extras.side_bet], hits)
+    if isinstance(wager.selection, SideBet):
+        return ngettext(*_CATCHES[wager.selection], hits)
     return format_hits(hits, wager.spots)
 
 
@@ -162,7 +164,7 @@ def ways_of_size(count: int, spots: int) -> str:
 def best_prizes(wager: Wager, symbol: str = "$") -> list[str]:
     """For each size of way, the most that one way wins before any multiplier."""
     lines = []
-    for spots, count in wager.extras.ways.counts.items() if wager.extras.ways else ():
+    for spots, count in wager.selection.counts.items():
         hits, _pay = max(wager.table.prizes(spots), key=lambda prize: prize[1])
         best = _(
             "{ways}: up to {prize} each · {odds}",
@@ -188,7 +190,7 @@ def multiplier_rule() -> str:
 
 def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
     """A line for each catch that paid, best first, before any multiplier. Other wagers have none."""
-    catches = wager.extras.ways.catches(draw.balls) if wager.extras.ways else {}
+    catches = wager.selection.catches(draw.balls) if isinstance(wager.selection, Ways) else {}
     prizes = {each: count * wager.prize_for(each.hits, each.spots) for each, count in catches.items()}
     paid = sorted((each for each in prizes if prizes[each]), key=prizes.__getitem__, reverse=True)
     lines = [
@@ -217,7 +219,7 @@ def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
 def workings(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> list[str]:
     """How the prize came about: the ways that paid, and the wheel."""
     lines = ways_paid(wager, draw, symbol)
-    if wager.extras.multiplier and result.prize:
+    if wager.multiplier and result.prize:
         before = format_money(result.prize // draw.wheel, symbol)
         lines.append(_("The wheel multiplied {prize} by {wheel}.", prize=before, wheel=draw.wheel))
     return lines
@@ -226,7 +228,7 @@ def workings(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> li
 def outcome_lines(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> list[str]:
     """The `workings`, and then the prize. A straight ticket has only the last line."""
     lines = workings(wager, draw, result, symbol)
-    if not wager.extras.side_bet:
+    if wager.selection.uses_pay_table:
         return [*lines, outcome(result.hits, wager.total, result.prize, symbol)]
     prize = format_money(result.prize, symbol)
     return [*lines, _("You win {prize}!", prize=prize) if result.prize else _("No prize this time.")]

@@ -16,7 +16,7 @@ from keno.maintenance.backup import BackupFolder
 from keno.rules.calendar import DAY, HOUR, MINUTE
 from keno.store import bulk
 from keno.store.database import Database, StoreError
-from keno.terminal.console import installed_version
+from keno.terminal.version import installed_version
 
 log = logging.getLogger(__name__)
 

@@ -45,6 +45,7 @@ from bot.core.layout import (
 from bot.core.notes import mention_player, mention_role, note, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
 from bot.core.replies import draw_pictures
+from keno.casino import StoreError
 from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard
 from keno.casino.core.casino import Casino
@@ -57,7 +58,6 @@ from keno.rules.board import format_numbers
 from keno.rules.calendar import day_of
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.night import ATTENDANCE_PRIZE, FEWEST_FOR_POOL, POOL_PERCENTAGES, Night, NightState
-from keno.store.database import StoreError
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
 

@@ -30,10 +30,9 @@ from keno.messages import format_hits, one_in, spot_counts
 from keno.rules.board import parse_numbers
 from keno.rules.draw import SHORT_COMMITMENT, commitment
 from keno.rules.money import format_money, part_of
-from keno.rules.night import POINT, Night, NightDraw, NightState, NightTicket, Score, night_wager
+from keno.rules.night import POINT, Night, NightDraw, NightState, NightTicket, Score, Standing, night_wager
 from keno.rules.paytable import PayTable
 from keno.rules.settings import ServerSettings
-from keno.store.nights import Standing
 
 STANDINGS_SHOWN = 10
 

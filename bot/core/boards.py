@@ -17,7 +17,7 @@ from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, fo
 from keno.rules.draw import WHEEL, Draw, LiveOrigin
 from keno.rules.money import Cents
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import Outcome, Wager, is_big_win, settle
+from keno.rules.wager import Outcome, SideBet, Wager, Ways, is_big_win, settle
 
 
 def format_prize(prize: Cents, settings: ServerSettings) -> str:
@@ -46,19 +46,17 @@ def mark_hits(picks: Numbers, drawn: Collection[int]) -> str:
 
 def mark_picks(wager: Wager, drawn: Collection[int]) -> str:
     """As `mark_hits`, group by group on a way ticket."""
-    ways = wager.extras.ways
-    groups = ways.groups if ways and ways.has_groups else (wager.numbers,)
-    return " / ".join(mark_hits(group, drawn) for group in groups)
+    return " / ".join(mark_hits(group, drawn) for group in wager.selection.shown_groups)
 
 
 def board_options(wager: Wager, wheel: int | None = None) -> dict[str, Any]:
     """What the picture of a board needs to know about a wager, besides its numbers."""
-    ways = wager.extras.ways
+    selection = wager.selection
     return {
         "board": wager.table.board,
-        "groups": ways.groups if ways and ways.has_groups else (),
-        "side": wager.extras.side_bet,
-        "multiplier": wheel if wager.extras.multiplier else None,
+        "groups": selection.groups if isinstance(selection, Ways) and selection.has_groups else (),
+        "side": selection if isinstance(selection, SideBet) else None,
+        "multiplier": wheel if wager.multiplier else None,
     }
 
 
@@ -104,13 +102,12 @@ def _animation(
 
     so_far = (_score(wager, balls[:landed]) for landed in range(len(balls) + 1))
     prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
-    extras = wager.extras
     return ticket_animation(
-        extras.side_bet.half if extras.side_bet else wager.numbers,
+        wager.selection.marked,
         balls,
         list(prizes_by_hits.values()),
         groups=board_options(wager)["groups"],
-        spin=wheel_spin(wheel, shown(_score(wager, balls, wheel))) if extras.multiplier else None,
+        spin=wheel_spin(wheel, shown(_score(wager, balls, wheel))) if wager.multiplier else None,
     )
 
 
@@ -122,12 +119,12 @@ async def watch(
         gif = _start_drawing(partial(_animation, wager, balls, format_prize, wheel), _animation_thread)
         _animations_waiting.add(gif)
         gif.add_done_callback(_animations_waiting.discard)
-        side_bet = wager.extras.side_bet
+        rule = messages.rule_of(wager)
         return card(
             text(
                 heading,
                 " · ".join([f"**{messages.picks(wager)}**", *messages.extras_of(wager)]),
-                f"-# {messages.side_bet_rule(side_bet)}" if side_bet else None,
+                f"-# {rule}" if rule else None,
             ),
             picture(
                 "ticket.gif", _("The balls land one by one, and your numbers light up when they are hit.")

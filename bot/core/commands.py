@@ -13,13 +13,15 @@ from bot.core.context import ADMIN_COMMAND, Context, Interaction
 from bot.core.layout import clipped
 from keno.casino.core.account import Account
 from keno.casino.tickets import drafts, own_numbers
-from keno.casino.tickets.drafts import BetInput, TicketDraft
+from keno.casino.tickets.drafts import Draft
+from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.messages import table_line
 from keno.parsing.text import own_word
 from keno.refusals import Refused
+from keno.rules.board import ANY_SPOTS
 from keno.rules.records import DIRECT_MESSAGES
-from keno.rules.wager import MAX_NUMBERS, SideBet
+from keno.rules.wager import SideBet
 from keno.store.database import StoreError
 
 keno = app_commands.Group(
@@ -94,16 +96,14 @@ async def _accepted(interaction: Interaction, inputs: Mapping[str, BetInput]) ->
     accepted, casino, caller = [], interaction.client.casino, Context(interaction).caller
     is_live = interaction.command is not None and interaction.command.name == "live"
 
-    def start(account: Account) -> TicketDraft:
+    def start(account: Account) -> Draft:
         return replace(drafts.new(account), live_channel=caller.channel if is_live else None)
 
     with suppress(StoreError):
         account = await casino.read(caller)
         for suggestion, typed in inputs.items():
             with suppress(Refused):
-                drafts.fill(
-                    account, start(account), await drafts.with_hot_or_cold(casino, caller, typed, start)
-                )
+                fill(account, start(account), await with_hot_or_cold(casino, caller, typed, start))
                 accepted.append(suggestion)
     return tuple(accepted)
 
@@ -134,7 +134,7 @@ async def numbers(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 async def ways(interaction: Interaction, typed: str) -> list[Choice[str]]:
     given = BetInput(numbers=interaction.namespace.numbers, table=table_name(interaction.namespace.table))
-    sizes = () if typed.strip() else map(str, range(1, MAX_NUMBERS + 1))
+    sizes = () if typed.strip() else map(str, ANY_SPOTS)
     return suggest(typed, await _accepted(interaction, {size: replace(given, ways=size) for size in sizes}))
 
 

@@ -154,7 +154,7 @@ def result_follows() -> Screen:
 
 
 def ticket_replaced() -> Screen:
-    return note(_("This ticket is closed. What you went on to play or buy is shown below."))
+    return note(_("This ticket is closed. What took its place is shown below."))
 
 
 def rank_badge(number: int) -> str:

@@ -121,8 +121,8 @@ class Reply:
 
     async def _close_ticket(self, reply_token: str) -> None:
         """Its message may be dismissed or too old to edit. Its controls then say that it is closed."""
-        opened_by, _space, token = reply_token.rpartition(" ")  # a token from an older version has no id
-        if self._interaction.created_at - discord.utils.snowflake_time(int(opened_by or 0)) > TOKEN_LASTS:
+        opened_by, _space, token = reply_token.partition(" ")
+        if self._interaction.created_at - discord.utils.snowflake_time(int(opened_by)) > TOKEN_LASTS:
             return  # an expired token gets a 401, and Discord bans a bot that collects those
         # A private message can be edited only with the token of the interaction that it answered.
         application, client = self._interaction.application_id, self._interaction.client

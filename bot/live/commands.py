@@ -39,8 +39,8 @@ from keno.casino.live import display, sales
 from keno.casino.live.display import OwnTickets
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
 from keno.casino.players import proofs
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import LiveTicket
@@ -207,7 +207,7 @@ def receipt(bought: LiveReceipt) -> Screen:
 def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
     wager = ticket.wager
     values = {"serial": ticket.serial, "numbers": messages.picks(wager)}
-    if side_bet := wager.extras.side_bet:  # which pays the same on every table
+    if rule := messages.rule_of(wager):  # which pays the same on every table
         line = _("Ticket {serial}: **{numbers}**", **values)
     else:
         line = _("Ticket {serial}: **{numbers}** on {table}", table=escape(wager.table.name), **values)
@@ -222,7 +222,7 @@ def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
                 stake=stake,
             )
         )
-    return " · ".join(parts) + (f"\n-# {messages.side_bet_rule(side_bet)}" if side_bet else "")
+    return " · ".join(parts) + (f"\n-# {rule}" if rule else "")
 
 
 def commitments(by_draw: Mapping[int, str]) -> Screen:
@@ -240,7 +240,7 @@ def offer(again: Offer, draw: int, seed_ends: str) -> Screen:
                 "{stake} on {table}, for each of {count} draws",
                 draft.rounds,
                 stake=money(wager.total),
-                table=draft.table,
+                table=wager.table.name,
             ),
         )
         for position, (draft, wager) in enumerate(zip(again.drafts, again.wagers, strict=True))
@@ -280,7 +280,7 @@ def own_tickets(own: OwnTickets) -> Screen:
     return card(
         text(
             "### " + _("Your tickets in draw {draw}", draw=own.number),
-            wheel_line(own.draw.wheel) if any(each.wager.extras.multiplier for each in own.tickets) else None,
+            wheel_line(own.draw.wheel) if any(each.wager.multiplier for each in own.tickets) else None,
             *(_ticket_lines(ticket, own) for ticket in own.tickets),
             *(
                 _earlier_draw_line(number, list(tickets), own.settings)

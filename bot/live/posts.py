@@ -31,6 +31,7 @@ from bot.core.replies import draw_pictures
 from bot.live.commands import LiveControl, draw_name, hits_of, wheel_line
 from bot.live.jackpot import jackpot_lines
 from keno import messages
+from keno.casino import StoreError
 from keno.casino.core.casino import Casino
 from keno.casino.live import display
 from keno.casino.live.channels import HouseTicket
@@ -44,7 +45,7 @@ from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import part_of
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
-from keno.store.database import StoreError
+from keno.rules.wager import SideBet
 from keno.store.rows import DrawState, LiveDraw
 
 # Each is held in memory until it is uploaded. Discord takes only 50 calls a second, so more gain nothing.
@@ -161,7 +162,7 @@ def _side_bet_menu(draw: Lobby) -> Component:
             messages.side_bet_rule(side_bet),
         )
         for wager in draw.side_bets
-        if (side_bet := wager.extras.side_bet)
+        if isinstance(side_bet := wager.selection, SideBet)
     ]
     placeholder = _("Buy a side bet for {price}", price=money(price))
     return menu(LiveControl.SIDE_BET.id(draw.number, price), placeholder, options)

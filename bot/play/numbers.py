@@ -40,13 +40,14 @@ from keno.casino.instant.play import Receipt
 from keno.casino.players import history
 from keno.casino.players.history import ChannelDraws, OwnRounds
 from keno.casino.tickets import editing, saved_numbers
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.drafts import Draft
+from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.saved_numbers import LONGEST_NAME, MOST_SETS, SavedSet, SavedSets, SetsChanged
 from keno.i18n import N_, _, ngettext
 from keno.parsing.text import MAX_LENGTH, own_word
 from keno.pictures.board import hot_and_cold
 from keno.rules.board import format_numbers, parse_numbers
-from keno.rules.money import plain_figure
+from keno.rules.wager import Straight
 from keno.store.rows import DrawnBalls
 
 _BUTTONS_IN_A_ROW = 5
@@ -80,7 +81,7 @@ def saved_sets(own: SavedSets, key: str) -> Screen:
 
 def _play_button(saved: SavedSet, own: SavedSets, key: str) -> Component:
     id, name = NumbersControl.PLAY_SET.id(key, own.terms(saved)), clipped(saved.name, LONGEST_NAME)
-    if saved.has_groups:  # it opens a ticket, since it has no price until its ways are chosen
+    if not saved.plays_at_once:
         return button(f"{name}…", id)
     return button(f"{name} · {own.settings.format_money(own.stake)}", id, ButtonStyle.green)
 
@@ -213,8 +214,13 @@ async def play_set(context: Context, shown_by: str, terms: int) -> Answer:
     own = await saved_numbers.show(casino, caller)
     if not (chosen := next((each for each in own.sets if own.terms(each) == terms), None)):
         return Edit(saved_sets(replace(own, news=SetsChanged()), caller.key))
-    typed = BetInput(amount=plain_figure(own.stake), numbers=chosen.numbers)
-    outcome = await play.bet(casino, caller.with_key(f"n{shown_by}-{terms}"), typed)
+    outcome: Receipt | OpenTicket
+    selection = saved_numbers.selection_of(chosen.numbers)
+    if chosen.plays_at_once:
+        draft = Draft(selection=selection, chosen=selection.numbers, stake=own.stake, table=own.table)
+        outcome = await play.play_draft(casino, caller.with_key(f"n{shown_by}-{terms}"), draft)
+    else:
+        outcome = await editing.open_new(casino, caller, editing.selecting(selection))
     return Edit(
         saved_sets(await saved_numbers.show(casino, caller), caller.key),
         follow_up=result(outcome) if isinstance(outcome, Receipt) else ticket(outcome),
@@ -244,4 +250,5 @@ async def verify_past_draw(context: Context) -> Answer:
 
 @handles(DrawsControl.OPEN_NUMBERS)
 async def open_numbers(context: Context, numbers: str) -> Answer:
-    return ticket(await editing.open_with_numbers(context.casino, context.caller, parse_numbers(numbers)))
+    with_numbers = editing.selecting(Straight(parse_numbers(numbers)))
+    return ticket(await editing.open_new(context.casino, context.caller, with_numbers))

@@ -36,6 +36,7 @@ from keno.casino.contests.display import programme
 from keno.casino.core.limits import LONG_LASTING_TABLE
 from keno.casino.tickets import editing
 from keno.casino.tickets.editing import OddsPage, odds_page
+from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.messages import STORY, one_in, percent, spot_counts, table_line, times
 from keno.parsing.text import own_word
@@ -197,7 +198,8 @@ async def other_odds(context: Context, table: str, spots: int) -> Answer:
 
 @handles(TableControl.PLAY_TABLE)
 async def play_table(context: Context, table: str, spots: int) -> Answer:
-    return ticket(await editing.open_on_table(context.casino, context.caller, table, spots))
+    quick_pick = editing.typing(BetInput(table=table, numbers=f"quick {spots}"))
+    return ticket(await editing.open_new(context.casino, context.caller, quick_pick))
 
 
 @keno.command(description=N_("Learn how to play"))

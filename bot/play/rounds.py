@@ -40,8 +40,8 @@ from keno.casino.core.limits import MOST_ROUNDS
 from keno.casino.instant import play
 from keno.casino.instant.play import Receipt
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.pictures.chart import chart
 from keno.rules.draw import LiveOrigin
@@ -99,7 +99,7 @@ async def pick(context: Context, numbers: str | None = None) -> Answer:
 
 @handles(Control.START)
 async def start(context: Context) -> Answer:
-    return ticket(await editing.open_quick_pick(context.casino, context.caller))
+    return ticket(await editing.open_new(context.casino, context.caller, editing.quick_pick))
 
 
 @handles(Control.AGAIN)
@@ -225,7 +225,7 @@ def _headline(receipt: Receipt, played: Round) -> list[str]:
 
 def _played_on(wager: Wager) -> str:
     """A side bet pays the same on every table, so it is named instead."""
-    return messages.picks(wager) if wager.extras.side_bet else escape(wager.table.name)
+    return escape(wager.table.name) if wager.selection.uses_pay_table else messages.picks(wager)
 
 
 def _with_extras(sentence: str, wager: Wager) -> str:

@@ -25,7 +25,7 @@ from bot.core.layout import (
 )
 from bot.core.notes import caution_lines, commitment_line, escape, explain, note, timestamp
 from keno import messages
-from keno.casino.tickets.drafts import Half, on_standard_board
+from keno.casino.tickets.drafts import Waiting, on_standard_board
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.i18n import _, join_or, ngettext
 from keno.messages import one_in, table_line, times
@@ -34,7 +34,7 @@ from keno.pictures.board import board
 from keno.rules.board import usual_spots
 from keno.rules.money import part_of
 from keno.rules.paytable import PayTable
-from keno.rules.wager import SideBet, playable_ways
+from keno.rules.wager import SideBet, Ways
 
 
 class ExtrasControl(BaseControl):
@@ -49,7 +49,7 @@ class ExtrasControl(BaseControl):
 
 def extras(opened: OpenTicket) -> Screen:
     id, wager = opened.draft.id, opened.wager
-    has_multiplier, can_make_ways = wager.extras.multiplier, wager.spots > 1
+    has_multiplier, can_make_ways = wager.multiplier, wager.spots > 1
     return card(
         text("### " + _("More bets"), caution_lines(opened.cautions), picks_line(opened)),
         text(
@@ -67,7 +67,9 @@ def extras(opened: OpenTicket) -> Screen:
                 _("Remove multiplier") if has_multiplier else _("Add multiplier"),
                 ExtrasControl.MULTIPLIER.id(id, int(not has_multiplier)),
             ),
-            button(_("Remove ways"), ExtrasControl.NO_WAYS.id(id)) if wager.extras.ways else None,
+            button(_("Remove ways"), ExtrasControl.NO_WAYS.id(id))
+            if isinstance(wager.selection, Ways)
+            else None,
             button(_("Back to the ticket"), ExtrasControl.BACK_TO_TICKET.id(id), ButtonStyle.blurple),
         ),
         colour=BLUE,
@@ -77,17 +79,16 @@ def extras(opened: OpenTicket) -> Screen:
 def picks_line(opened: OpenTicket) -> str:
     if not (picks := messages.picks(opened.wager)):
         return _("No numbers yet")
-    if opened.wager.extras.side_bet:
+    if isinstance(opened.wager.selection, SideBet):
         return _("Side bet: **{name}**", name=picks)
     return _("Numbers: **{numbers}**", numbers=picks)
 
 
 def ways_menu(opened: OpenTicket) -> Component | None:
-    picks = opened.draft.picks
-    played = picks.ways.spots if picks.ways else ()
+    ways = Ways.of(opened.draft.selection)
     options = [
-        option(messages.ways_of_size(count, spots), spots, chosen=spots in played)
-        for spots, count in playable_ways(picks.groups, opened.wager.table.spots).items()
+        option(messages.ways_of_size(count, spots), spots, chosen=spots in ways.spots)
+        for spots, count in ways.playable(opened.wager.table).items()
     ]
     if not options:
         return None
@@ -100,7 +101,7 @@ def side_bet_menu(opened: OpenTicket) -> Component:
             f"{messages.side_bet_name(side_bet)} · {times(side_bet.pay)}",
             side_bet,
             messages.side_bet_rule(side_bet),
-            chosen=side_bet == opened.wager.extras.side_bet,
+            chosen=side_bet == opened.wager.selection,
         )
         for side_bet in SideBet
     ]
@@ -134,6 +135,7 @@ _NUMBERS_PER_MENU = 20  # Discord allows 25
 class TicketControl(BaseControl):
     HALVE_STAKE = auto()
     DOUBLE_STAKE = auto()
+    FIT_STAKE = auto()
 
 
 def menu_numbers(first: int) -> range:
@@ -146,13 +148,13 @@ def ticket(opened: OpenTicket) -> Screen:
         alt_text = _("Keno board. Picked: {picks}.", picks=picks)
     else:
         alt_text = _("Keno board. Picked: nothing yet.")
-    return card(
+    screen = card(
         text(
             "### "
             + (
                 _("Live ticket for draw {draw}", draw=opened.draw) if draft.live_channel else _("Your ticket")
             ),
-            caution_lines(opened.cautions),
+            caution_lines([*opened.cautions, *opened.stake_faults]),
             _deadline(opened),
             _stake_line(opened),
             picks_line(opened),
@@ -183,6 +185,8 @@ def ticket(opened: OpenTicket) -> Screen:
         colour=BLUE,
         files={"ticket.png": board(draft.numbers, **board_options(wager))},
     )
+    screen.ticket_to_close = opened.closed_ticket_token
+    return screen
 
 
 def cancelled() -> Screen:
@@ -205,7 +209,7 @@ def _deadline(opened: OpenTicket) -> str | None:
 
 def _stake_line(opened: OpenTicket) -> str:
     draft = opened.draft
-    terms = {"stake": opened.settings.format_money(draft.stake), "table": escape(draft.table)}
+    terms = {"stake": opened.settings.format_money(draft.stake), "table": escape(opened.wager.table.name)}
     if draft.rounds == 1:
         return _("Stake **{stake}** on **{table}**", **terms)
     if draft.live_channel:
@@ -232,32 +236,32 @@ def _stake_line(opened: OpenTicket) -> str:
 
 def _price_line(opened: OpenTicket) -> str | None:
     """Where one draw costs more than the stake."""
-    extras, total = opened.wager.extras, opened.settings.format_money(opened.wager.total)
-    if not extras.stakes or not (extras.ways or extras.multiplier):
+    wager, total = opened.wager, opened.settings.format_money(opened.wager.total)
+    if not wager.stakes:
         return None
-    if not extras.ways:
-        return _("With the multiplier, a draw costs **{total}**.", total=total)
-    if not extras.multiplier:
+    if not isinstance(ways := wager.selection, Ways):
+        return _("With the multiplier, a draw costs **{total}**.", total=total) if wager.multiplier else None
+    if not wager.multiplier:
         return ngettext(
             "With **{count} way**, a draw costs **{total}**.",
             "With that stake on each of **{count} ways**, a draw costs **{total}**.",
-            extras.ways.count,
+            ways.count,
             total=total,
         )
     return ngettext(
         "With **{count} way** and the multiplier, a draw costs **{total}**.",
         "With that stake on each of **{count} ways**, and the multiplier, a draw costs **{total}**.",
-        extras.ways.count,
+        ways.count,
         total=total,
     )
 
 
 def _menus(opened: OpenTicket) -> list[Component | None]:
     draft, firsts = opened.draft, opened.wager.table.board.numbers[::_NUMBERS_PER_MENU]
-    if draft.extras.side_bet:
+    if isinstance(draft.selection, SideBet):
         return [row(side_bet_menu(opened))]
     return [
-        row(ways_menu(opened)) if draft.extras.ways else None,
+        row(ways_menu(opened)) if isinstance(draft.selection, Ways) else None,
         *(part for first in firsts for part in _numbers_menu(opened, first)),
         row(table_menu(Control.TABLE.id(draft.id), opened.offered, draft.table)),
     ]
@@ -269,17 +273,16 @@ def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
     options = [option(str(number), number, chosen=number in draft.numbers) for number in numbers]
     placeholder = _("Numbers {first} to {last}", first=first, last=numbers[-1])
     chosen = sum(each.default for each in options)
-    most = min(len(options), max(opened.most_numbers, chosen))
-    select = menu(Control.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=most)
+    select = menu(Control.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=len(options))
     return [text(f"-# {placeholder}") if chosen else None, row(select)]
 
 
 def _pay_lines(opened: OpenTicket) -> list[str | None]:
     wager, table, money = opened.wager, opened.wager.table, opened.settings.format_money
-    if side_bet := wager.extras.side_bet:
+    if isinstance(side_bet := wager.selection, SideBet):
         prize = money(part_of(wager.stake, side_bet.pay))
         lines = [f"{messages.side_bet_rule(side_bet)}: **{prize}** · {one_in(side_bet.chance)}"]
-    elif wager.extras.ways:
+    elif isinstance(wager.selection, Ways):
         lines = messages.best_prizes(wager, opened.settings.symbol)
     else:
         lines = [
@@ -288,17 +291,27 @@ def _pay_lines(opened: OpenTicket) -> list[str | None]:
         ]
     return [
         *lines,
-        f"-# {messages.multiplier_rule()}" if wager.extras.multiplier else None,
+        f"-# {messages.multiplier_rule()}" if wager.multiplier else None,
         f"-# {messages.return_line(wager)}",
     ]
 
 
 def _what_is_missing(opened: OpenTicket) -> str:
-    if not opened.wager.extras.ways:
-        return _how_many_to_choose(opened.wager.table.spots)
-    if ways_menu(opened):
-        return _("Choose the ways to play, to see their price and what they can win.")
-    return explain([NoWaysPossible()])[0]
+    spots, allowed = opened.wager.spots, opened.wager.table.spots
+    if isinstance(opened.wager.selection, Ways):
+        if ways_menu(opened):
+            return _("Choose the ways to play, to see their price and what they can win.")
+        return explain([NoWaysPossible()])[0]
+    if spots > max(allowed):
+        return ngettext(
+            "You have {count} number, and this table takes up to {most}. "
+            "Take some off, or press More to make ways of them.",
+            "You have {count} numbers, and this table takes up to {most}. "
+            "Take some off, or press More to make ways of them.",
+            spots,
+            most=max(allowed),
+        )
+    return _how_many_to_choose(allowed)
 
 
 def _how_many_to_choose(allowed: Sequence[int]) -> str:
@@ -329,7 +342,7 @@ def _when_it_is_charged(opened: OpenTicket) -> str:
     draft, until = opened.draft, timestamp(opened.pairs_until, "t")
     if draft.live_channel:
         return _("Nothing is charged until you press Buy.")
-    if opened.pairs_until and draft.waiting == Half.NUMBERS:
+    if opened.pairs_until and draft.waiting == Waiting.NUMBERS:
         return _(
             "Nothing is charged yet. Until {time}, `/keno bet` stakes its amount on these numbers at once.",
             time=until,
@@ -344,17 +357,23 @@ def _when_it_is_charged(opened: OpenTicket) -> str:
 
 
 def _spend_button(opened: OpenTicket) -> Component:
-    draft, total = opened.draft, opened.settings.format_money(opened.draft.total or opened.draft.stake)
+    """A ticket whose stake can't be paid offers the nearest one that can, in this button's place."""
+    draft, money = opened.draft, opened.settings.format_money
+    if opened.stake_faults and opened.least_stake <= opened.most_stake:
+        nearest = money(min(max(draft.stake, opened.least_stake), opened.most_stake))
+        # Translators: a button that changes a ticket's stake to one that the player can pay.
+        label = _("Change the stake to {stake}", stake=nearest)
+        return button(label, TicketControl.FIT_STAKE.id(draft.id), ButtonStyle.blurple)
+    price, id = money(draft.price or draft.stake), Control.PLAY.id(draft.id, draft.revision)
     if draft.live_channel:
-        label, id = (
-            _("Buy {price}", price=total),
-            Control.BUY.id(draft.id, draft.revision, opened.missed_draw or opened.draw),
-        )
+        label = _("Buy {price}", price=price)
+        id = Control.BUY.id(draft.id, draft.revision, opened.missed_draw or opened.draw)
+    elif draft.total <= opened.bankroll < draft.price:
+        # Translators: a button that plays several rounds, which stop if this much money has been lost.
+        label = _("Play up to {price}", price=money(opened.bankroll))
     else:
-        label, id = _("Play {price}", price=total), Control.PLAY.id(draft.id, draft.revision)
-    return button(
-        label, id, ButtonStyle.green, enabled=opened.is_complete and opened.bankroll >= opened.wager.total
-    )
+        label = _("Play {price}", price=price)
+    return button(label, id, ButtonStyle.green, enabled=opened.is_complete and not opened.stake_faults)
 
 
 def table_menu(id: str, offered: Mapping[str, PayTable], chosen: str) -> Component:

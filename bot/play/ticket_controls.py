@@ -38,11 +38,12 @@ from keno.casino.core.limits import MOST_DRAWS, OnABreak
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
+from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.refusals import Refusal, Refused
 from keno.rules.money import plain_figure
+from keno.rules.wager import Straight, Ways
 
 _MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
 _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
@@ -69,14 +70,14 @@ def stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
     unit = settings.min_stake if least == settings.min_stake else 10 ** (len(str(least)) - 1)
     stakes = dict.fromkeys([least, *(unit * multiple for multiple in _MULTIPLES_OF_MINIMUM)])
     labels = {plain_figure(stake): money(stake) for stake in stakes if least <= stake <= most}
-    if opened.bankroll // draft.times_paid // 2 >= least * max(draft.extras.stakes, 1):
+    if opened.bankroll // draft.draws_prepaid // 2 >= least * max(draft.stakes, 1):
         labels["half"] = _("Half my bankroll")
     labels["max"] = _("As much as I can")
     presets = [option(label, value, chosen=value == answers.preset) for value, label in labels.items()]
     limits = _("From {least} to {most}", least=money(least), most=money(most))
     fields = [
         labelled(
-            _("Stake on each way") if draft.extras.ways else _("Stake"),
+            _("Stake on each way") if isinstance(draft.selection, Ways) else _("Stake"),
             menu("preset", _("Keep {stake}", stake=money(draft.stake)), presets, least=0),
         ),
         labelled(
@@ -163,13 +164,14 @@ def _edited(context: Context, opened: OpenTicket) -> Edit:
     return Edit(ticket(opened))
 
 
+async def _edit(context: Context, id: str, edit: editing.Edit) -> Edit:
+    return _edited(context, await editing.change(context.casino, context.caller, id, edit))
+
+
 @handles(Control.NUMBERS)
 @removes_closed_ticket
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
-    chosen = [int(value) for value in context.values]
-    return _edited(
-        context, await editing.choose_numbers(context.casino, context.caller, id, menu_numbers(first), chosen)
-    )
+    return await _edit(context, id, editing.choosing([*map(int, context.values)], among=menu_numbers(first)))
 
 
 async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
@@ -195,8 +197,8 @@ async def more(context: Context, id: str) -> Answer:
 @handles(ExtrasControl.GROUP)
 @removes_closed_ticket
 async def make_group(context: Context, id: str) -> Answer:
-    numbers = [int(value) for value in context.values]
-    return Edit(extras(await editing.group(context.casino, context.caller, id, numbers)))
+    grouping = editing.grouping([*map(int, context.values)])
+    return Edit(extras(await editing.change(context.casino, context.caller, id, grouping)))
 
 
 @handles(ExtrasControl.WAYS)
@@ -208,7 +210,7 @@ async def choose_ways(context: Context, id: str) -> Answer:
 @handles(ExtrasControl.NO_WAYS)
 @removes_closed_ticket
 async def remove_ways(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.remove_ways(context.casino, context.caller, id))
+    return await _edit(context, id, editing.remove_ways)
 
 
 @handles(ExtrasControl.FILL_NUMBERS)
@@ -226,25 +228,31 @@ async def switch_multiplier(context: Context, id: str, on: int) -> Answer:
 @handles(TicketControl.HALVE_STAKE)
 @removes_closed_ticket
 async def halve_stake(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.scale_stake(context.casino, context.caller, id, Fraction(1, 2)))
+    return await _edit(context, id, editing.scaling_stake(Fraction(1, 2)))
 
 
 @handles(TicketControl.DOUBLE_STAKE)
 @removes_closed_ticket
 async def double_stake(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.scale_stake(context.casino, context.caller, id, Fraction(2)))
+    return await _edit(context, id, editing.scaling_stake(Fraction(2)))
+
+
+@handles(TicketControl.FIT_STAKE)
+@removes_closed_ticket
+async def fit_stake(context: Context, id: str) -> Answer:
+    return await _edit(context, id, editing.scaling_stake(Fraction(1)))
 
 
 @handles(Control.QUICK)
 @removes_closed_ticket
 async def quick_pick(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.quick_pick(context.casino, context.caller, id))
+    return await _edit(context, id, editing.quick_pick)
 
 
 @handles(Control.CLEAR)
 @removes_closed_ticket
 async def clear(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.clear(context.casino, context.caller, id))
+    return await _edit(context, id, editing.selecting(Straight()))
 
 
 @handles(Control.STAKE)

@@ -154,7 +154,7 @@ def run_page(page: RunPage) -> Screen:
 def _line_in_run(played: Round, settings: ServerSettings) -> str:
     wager, prize, name = played.wager, played.outcome.prize, _("Round {round}", round=played.number)
     line = f"{name} · {messages.catch(wager, played.outcome.hits)} · {format_prize(prize, settings)}"
-    if wager.extras.multiplier and prize and played.draw.wheel > 1:
+    if wager.multiplier and prize and played.draw.wheel > 1:
         line += f" ({played.draw.wheel}×)"
     return f"**{line}**" if prize > played.wager.total else line
 
@@ -166,7 +166,7 @@ def _run_name(rounds: range) -> str:
 def _score(played: Round) -> str:
     """`3 of 7`, `4 of 9 · 7 ways` or `Top half · with the multiplier`."""
     wager = played.wager
-    first = messages.picks(wager) if wager.extras.side_bet else messages.catch(wager, played.outcome.hits)
+    first = messages.catch(wager, played.outcome.hits) if wager.numbers else messages.picks(wager)
     return " · ".join([first, *messages.extras_of(wager)])
 
 

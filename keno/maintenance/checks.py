@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from keno.rules.board import STANDARD_BOARD, format_numbers
+from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
 from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, live_client_seed, make_draw
 from keno.rules.money import Cents, format_money
 from keno.rules.night import Award, Night, NightDraw, NightState, NightTicket, awards, night_wager, ranked
@@ -167,24 +167,15 @@ def _read_wager(row: RoundRow | TicketRow, tables: Tables) -> Wager:
         wager = wager_of(row, table)
     except (ValueError, ZeroDivisionError):
         raise not_taken from None
-    if wager.extras.text != row.extras or not _table_takes(wager):
+    if (wager.numbers, wager.extras) != (parse_numbers(row.numbers), row.extras) or not wager.selection.fits(
+        table
+    ):
         raise not_taken
     if row.channel is not None and table.board != STANDARD_BOARD:
         raise _Fault("is in a live draw, and its table is for another board")
     if wager.total != row.stake:
         raise _Fault(f"cost {format_money(row.stake)}, which is no whole stake on each of its ways")
     return wager
-
-
-def _table_takes(wager: Wager) -> bool:
-    table, ways = wager.table, wager.extras.ways
-    if wager.extras.side_bet:
-        return not (ways or wager.numbers) and table.board == STANDARD_BOARD
-    if ways and (ways.numbers != wager.numbers or not all(ways.counts.values())):
-        return False
-    different_on_board = {number for number in wager.numbers if 1 <= number <= table.board.balls}
-    rows_played = set(ways.spots) if ways else {wager.spots}
-    return len(different_on_board) == wager.spots and rows_played.issubset(table.pays)
 
 
 def _check_outcome(row: RoundRow | TicketRow, wager: Wager, draw: Draw) -> None:

@@ -1,17 +1,28 @@
-"""Finds the groups in typed numbers, such as the three of `1 2 3 / 4 5 6 / 7 8 9`."""
+"""Reads what a ticket bets on, as players type it: numbers, groups and their ways, or a side bet."""
 
 import re
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 
 from keno.i18n import N_, Nn_, _, format_count, ngettext
 from keno.messages import spot_counts
 from keno.parsing.text import COPIED_MARKS, as_typed, check_length, normalize
 from keno.refusals import AllOf, Markup, OneOf, Reasons, Refusal, Refused
-from keno.rules.board import MAX_BALLS, STANDARD_BOARD, Board, Numbers, format_numbers, usual_spots
-from keno.rules.wager import MAX_NUMBERS, MAX_WAYS, Ways, playable_ways, possible_ways
+from keno.rules.board import (
+    ANY_SPOTS,
+    MAX_BALLS,
+    MAX_SPOTS,
+    STANDARD_BOARD,
+    Board,
+    Numbers,
+    format_numbers,
+    usual_spots,
+)
+from keno.rules.paytable import PayTable
+from keno.rules.wager import MAX_WAYS, Selection, SideBet, Straight, Ways
 
 # Marks between two digits stay, so that `1*2` is not read as 12.
 _MARKS = re.compile(r"(?<![\d{0}])[{0}]+|[{0}]+(?![\d{0}])".format(re.escape(COPIED_MARKS)))
@@ -32,10 +43,31 @@ _LIST_SEPARATORS = (re.compile(r",|&|\band\b"), re.compile(r"(?<=\d) (?=#?\d)"))
 _NUMBER_OR_RANGE = re.compile(r"[\d.]+(?:-#?\d+)?")
 
 
-def split_groups(text: str) -> list[str]:
-    """The normalized text of each group. A plain list is one group, and so is `3/14/15`."""
-    check_length(text)
-    words = "\n".join(_MARKS.sub("", normalize(line)) for line in text.splitlines())
+class TypedNumbers:
+    """This is what a player typed where numbers go. It is normalized here, once for all its readers."""
+
+    def __init__(self, text: str) -> None:
+        check_length(text)
+        self.text = text  # for a refusal to quote
+        self.lines = "\n".join(map(normalize, text.splitlines()))
+        self.words = " ".join(self.lines.split())
+        self.quick = _QUICK.fullmatch(self.words)
+        self.hot_or_cold = _HOT_OR_COLD.fullmatch(self.words)
+        self.side_bet = next((side_bet for side_bet in SideBet if side_bet == self.words), None)
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return _split_groups(self.lines)
+
+    @property
+    def is_shortcut(self) -> bool:
+        """A shortcut stands for a whole ticket, as `quick` and `same` do."""
+        return self.words == "same" or bool(self.quick)
+
+
+def _split_groups(lines: str) -> list[str]:
+    """Returns the text of each group. A plain list is one group, and so is `3/14/15`."""
+    words = _MARKS.sub("", lines)
     if _BRACKETED_NUMBER.search(words) and not _SIGN_OF_KINGS.search(words):
         words = _BRACKETED_NUMBER.sub(r" \1 ", words)
     words = _DASH.sub("-", _SPACES.sub(" ", words))
@@ -55,6 +87,7 @@ def _split(separator: re.Pattern[str], words: str) -> list[str]:
 
 
 _QUICK = re.compile(r"(?:(?P<kept>.*\d)[ ,+&]*(?:and )?)?(?:quick ?-?pick|quick|qp|random) ?(?P<spots>\d*)")
+_HOT_OR_COLD = re.compile(r"(?P<word>hot|cold) ?(?P<spots>\d*)")
 _SEPARATOR = re.compile(r"(?:[ ,&`✓]|\band\b|\.$)+")
 _NUMBER = re.compile(r"#?-?\d+")
 _DASHED = re.compile(r"#?\d+(?:-#?\d+)+")
@@ -168,13 +201,45 @@ def check_spots(count: int, allowed: Sequence[int], *, board: Board = STANDARD_B
         raise Refused(WrongSpots(count=count, allowed=allowed, example=_example(allowed, board)))
 
 
+def read_selection(
+    typed: TypedNumbers, table: PayTable, last: Selection, *, for_ways: bool
+) -> tuple[Selection, Numbers]:
+    """Returns what the text bets on, and those of its numbers that it gives one by one.
+
+    `last` is what `same` stands for. Numbers that are `for_ways` may be more than the table takes.
+    """
+    if typed.side_bet:
+        return typed.side_bet, ()
+    if typed.words == "same" and not isinstance(last, Straight):
+        check_selection(last, table)
+        return last, last.numbers
+    if len(typed.groups) > 1:
+        ways = Ways(groups=read_groups(typed, table.board, table.spots))
+        check_ways(ways, table, finished=False)
+        return ways, ways.numbers
+    allowed = ANY_SPOTS if for_ways else table.spots
+    numbers = read_numbers(typed, allowed, last.numbers, board=table.board)
+    return Straight(numbers), _numbers_kept(typed, allowed, table.board) if typed.is_shortcut else numbers
+
+
+def check_selection(selection: Selection, table: PayTable) -> None:
+    """Refuses a selection that the table does not take."""
+    if outside := [str(number) for number in selection.numbers if number > table.board.balls]:
+        example = _example(table.spots, table.board)
+        raise Refused(OffTheBoard(values=AllOf(outside), balls=table.board.balls, example=example))
+    if isinstance(selection, Ways):
+        check_ways(selection, table)
+    elif selection.uses_pay_table:
+        check_spots(len(selection.numbers), table.spots, board=table.board)
+
+
 def read_numbers(
-    text: str, allowed: Sequence[int], last: Numbers = (), *, board: Board = STANDARD_BOARD
+    typed: TypedNumbers, allowed: Sequence[int], last: Numbers = (), *, board: Board = STANDARD_BOARD
 ) -> Numbers:
-    """A whole ticket of an `allowed` size: numbers, `quick`, `7 11 quick 5`, or `same` for `last`."""
-    words = normalize(text)
-    if quick := _QUICK.fullmatch(words):
-        kept = numbers_named(text, allowed, board)
+    """Reads a whole ticket of an `allowed` size: numbers, `quick`, `7 11 quick 5`, or `same` for `last`."""
+    words, text = typed.words, typed.text
+    if quick := typed.quick:
+        kept = _numbers_kept(typed, allowed, board)
         spots = int(quick["spots"] or spots_to_fill(allowed, len(kept)))
         if len(kept) == 1 and kept[0] in allowed and not quick["spots"]:  # such as `5 random`
             raise Refused(CountOrNumber(number=kept[0], spots=spots))
@@ -187,7 +252,7 @@ def read_numbers(
     reasons, example = Reasons(), _example(allowed, board)
     # The last ticket is checked like a typed one, since it may be from a table with another board.
     numbers, ranges = (
-        (list(last), []) if words == "same" else _list_numbers(text, text, board, example, reasons)
+        (list(last), []) if words == "same" else _list_numbers(typed.groups, text, board, example, reasons)
     )
     count_is_known = not reasons
     _check_numbers(numbers, board.balls, example, reasons)
@@ -202,12 +267,11 @@ def read_numbers(
     return tuple(sorted(numbers))
 
 
-def numbers_named(text: str, allowed: Sequence[int], board: Board) -> Numbers:
-    """Those that a shortcut gives one by one: 7 and 11 in `7 11 quick 5`, and none in `same`."""
-    quick = _QUICK.fullmatch(normalize(text))
-    if not quick or not quick["kept"]:
+def _numbers_kept(typed: TypedNumbers, allowed: Sequence[int], board: Board) -> Numbers:
+    """Returns what a shortcut gives one by one: 7 and 11 in `7 11 quick 5`, and none in `same`."""
+    if not typed.quick or not typed.quick["kept"]:
         return ()
-    return add_numbers(quick["kept"], (), board=board, allowed=allowed, typed=text)
+    return _read_part(typed.quick["kept"], typed, board, allowed)
 
 
 def spots_to_fill(allowed: Sequence[int], kept: int) -> int:
@@ -220,32 +284,17 @@ def random_numbers(board: Board, count: int, taken: Numbers) -> list[int]:
     return secrets.SystemRandom().sample([n for n in board.numbers if n not in taken], count)
 
 
-def check_on_board(numbers: Numbers, allowed: Sequence[int], board: Board) -> None:
-    if numbers and numbers[-1] > board.balls:
-        outside = [str(number) for number in numbers if number > board.balls]
-        raise Refused(OffTheBoard(values=AllOf(outside), balls=board.balls, example=_example(allowed, board)))
+def add_numbers(typed: TypedNumbers, entered: Numbers, *, board: Board = STANDARD_BOARD) -> Numbers:
+    """Returns `entered` with the typed numbers, for a ticket that is filled in a few at a time."""
+    return _read_part(typed.lines, typed, board, (_EXAMPLE_SPOTS,), entered)
 
 
-def is_shortcut(text: str) -> bool:
-    """Whether `text` stands for a whole ticket, as `quick` and `same` do."""
-    words = normalize(text)
-    return words == "same" or bool(_QUICK.fullmatch(words))
-
-
-def add_numbers(
-    text: str,
-    entered: Numbers,
-    *,
-    board: Board = STANDARD_BOARD,
-    allowed: Sequence[int] = (_EXAMPLE_SPOTS,),
-    typed: str = "",
+def _read_part(
+    part: str, whole: TypedNumbers, board: Board, allowed: Sequence[int], entered: Numbers = ()
 ) -> Numbers:
-    """`entered` and the numbers in `text`, for a ticket that is filled in a few at a time.
-
-    The `allowed` sizes are only for the example in a refusal. It quotes `typed`, if `text` was made of that.
-    """
+    """Reads a list of any length. The `allowed` sizes are only for the example in a refusal."""
     reasons, example = Reasons(), _example(allowed, board)
-    added, _ranges = _list_numbers(text, typed or text, board, example, reasons)
+    added, _ranges = _list_numbers(_split_groups(part), whole.text, board, example, reasons)
     numbers = [*entered, *added]
     _check_numbers(numbers, board.balls, example, reasons)
     reasons.raise_if_any()
@@ -253,10 +302,9 @@ def add_numbers(
 
 
 def _list_numbers(
-    text: str, typed: str, board: Board, example: Example, reasons: Reasons
+    groups: Sequence[str], typed: str, board: Board, example: Example, reasons: Reasons
 ) -> tuple[list[int], list[str]]:
-    """Every number typed, and the ranges that were written out. What can't be read is added to `reasons`."""
-    groups = split_groups(text)
+    """Returns every number, and the ranges that were written out. What can't be read goes to `reasons`."""
     if len(groups) > 1:
         raise Refused(NumbersInGroups(count=len(groups), example=example))
     tokens = [token for token in _SEPARATOR.split(groups[0]) if token]
@@ -293,6 +341,10 @@ def _check_numbers(numbers: Sequence[int], balls: int, example: Example, reasons
         reasons.append(PickedTwice(values=AllOf(repeated), example=example))
 
 
+class WaysNeedNumbers(Refusal):
+    sentence = N_("Ways are made of numbers, so give some numbers too, or leave out the ways.")
+
+
 class TooManyNumbers(Refusal):
     sentence = Nn_(
         "That is {count} number, and a way ticket takes up to {most}.",
@@ -320,34 +372,37 @@ class WrongWays(Refusal):
     example: Example
 
 
-def read_groups(
-    text: str, board: Board, allowed: Sequence[int] = range(1, MAX_NUMBERS + 1)
-) -> tuple[Numbers, ...]:
-    """No number may be in two of them."""
-    groups = split_groups(text)
-    add_numbers(" ".join(groups), (), board=board, allowed=allowed, typed=text)
-    return tuple(sorted(add_numbers(group, (), board=board, allowed=allowed) for group in groups))
+def read_groups(typed: TypedNumbers, board: Board, allowed: Sequence[int] = ANY_SPOTS) -> tuple[Numbers, ...]:
+    """Reads groups of numbers, and refuses a number that is in two of them."""
+    _read_part(" ".join(typed.groups), typed, board, allowed)
+    return tuple(sorted(_read_part(group, typed, board, allowed) for group in typed.groups))
 
 
-def read_ways(text: str, groups: tuple[Numbers, ...], allowed: Sequence[int]) -> Ways:
-    """Sizes such as `3 6 9` or `2-4`. With a blank, they are still to be chosen."""
-    try:
-        sizes = add_numbers(text, (), board=Board(balls=MAX_BALLS, drawn=0)) if text.strip() else ()
-    except Refused:
-        sizes = (0,)  # which is refused below, with the sizes that would do
-    ways = Ways(groups=groups, spots=sizes)
-    check_ways(ways, allowed, finished=False)
+def with_ways(selection: Selection, text: str, table: PayTable) -> Selection:
+    """Reads sizes of way such as `3 6 9` or `2-4`. A blank chooses none, so kings are plain numbers again."""
+    ways, sizes = Ways.of(selection), tuple[int, ...]()
+    if text.strip():
+        if not ways.numbers:
+            raise Refused(WaysNeedNumbers())
+        try:
+            sizes = add_numbers(TypedNumbers(text), (), board=Board(balls=MAX_BALLS, drawn=0))
+        except Refused:
+            sizes = (0,)  # which is refused below, with the sizes that would do
+    elif not ways.has_groups:
+        return Straight(ways.numbers) if ways.numbers else selection
+    ways = replace(ways, spots=sizes)
+    check_ways(ways, table, finished=False)
     return ways
 
 
-def check_ways(ways: Ways, allowed: Sequence[int], *, finished: bool = True) -> None:
-    """`allowed` has the table's sizes of ticket. A `finished` ticket must play at least one."""
-    if len(ways.numbers) > MAX_NUMBERS:
-        raise Refused(TooManyNumbers(count=len(ways.numbers), most=MAX_NUMBERS))
-    is_possible = set(ways.spots) <= set(possible_ways(ways.groups)).intersection(allowed)
+def check_ways(ways: Ways, table: PayTable, *, finished: bool = True) -> None:
+    """Refuses ways that the table does not take. A `finished` ticket must play at least one size."""
+    if len(ways.numbers) > MAX_SPOTS:
+        raise Refused(TooManyNumbers(count=len(ways.numbers), most=MAX_SPOTS))
+    is_possible = set(ways.spots) <= set(ways.possible).intersection(table.spots)
     if is_possible and ways.count > MAX_WAYS:
         raise Refused(TooManyWays(count=ways.count, most=format_count(MAX_WAYS)))
-    if not (sizes := list(playable_ways(ways.groups, allowed))):
+    if not (sizes := list(ways.playable(table))):
         raise Refused(NoWaysPossible())
     if not is_possible or (finished and not ways.spots):
         raise Refused(WrongWays(sizes=OneOf(sizes), example=Example(sizes[:1])))

@@ -9,7 +9,8 @@ from math import comb
 from typing import TypeAlias
 
 MAX_BALLS = 80
-MAX_SPOTS = 20
+MAX_SPOTS = 20  # on any ticket, with or without ways
+ANY_SPOTS = range(1, MAX_SPOTS + 1)
 USUAL_MAX_SPOTS = 10  # that of the shipped tables
 USUAL_SPOTS = 7
 

@@ -11,7 +11,7 @@ from keno.rules.calendar import MINUTE
 from keno.rules.draw import Seeds
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Outcome, Wager
+from keno.rules.wager import Outcome, Straight, Wager
 
 Score: TypeAlias = int  # in hundredths of a point
 
@@ -140,9 +140,14 @@ class Award(NamedTuple):
     won: bool
 
 
+class Standing(NamedTuple):
+    entrant: Entrant
+    ticket: NightTicket
+
+
 def night_wager(numbers: str, table: PayTable) -> Wager:
     """Its prize is its score."""
-    return Wager(numbers=parse_numbers(numbers), stake=POINT, table=table)
+    return Wager(selection=Straight(parse_numbers(numbers)), stake=POINT, table=table)
 
 
 def ranked(tickets: Sequence[NightTicket]) -> list[NightTicket]:

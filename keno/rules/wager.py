@@ -1,12 +1,12 @@
-"""Bets on where the balls fall, rather than on numbers. They are made on the standard board only."""
+"""What a player agreed to, and the one function that scores it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 from keno.rules.board import (
     STANDARD_BOARD,
@@ -22,97 +22,165 @@ from keno.rules.draw import WHEEL_MEAN, Draw
 from keno.rules.money import MILLICENTS_PER_CENT, Cents, Millicents, part_of
 from keno.rules.paytable import JACKPOT_SHARE, PayTable
 
-_HALF = STANDARD_BOARD.balls // 2
-_EVEN_SHARE = STANDARD_BOARD.drawn // 2
-
-
-class SideBet(StrEnum):
-    """The values are stored, and are part of a ticket's line."""
-
-    TOP = auto()
-    BOTTOM = auto()
-    ODD = auto()
-    EVEN = auto()
-    SPLIT = auto()  # ten in the top half, and so ten in the bottom
-
-    @property
-    def half(self) -> range:
-        """The numbers that count as its hits."""
-        numbers = STANDARD_BOARD.numbers
-        match self:
-            case SideBet.TOP | SideBet.SPLIT:
-                return numbers[:_HALF]
-            case SideBet.BOTTOM:
-                return numbers[_HALF:]
-            case SideBet.ODD:
-                return numbers[::2]
-            case SideBet.EVEN:
-                return numbers[1::2]
-
-    @property
-    def pay(self) -> Fraction:
-        """Rounds on record are audited against these, so a new pay needs a new kind of bet."""
-        return Fraction("4.7") if self is SideBet.SPLIT else Fraction("2.4")
-
-    def wins_with(self, hits: int) -> bool:
-        return hits == _EVEN_SHARE if self is SideBet.SPLIT else hits > _EVEN_SHARE
-
-    @property
-    def chance(self) -> Fraction:
-        winning = filter(self.wins_with, range(STANDARD_BOARD.drawn + 1))
-        return sum((chance(STANDARD_BOARD, len(self.half), hits) for hits in winning), Fraction())
-
-
 MAX_WAYS = 2_000
-MAX_NUMBERS = 20  # on a way ticket
+BIG_WIN = 20  # times what the wager cost
+
+_HALF_THE_BOARD = STANDARD_BOARD.balls // 2
+_HALF_THE_BALLS = STANDARD_BOARD.drawn // 2
+
+
+class Selection:
+    """A selection is what a ticket bets on: `Straight` numbers, `Ways` or a `SideBet`.
+
+    The answers here are those of a straight ticket, and the other two override what differs. So only the code
+    that puts a selection into words or pictures needs to ask which kind it has.
+    """
+
+    numbers: Numbers = ()
+
+    @property
+    def marked(self) -> Collection[int]:
+        """These numbers count as hits when they are drawn."""
+        return self.numbers
+
+    @property
+    def shown_groups(self) -> tuple[Numbers, ...]:
+        """The numbers are written in these groups, with a slash between them."""
+        return (self.numbers,)
+
+    @property
+    def counts(self) -> Mapping[int, int]:
+        """This is how many bets it holds, by their spots. Each bet costs one stake."""
+        return {len(self.marked): 1}
+
+    @property
+    def stored(self) -> str:
+        """This text is stored beside the numbers. It is hashed into live draws, so it must never change."""
+        return ""
+
+    @property
+    def uses_pay_table(self) -> bool:
+        """A selection that has pays of its own is played on the standard board, under any table's name."""
+        return True
+
+    @property
+    def needs_confirming(self) -> bool:
+        """It is True if a player can't tell the price from what they typed, and so must see it first."""
+        return False
+
+    def catches(self, balls: Collection[int]) -> Mapping[Catch, int]:
+        """Returns how many of its bets have each catch."""
+        return {Catch(spots=len(self.marked), hits=len(set(balls).intersection(self.marked))): 1}
+
+    def pays(self, table: PayTable, spots: int) -> Mapping[int, Fraction]:
+        """Returns how many stakes each count of hits wins on one of its bets."""
+        return table.pays[spots]
+
+    def fits(self, table: PayTable) -> bool:
+        """Says whether its numbers are on the table's board, once each, and the table pays all its bets."""
+        on_board = set(self.numbers).intersection(table.board.numbers)
+        is_paid = all(count and spots in table.pays for spots, count in self.counts.items())
+        return len(on_board) == len(self.numbers) and is_paid
+
+    def with_numbers(self, numbers: Collection[int], table: PayTable) -> "Selection":
+        """Returns the selection after a player has added numbers or taken some off."""
+        return Straight(tuple(sorted(numbers)))
+
+    def renumbered(self, new_for: Mapping[int, int]) -> "Selection":
+        """Returns the same bet, with some of its numbers swapped for others."""
+        return Straight(tuple(sorted(new_for.get(number, number) for number in self.numbers)))
+
+
+@dataclass(frozen=True)
+class Straight(Selection):
+    """A straight ticket is one set of numbers, which is paid by its row of the pay table."""
+
+    numbers: Numbers = ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ways:
+class Ways(Selection):
+    """A way ticket has numbers in groups, and each combination of whole groups is a bet of its own."""
+
     groups: tuple[Numbers, ...]  # a group of one number is called a king
-    spots: tuple[int, ...]  # the sizes of way that are played, ascending
+    spots: tuple[int, ...] = ()  # the sizes of way that are played, ascending
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "numbers", tuple(sorted(number for group in self.groups for number in group))
+        )
+
+    @staticmethod
+    def of(selection: Selection) -> "Ways":
+        """Returns a way ticket as it is. Any other has its numbers made kings, with no size chosen yet."""
+        kings = tuple((number,) for number in selection.numbers)
+        return selection if isinstance(selection, Ways) else Ways(groups=kings)
+
+    @property
+    def has_groups(self) -> bool:
+        """It is False if every number is a king."""
+        return len(self.groups) < len(self.numbers)
+
+    @property
+    def shown_groups(self) -> tuple[Numbers, ...]:
+        return self.groups if self.has_groups else (self.numbers,)
 
     @cached_property
-    def numbers(self) -> Numbers:
-        return tuple(sorted(number for group in self.groups for number in group))
+    def possible(self) -> Mapping[int, int]:
+        """This is how many ways the groups make of each size, smallest first."""
+        with_no_hits = tuple(sorted((len(group), 0) for group in self.groups))
+        found = _count_catches(with_no_hits, tuple(range(1, len(self.numbers) + 1)))
+        return {catch.spots: count for catch, count in found.items()}
+
+    def playable(self, table: PayTable) -> dict[int, int]:
+        """Returns the possible ways whose size the table pays, and that are not too many by themselves."""
+        possible = self.possible.items()
+        return {spots: count for spots, count in possible if spots in table.pays and count <= MAX_WAYS}
 
     @cached_property
     def counts(self) -> Mapping[int, int]:
-        """How many ways are played of each size."""
-        possible = possible_ways(self.groups)
-        return {spots: possible.get(spots, 0) for spots in self.spots}
+        return {spots: self.possible.get(spots, 0) for spots in self.spots}
 
-    @cached_property
+    @property
     def count(self) -> int:
         return sum(self.counts.values())
 
     @property
-    def has_groups(self) -> bool:
-        """Rather than only kings."""
-        return len(self.groups) < len(self.numbers)
+    def stored(self) -> str:
+        return f"groups={'/'.join(map(format_numbers, self.groups))}:ways={format_numbers(self.spots)}"
+
+    @property
+    def needs_confirming(self) -> bool:
+        return True
 
     def catches(self, balls: Collection[int]) -> Mapping[Catch, int]:
-        """How many of the played ways have each catch."""
         drawn = set(balls)
         groups = sorted((len(group), len(drawn.intersection(group))) for group in self.groups)
         return _count_catches(tuple(groups), self.spots)
 
+    def with_numbers(self, numbers: Collection[int], table: PayTable) -> Selection:
+        """The groups keep what is left of them, and each new number is a king."""
+        kept = (set(group).intersection(numbers) for group in self.groups)
+        kings = ({number} for number in numbers if number not in self.numbers)
+        return self._regrouped([*kept, *kings], table) if numbers else Straight()
 
-def kings(numbers: Iterable[int]) -> tuple[Numbers, ...]:
-    return tuple((number,) for number in numbers)
+    def with_group(self, numbers: Collection[int], table: PayTable) -> "Ways":
+        """Takes these of its numbers out of their groups, and makes one group of them."""
+        joined = set(self.numbers).intersection(numbers)
+        return self._regrouped([*(set(group) - joined for group in self.groups), joined], table)
+
+    def _regrouped(self, groups: Iterable[Collection[int]], table: PayTable) -> "Ways":
+        """Keeps the sizes of way that can still be played, or none if they now make too many."""
+        unsized = Ways(groups=_in_order(groups))
+        ways = replace(unsized, spots=tuple(size for size in unsized.playable(table) if size in self.spots))
+        return ways if ways.count <= MAX_WAYS else unsized
+
+    def renumbered(self, new_for: Mapping[int, int]) -> Selection:
+        return replace(self, groups=_in_order([new_for.get(n, n) for n in group] for group in self.groups))
 
 
-def playable_ways(groups: Iterable[Numbers], allowed: Collection[int]) -> dict[int, int]:
-    """The possible ways whose size is `allowed`, and that are not too many by themselves."""
-    possible = possible_ways(groups).items()
-    return {spots: count for spots, count in possible if spots in allowed and count <= MAX_WAYS}
-
-
-def possible_ways(groups: Iterable[Numbers]) -> dict[int, int]:
-    """How many ways these groups make of each size, smallest first."""
-    sizes = sorted(len(group) for group in groups)
-    found = _count_catches(tuple((size, 0) for size in sizes), tuple(range(1, sum(sizes) + 1)))
-    return {catch.spots: count for catch, count in found.items()}
+def _in_order(groups: Iterable[Collection[int]]) -> tuple[Numbers, ...]:
+    return tuple(sorted(tuple(sorted(group)) for group in groups if group))
 
 
 @lru_cache(maxsize=4096)
@@ -128,98 +196,143 @@ def _count_catches(groups: tuple[tuple[int, int], ...], spots: tuple[int, ...]) 
     }
 
 
-BIG_WIN = 20  # times what the wager cost
+class SideBet(Selection, StrEnum):
+    """A side bet is on where the balls fall, and has no numbers. Its value is stored, and can be typed.
 
+    A new one needs its `marked` numbers here, and its words in `keno/messages.py` and `keno/parsing/text.py`.
+    """
 
-@dataclass(frozen=True, kw_only=True)
-class Extras:
-    """What makes a wager more than a straight ticket. It has ways or a side bet, never both."""
-
-    ways: Ways | None = None
-    side_bet: SideBet | None = None
-    multiplier: bool = False
+    TOP = auto()
+    BOTTOM = auto()
+    ODD = auto()
+    EVEN = auto()
+    SPLIT = auto()  # ten in the top half, and so ten in the bottom
 
     @property
-    def stakes(self) -> int:
-        """How many times the stake is paid in one draw. It is 0 until a way ticket's sizes are chosen."""
-        ways = self.ways.count if self.ways else 1
-        return ways * WHEEL_MEAN if self.multiplier else ways
+    def marked(self) -> range:
+        numbers = STANDARD_BOARD.numbers
+        match self:
+            case SideBet.TOP | SideBet.SPLIT:
+                return numbers[:_HALF_THE_BOARD]
+            case SideBet.BOTTOM:
+                return numbers[_HALF_THE_BOARD:]
+            case SideBet.ODD:
+                return numbers[::2]
+            case SideBet.EVEN:
+                return numbers[1::2]
 
-    @cached_property
-    def text(self) -> str:
-        """As it is stored, and written in a ticket's line: `groups=1 2/3 4:ways=2 4:multiplier`."""
-        parts = [f"side={self.side_bet}"] if self.side_bet else []
-        if self.ways:
-            groups = "/".join(map(format_numbers, self.ways.groups))
-            parts += f"groups={groups}", f"ways={format_numbers(self.ways.spots)}"
-        return ":".join([*parts, "multiplier"] if self.multiplier else parts)
+    @property
+    def pay(self) -> Fraction:
+        """Rounds on record are audited against these, so a new pay needs a new kind of bet."""
+        return Fraction("4.7") if self is SideBet.SPLIT else Fraction("2.4")
 
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        parts = {name: value for name, _, value in (part.partition("=") for part in text.split(":"))}
-        ways = None
-        if "groups" in parts:
-            groups = tuple(map(parse_numbers, parts["groups"].split("/")))
-            ways = Ways(groups=groups, spots=parse_numbers(parts.get("ways", "")))
-        side_bet = SideBet(parts["side"]) if "side" in parts else None
-        return cls(ways=ways, side_bet=side_bet, multiplier="multiplier" in parts)
+    @property
+    def winning_hits(self) -> range:
+        if self is SideBet.SPLIT:
+            return range(_HALF_THE_BALLS, _HALF_THE_BALLS + 1)
+        return range(_HALF_THE_BALLS + 1, STANDARD_BOARD.drawn + 1)
 
+    @property
+    def chance(self) -> Fraction:
+        return sum((chance(STANDARD_BOARD, len(self.marked), hits) for hits in self.winning_hits), Fraction())
 
-NO_EXTRAS = Extras()
+    @property
+    def stored(self) -> str:
+        return f"side={self}"
+
+    @property
+    def uses_pay_table(self) -> bool:
+        return False
+
+    def pays(self, table: PayTable, spots: int) -> Mapping[int, Fraction]:
+        return dict.fromkeys(self.winning_hits, self.pay)
+
+    def fits(self, table: PayTable) -> bool:
+        return table.board == STANDARD_BOARD
+
+    def renumbered(self, new_for: Mapping[int, int]) -> Selection:
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wager:
-    numbers: Numbers  # those of all its groups on a way ticket, and none on a side bet
+class Bet:
+    """A bet is a stake on a selection, which is enough to price one draw. Wagers and drafts are both bets."""
+
+    selection: Selection = Straight()
     stake: Cents  # on each way, before the multiplier doubles it
-    table: PayTable
-    extras: Extras = NO_EXTRAS
+    multiplier: bool = False
+
+    @classmethod
+    def from_stored(cls, numbers: Iterable[int], extras: str = "", **fields: Any) -> Self:
+        """Undoes `numbers` and `extras`."""
+        parts = {name: value for name, _, value in (part.partition("=") for part in extras.split(":"))}
+        selection: Selection = Straight(tuple(numbers))
+        if "side" in parts:
+            selection = SideBet(parts["side"])
+        elif "groups" in parts:
+            groups = tuple(map(parse_numbers, parts["groups"].split("/")))
+            selection = Ways(groups=groups, spots=parse_numbers(parts.get("ways", "")))
+        return cls(selection=selection, multiplier="multiplier" in parts, **fields)
+
+    @property
+    def numbers(self) -> Numbers:
+        return self.selection.numbers
 
     @property
     def spots(self) -> int:
-        return len(self.numbers)
+        return len(self.selection.numbers)
+
+    @property
+    def extras(self) -> str:
+        """This text stores what makes it more than a straight ticket: `groups=1 2/3:ways=2:multiplier`."""
+        return ":".join(filter(None, (self.selection.stored, "multiplier" if self.multiplier else "")))
+
+    @property
+    def stakes(self) -> int:
+        """This is how often the stake is paid in one draw. It is 0 until a way ticket's sizes are chosen."""
+        return sum(self.selection.counts.values()) * (WHEEL_MEAN if self.multiplier else 1)
 
     @cached_property
     def total(self) -> Cents:
-        """What it costs in one draw."""
-        return self.stake * self.extras.stakes
+        """This is what it costs in one draw."""
+        return self.stake * self.stakes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wager(Bet):
+    """A wager is a bet on a pay table, as the player agreed to it."""
+
+    table: PayTable
 
     @property
     def is_ranked_by_luck(self) -> bool:
-        """For the jackpot and the luckiest ticket. Otherwise many ways would buy many chances at both."""
-        is_straight = not (self.extras.ways or self.extras.side_bet)
+        """Only these compete for the jackpot and the luckiest ticket, or many ways would buy many chances."""
+        is_straight = isinstance(self.selection, Straight)
         return is_straight and self.table.board == STANDARD_BOARD and self.spots <= USUAL_MAX_SPOTS
 
     def luck_of(self, hits: int) -> int:
         return luck(STANDARD_BOARD, self.spots, hits) if self.is_ranked_by_luck else 0
 
     def prize_for(self, hits: int, spots: int | None = None) -> Cents:
-        """Before any multiplier. On a way ticket, it is for one way of so many `spots`."""
-        if side_bet := self.extras.side_bet:
-            return part_of(self.stake, side_bet.pay) if side_bet.wins_with(hits) else 0
-        return part_of(self.stake, self.table.pays[spots or self.spots].get(hits, 0))
+        """Returns a prize before any multiplier. On a way ticket, it is for one way of so many `spots`."""
+        return part_of(self.stake, self.selection.pays(self.table, spots or self.spots).get(hits, 0))
 
     def _pays_and_chances(self) -> Iterator[tuple[Fraction, Fraction]]:
-        """Each pay, with how often it comes for each stake. The multiplier's price and mean cancel out."""
-        if side_bet := self.extras.side_bet:
-            yield side_bet.pay, side_bet.chance
-            return
-        counts = self.extras.ways.counts if self.extras.ways else {self.spots: 1}
+        """Yields each pay with its chance for each stake. The multiplier's price and mean cancel out."""
+        counts = self.selection.counts
         for spots, count in counts.items():
-            share = Fraction(count, sum(counts.values()))
-            yield from (
-                (pay, share * self.table.chance(spots, hits)) for hits, pay in self.table.prizes(spots)
-            )
+            for hits, pay in self.selection.pays(self.table, spots).items():
+                yield pay, Fraction(count, sum(counts.values())) * self.table.chance(spots, hits)
 
     @property
     def exact_return(self) -> Fraction:
-        """The share of its total that comes back on average, with each prize rounded down to the cent."""
+        """This share of its total comes back on average, with each prize rounded down to the cent."""
         prizes = (part_of(self.stake, pay) * chance for pay, chance in self._pays_and_chances())
         return sum(prizes, Fraction()) / self.stake
 
     @cached_property
     def _return_before_rounding(self) -> Fraction:
-        if not (self.extras.ways or self.extras.side_bet):
+        if isinstance(self.selection, Straight):
             return self.table.returns[self.spots]  # which the table has already worked out
         return sum((pay * chance for pay, chance in self._pays_and_chances()), Fraction())
 
@@ -229,32 +342,28 @@ class Wager:
 
     @cached_property
     def jackpot_share(self) -> Millicents:
-        """What the house adds to the jackpot when it is drawn. No return passes 100% with it."""
+        """The house adds this to the jackpot when the wager is drawn. No return passes 100% with it."""
         total = self.total * MILLICENTS_PER_CENT
         return min(part_of(total, JACKPOT_SHARE), total + part_of(-total, self._return_before_rounding))
 
     def ticket_line(self, serial: int) -> str:
-        """How it enters a live draw's client seed."""
+        """Returns the line by which it enters a live draw's client seed."""
         line = f"{serial}:{format_numbers(self.numbers)}:{self.total}"
-        return f"{line}:{self.extras.text}" if self.extras.text else line
+        return f"{line}:{self.extras}" if self.extras else line
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Outcome:
-    hits: int  # among all its numbers, or in a side bet's half
+    hits: int  # among all its marked numbers
     prize: Cents
 
 
 def settle(wager: Wager, draw: Draw) -> Outcome:
-    """Play, proofs and the audit all score with this."""
-    extras = wager.extras
-    hits = len(set(draw.balls).intersection(extras.side_bet.half if extras.side_bet else wager.numbers))
-    if extras.ways:
-        catches = extras.ways.catches(draw.balls).items()
-        prize = sum(count * wager.prize_for(catch.hits, catch.spots) for catch, count in catches)
-    else:
-        prize = wager.prize_for(hits)
-    return Outcome(hits=hits, prize=prize * draw.wheel if extras.multiplier else prize)
+    """Scores a wager. Play, proofs and the audit all use this."""
+    catches = wager.selection.catches(draw.balls).items()
+    prize = sum(count * wager.prize_for(catch.hits, catch.spots) for catch, count in catches)
+    hits = len(set(draw.balls).intersection(wager.selection.marked))
+    return Outcome(hits=hits, prize=prize * draw.wheel if wager.multiplier else prize)
 
 
 def is_big_win(cost: Cents, prize: Cents) -> bool:

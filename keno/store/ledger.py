@@ -1,6 +1,7 @@
 """The tables that only grow: entries, rounds, requests, retired seeds, pot entries and pay tables."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from keno.rules.board import Board, format_numbers, parse_numbers
@@ -8,7 +9,7 @@ from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, Seeds
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, Round
-from keno.rules.wager import NO_EXTRAS, Extras, Outcome, Wager
+from keno.rules.wager import Outcome, Wager
 from keno.store.database import Sql, into, marks
 from keno.store.rows import PotEntry, Request, RequestId, RetiredSeed, RoundRow, Run, TicketRow, columns
 
@@ -24,10 +25,9 @@ class RoundBalls(NamedTuple):
 
 
 def wager_of(row: RoundRow | TicketRow, table: PayTable) -> Wager:
-    extras = Extras.from_text(row.extras) if row.extras else NO_EXTRAS
-    return Wager(
-        numbers=parse_numbers(row.numbers), stake=row.stake // extras.stakes, table=table, extras=extras
-    )
+    """A row's stake is the whole cost of one draw."""
+    wager = Wager.from_stored(parse_numbers(row.numbers), row.extras, stake=row.stake, table=table)
+    return replace(wager, stake=row.stake // wager.stakes) if row.extras else wager
 
 
 def origin_of(row: RoundRow) -> InstantOrigin | LiveOrigin:
@@ -61,7 +61,7 @@ def _row_of(played: Round) -> RoundRow:
         number=played.number,
         at=played.at,
         stake=played.wager.total,
-        extras=played.wager.extras.text,
+        extras=played.wager.extras,
         numbers=format_numbers(played.wager.numbers),
         paytable=played.wager.table.digest,
         balls=format_numbers(played.draw.balls),

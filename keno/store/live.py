@@ -107,7 +107,7 @@ def _row_of(ticket: LiveTicket) -> TicketRow:
         player=ticket.player,
         bought_at=ticket.bought_at,
         stake=ticket.wager.total,
-        extras=ticket.wager.extras.text,
+        extras=ticket.wager.extras,
         numbers=format_numbers(ticket.wager.numbers),
         paytable=ticket.wager.table.digest,
         hits=ticket.outcome.hits if ticket.outcome else None,

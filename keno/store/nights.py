@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from keno.rules.night import Entrant, Night, NightDraw, NightState, NightTicket, ranked
+from keno.rules.night import Entrant, Night, NightDraw, NightState, NightTicket, Standing, ranked
 from keno.rules.paytable import PayTable
 from keno.store.database import Sql, into, marks, replacing
 from keno.store.rows import column_names, columns
@@ -15,11 +15,6 @@ _ENTRANTS = f"SELECT {columns(Entrant)} FROM night_entrants"
 _IN_NIGHT = "WHERE server = $1 AND night = $2"
 _UNDER_WAY = f"('{NightState.OPEN}', '{NightState.CLOSING}')"
 _TICKET_AT = len(column_names(Entrant))
-
-
-class Standing(NamedTuple):
-    entrant: Entrant
-    ticket: NightTicket
 
 
 async def find(sql: Sql, server: int, number: int) -> Night | None:

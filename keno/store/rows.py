@@ -146,6 +146,7 @@ class Request(NamedTuple):
     rounds_asked: int = 0
     stop_on_win: int = 0
     ticket_serial: int = 0
+    chosen: str = ""  # those of its numbers that the player chose one by one
 
     @property
     def id(self) -> RequestId:

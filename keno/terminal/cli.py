@@ -7,7 +7,7 @@ import typer
 from keno.i18n import speaking
 from keno.rules.board import MAX_SPOTS, STANDARD_BOARD
 from keno.rules.draw import SHORT_COMMITMENT
-from keno.terminal.console import VersionOption
+from keno.terminal.version import VersionOption
 
 app = typer.Typer(
     help="Keno for play money: play it here, read the odds, or check a draw.",

@@ -6,13 +6,13 @@ import locale
 import os
 import re
 import sys
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
 import typer
 from rich.console import Console
 from rich.text import Text
 
-from keno.i18n import ENGLISH, Language, _
+from keno.i18n import ENGLISH, Language
 from keno.locales import BadCatalogue, find_language, language_codes, load_hosts_catalogues, standard_code
 from keno.refusals import Markup, Message
 
@@ -72,20 +72,3 @@ def explain(*messages: Message) -> str:
 def exit_with_error(reason: str) -> NoReturn:
     typer.echo(f"keno: {reason}", err=True)
     raise typer.Exit(EXIT_BAD_INPUT)
-
-
-def installed_version() -> str:
-    from importlib.metadata import version  # slow to import
-
-    return version("discord-keno-bot")
-
-
-def _show(asked: bool) -> None:
-    if asked:
-        typer.echo(f"Keno {installed_version()}")
-        raise typer.Exit
-
-
-VersionOption = Annotated[
-    bool, typer.Option("--version", help=_("Show the version."), callback=_show, is_eager=True)
-]

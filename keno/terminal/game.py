@@ -10,18 +10,17 @@ from dataclasses import dataclass, replace
 from rich.console import Console
 
 from keno.casino.core.limits import MOST_ROUNDS, check_rounds
-from keno.casino.tickets.drafts import Picks, check_standard_board, read_side_bet
-from keno.casino.tickets.own_numbers import is_hot_or_cold
+from keno.casino.tickets.drafts import Draft, check_standard_board
 from keno.i18n import _, ngettext
 from keno.messages import STORY, multiplier_rule, spot_counts
 from keno.parsing.amounts import read_amount
-from keno.parsing.numbers import is_shortcut, read_numbers, split_groups
+from keno.parsing.numbers import TypedNumbers, read_numbers
 from keno.parsing.text import normalize
 from keno.refusals import Refused
 from keno.rules.board import Numbers, usual_spots
 from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Extras, Wager
+from keno.rules.wager import Bet, Selection, Straight, Ways
 from keno.terminal import pages
 from keno.terminal.console import exit_with_error, explain, open_console, say, warn
 from keno.terminal.local_casino import LocalCasino, open_casino, settings_for
@@ -80,7 +79,7 @@ class Game:
     name: str
     multiplier: bool = False
     last_stake: Cents = 0
-    last: Picks | None = None
+    last: Selection | None = None
     last_numbers: Numbers = ()  # which a side bet leaves as they are
 
     def run(self) -> None:
@@ -106,7 +105,7 @@ class Game:
     def _hint(self) -> str:
         if not self.last:
             return _("`menu` has the instructions, the payoffs and more.")
-        if self.last.ways:
+        if self.last.needs_confirming:
             return _("`same` or `auto 10` offers those ways again. `menu` has more.")
         return _(
             "`same`, `quick` or `auto 10` wagers {stake} a round. `menu` has more.", stake=self._usual_stake()
@@ -149,29 +148,29 @@ class Game:
             case _:
                 self._play_typed(typed)
 
-    def _play_typed(self, typed: str) -> None:
-        """A side bet, groups, or a word that stands for numbers."""
-        if side_bet := read_side_bet(typed):
+    def _play_typed(self, text: str) -> None:
+        """Plays a side bet, groups, or a word that stands for numbers."""
+        typed = TypedNumbers(text)
+        if typed.side_bet:
             check_standard_board(self.table)
-            self._play(Picks(side_bet=side_bet))
+            self._play(typed.side_bet)
             return
-        words = normalize(typed)
         # A bare `quick` or `hot` keeps the size of the player's tickets.
-        if (is_shortcut(typed) or is_hot_or_cold(typed)) and words != "same" and not words[-1].isdecimal():
-            typed = f"{words} {self.spots or self._ask_spots()}"
+        if (typed.quick or typed.hot_or_cold) and not typed.words[-1].isdecimal():
+            typed = TypedNumbers(f"{typed.words} {self.spots or self._ask_spots()}")
         numbers = self.casino.expand(typed)
-        if len(split_groups(numbers)) > 1:
+        if len(numbers.groups) > 1:
             self._play_ways(read_way_groups(numbers, self.table, ()))
-        elif numbers != typed or is_shortcut(typed):
-            self._play(Picks(numbers=read_numbers(numbers, self.table.spots, board=self.table.board)))
+        elif numbers.text != typed.text or typed.is_shortcut:
+            self._play(Straight(read_numbers(numbers, self.table.spots, board=self.table.board)))
         else:
             raise BadAnswer(
-                _("{typed} is not on the menu. Type `play`, `quit` or `menu`.", typed=repr(typed.strip()))
+                _("{typed} is not on the menu. Type `play`, `quit` or `menu`.", typed=repr(text.strip()))
             )
 
     def _manage_sets(self, command: str, name: str) -> None:
         if command == "save":
-            groups = self.last.groups if self.last and self.last.ways else [self.last_numbers]
+            groups = self.last.groups if isinstance(self.last, Ways) else [self.last_numbers]
             self.console.print(explain(self.casino.save_set(name, groups)))
         elif command == "forget":
             self.console.print(explain(self.casino.forget_set(name)))
@@ -193,26 +192,26 @@ class Game:
             return [read_spots(typed, self.table.spots)]
         return [self.spots] if self.spots and not typed else self.table.spots
 
-    def _choose_stake(self, extras: Extras, *, repeat: bool) -> Cents:
+    def _choose_stake(self, bet: Bet, *, repeat: bool) -> Cents:
         """A fixed or repeated stake is used without asking, for as long as it can be paid."""
         usual = self._usual_stake()
         if usual and (repeat or self.fixed_stake):
             try:
-                return self._read_stake(usual, extras)
+                return self._read_stake(usual, bet)
             except Refused as refused:
                 warn(self.console, explain(*refused.reasons))
                 usual = ""
-        if extras.ways:
+        if isinstance(bet.selection, Ways):
             usual, question = "", _("Your wager on each way?")
         else:
             question = _("Your wager (Enter for {stake})?", stake=usual) if usual else _("Your wager?")
-        return ask(self.console, question, lambda typed: self._read_stake(typed.strip() or usual, extras))
+        return ask(self.console, question, lambda typed: self._read_stake(typed.strip() or usual, bet))
 
     def _usual_stake(self) -> str:
         return self.fixed_stake or (format_money(self.last_stake) if self.last_stake else "")
 
-    def _read_stake(self, typed: str, extras: Extras) -> Cents:
-        stake, cautions = self.casino.read_stake(typed, extras.stakes)
+    def _read_stake(self, typed: str, bet: Bet) -> Cents:
+        stake, cautions = self.casino.read_stake(typed, bet.stakes)
         if cautions:
             warn(self.console, explain(*cautions))
         return stake
@@ -225,22 +224,19 @@ class Game:
         spots = self.spots or self._ask_spots()
         return ask_numbers(self.console, self.table.board, spots, self.last_numbers, self.casino.expand)
 
-    def _play_ways(self, groups: tuple[Numbers, ...]) -> None:
-        ways = ask_ways(self.console, self.table, groups)
-        self._play(Picks(numbers=ways.numbers, ways=ways), repeat_stake=False)
+    def _play_ways(self, ways: Ways) -> None:
+        self._play(ask_ways(self.console, self.table, ways), repeat_stake=False)
 
-    def _play(self, picks: Picks | None, *, rounds: int = 1, repeat_stake: bool = True) -> None:
-        """With no `picks`, it asks for numbers after the stake."""
-        extras = Extras(multiplier=self.multiplier)
-        if picks:
-            extras = replace(extras, ways=picks.ways, side_bet=picks.side_bet)
-        self.casino.check_affordable(extras.stakes)
-        stake = self._choose_stake(extras, repeat=repeat_stake)
-        picks = picks or Picks(numbers=self._ask_numbers())
-        wager = Wager(numbers=picks.numbers, stake=stake, table=self.table, extras=extras)
-        if extras.ways and not confirm_way_ticket(self.console, wager, rounds):
+    def _play(self, selection: Selection | None, *, rounds: int = 1, repeat_stake: bool = True) -> None:
+        """With no `selection`, it asks for numbers after the stake."""
+        draft = Draft(selection=selection or Straight(), stake=0, multiplier=self.multiplier, rounds=rounds)
+        self.casino.check_affordable(draft.stakes)
+        stake = self._choose_stake(draft, repeat=repeat_stake)
+        draft = replace(draft, stake=stake, selection=selection or Straight(self._ask_numbers()))
+        wager = draft.wager_on(self.table)
+        if draft.selection.needs_confirming and not confirm_way_ticket(self.console, wager, rounds):
             return
-        receipt = self.casino.play(wager, rounds)
-        self.last_stake, self.last = stake, picks
-        self.last_numbers = picks.numbers or self.last_numbers
+        receipt = self.casino.play(draft)
+        self.last_stake, self.last = stake, draft.selection
+        self.last_numbers = draft.numbers or self.last_numbers
         pages.show_result(self.console, receipt)

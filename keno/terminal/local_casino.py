@@ -16,18 +16,16 @@ from keno.casino.instant.play import Receipt
 from keno.casino.players import history
 from keno.casino.players.history import Balance, Stats
 from keno.casino.tickets import own_numbers, saved_numbers
-from keno.casino.tickets.drafts import BetInput
-from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.drafts import Draft
 from keno.casino.tickets.saved_numbers import MOST_SETS, SavedSet
 from keno.i18n import N_
-from keno.messages import picks
+from keno.parsing.numbers import TypedNumbers
 from keno.refusals import Message, Reasons, Refusal, Refused
 from keno.rules.board import Board, Numbers, format_numbers
-from keno.rules.money import Cents, plain_figure
+from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import Wager
 from keno.store.schema import connect
 
 _PLAYER = Caller(server=DIRECT_MESSAGES, player=1)
@@ -62,17 +60,18 @@ class LocalCasino:
     def read_stake(self, typed: str, stakes: int = 1) -> tuple[Cents, list[Message]]:
         """The stake of a ticket that pays it `stakes` times, and any cautions about it."""
         account = self._run(self._casino.read(_PLAYER))
-        return limits.read_stake(account, typed, stakes=stakes), account.cautions
+        return limits.read_stake(account, typed, stakes=stakes)
 
     def check_affordable(self, stakes: int) -> None:
         """Refuses a ticket for which no stake would do."""
         self.read_stake("min", stakes)
 
-    def expand(self, typed: str) -> str:
-        """The numbers that a name, `hot 5` or `cold 5` stands for, or else `typed`."""
-        typed = self._run(
-            own_numbers.expand_hot_or_cold(self._casino, _PLAYER, typed, board=self._board, live=False)
-        ).numbers
+    def expand(self, typed: TypedNumbers) -> TypedNumbers:
+        """Returns the numbers that a name, `hot 5` or `cold 5` stands for, or else `typed`."""
+        expanding = own_numbers.expand_hot_or_cold(
+            self._casino, _PLAYER, typed, board=self._board, live=False
+        )
+        typed = TypedNumbers(self._run(expanding).numbers)
         return own_numbers.resolve(self._run(self._casino.read(_PLAYER)), typed)
 
     def saved_sets(self) -> Sequence[SavedSet]:
@@ -100,19 +99,8 @@ class LocalCasino:
         name = own_numbers.find_name({each.name: each.numbers for each in sets}, typed)
         return next((each for each in sets if each.name == name), None)
 
-    def play(self, wager: Wager, rounds: int) -> Receipt:
-        ways = wager.extras.ways
-        typed = BetInput(
-            amount=plain_figure(wager.stake),
-            numbers=wager.extras.side_bet or picks(wager),
-            ways=format_numbers(ways.spots) if ways else None,
-            multiplier=wager.extras.multiplier,
-            rounds=rounds,
-        )
-        result = self._run(play.bet(self._casino, self._new_request(), typed))
-        if isinstance(result, OpenTicket):  # a way ticket, which the player has already agreed to
-            draft = result.draft
-            result = self._run(play.press_play(self._casino, self._new_request(), draft.id, draft.revision))
+    def play(self, draft: Draft) -> Receipt:
+        result = self._run(play.play_draft(self._casino, self._new_request(), draft))
         assert isinstance(result, Receipt)
         return result
 

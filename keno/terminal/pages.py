@@ -24,7 +24,7 @@ from keno.rules.board import Board
 from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.records import Round
-from keno.rules.wager import Wager, is_big_win
+from keno.rules.wager import SideBet, Wager, Ways, is_big_win
 from keno.terminal.console import explain, say, warn
 from keno.terminal.odds import side_bets_on
 
@@ -42,7 +42,7 @@ def animate_draw(console: Console, wager: Wager, drawn: Sequence[int]) -> None:
 
 
 def board_panel(wager: Wager, drawn: Sequence[int]) -> Columns:
-    numbers, picked = wager.table.board.numbers, picked_numbers(wager)
+    numbers, picked = wager.table.board.numbers, wager.selection.marked
     squares = [_square(f"{n:2}", picked=n in picked, drawn=n in drawn) for n in numbers]
     rows = (Text().join(squares[first : first + _COLUMNS]) for first in range(0, len(numbers), _COLUMNS))
     keys = {
@@ -52,13 +52,9 @@ def board_panel(wager: Wager, drawn: Sequence[int]) -> Columns:
     }
     legend = Text("  ").join(square + f" {meaning}" for meaning, square in keys.items())
     grid = Panel.fit(Text("\n").join(rows), box.ROUNDED, title="K E N O", subtitle=legend, padding=0)
-    if wager.extras.ways:  # its prizes were shown before it was played
+    if isinstance(wager.selection, Ways):  # its prizes were shown before it was played
         return Columns([grid])
     return Columns([grid, _prizes(wager, hits_so_far=sum(n in drawn for n in picked))])
-
-
-def picked_numbers(wager: Wager) -> Collection[int]:
-    return wager.extras.side_bet.half if wager.extras.side_bet else wager.numbers
 
 
 def highlight_hits(numbers: Collection[int], hits: Collection[int], *, brackets: bool) -> Text:
@@ -78,9 +74,8 @@ def _prizes(wager: Wager, *, hits_so_far: int) -> Table:
     prizes = Table(box=None, pad_edge=False)
     for heading in (_("Hits"), _("Prize"), _("Odds")):
         prizes.add_column(heading, justify="right")
-    if side_bet := wager.extras.side_bet:
-        winning = list(filter(side_bet.wins_with, range(wager.table.board.drawn + 1)))
-        rows = [(winning, side_bet.chance)]
+    if isinstance(side_bet := wager.selection, SideBet):
+        rows = [(list(side_bet.winning_hits), side_bet.chance)]
     else:
         rows = [
             ([hits], wager.table.chance(wager.spots, hits)) for hits, _pay in wager.table.prizes(wager.spots)
@@ -203,18 +198,15 @@ def show_result(console: Console, receipt: Receipt) -> None:
 
 
 def _facts(wager: Wager, played: Round) -> dict[str, Text]:
-    extras, drawn = wager.extras, played.draw.balls
-    if extras.side_bet:
-        facts = {
-            _("Your bet:"): Text(f"{side_bet_name(extras.side_bet)} · {catch(wager, played.outcome.hits)}")
-        }
+    selection, drawn = wager.selection, played.draw.balls
+    if isinstance(selection, SideBet):
+        facts = {_("Your bet:"): Text(f"{side_bet_name(selection)} · {catch(wager, played.outcome.hits)}")}
     else:
-        groups = extras.ways.groups if extras.ways and extras.ways.has_groups else [wager.numbers]
-        marked = (highlight_hits(group, drawn, brackets=True) for group in groups)
+        marked = (highlight_hits(group, drawn, brackets=True) for group in selection.shown_groups)
         facts = {_("Your numbers:"): Text(" / ").join(marked)}
     # Brackets here would push the line past 80 columns.
-    facts[_("Computer drew:")] = highlight_hits(drawn, picked_numbers(wager), brackets=False)
-    return facts | ({_("Wheel:"): Text(f"{played.draw.wheel}×")} if extras.multiplier else {})
+    facts[_("Computer drew:")] = highlight_hits(drawn, wager.selection.marked, brackets=False)
+    return facts | ({_("Wheel:"): Text(f"{played.draw.wheel}×")} if wager.multiplier else {})
 
 
 def _show_run_summary(console: Console, receipt: Receipt) -> None:

@@ -11,24 +11,24 @@ from rich.text import Text
 from keno.i18n import _, format_count, join_or, ngettext
 from keno.messages import best_prizes, describe, return_line, spot_counts
 from keno.parsing.numbers import (
+    TypedNumbers,
     add_numbers,
     check_spots,
     check_ways,
-    is_shortcut,
     read_groups,
     read_numbers,
-    read_ways,
-    split_groups,
+    with_ways,
 )
 from keno.parsing.text import COPIED_MARKS, normalize, own_word
 from keno.refusals import Refused
-from keno.rules.board import Board, Numbers
+from keno.rules.board import ANY_SPOTS, Board, Numbers
 from keno.rules.money import format_money
 from keno.rules.paytable import PayTable
-from keno.rules.wager import MAX_NUMBERS, Wager, Ways, kings, playable_ways
+from keno.rules.wager import Straight, Wager, Ways
 from keno.terminal.console import explain, say, warn
 
 Answer = TypeVar("Answer")
+Expand = Callable[[TypedNumbers], TypedNumbers]  # writes out a name, or `hot 5`, as numbers
 
 _QUIT_WORDS = ("quit", "q", "exit")
 
@@ -78,10 +78,7 @@ def read_spots(typed: str, allowed: Sequence[int]) -> int:
     )
 
 
-def ask_numbers(
-    console: Console, board: Board, spots: int, last: Numbers, expand: Callable[[str], str]
-) -> Numbers:
-    """`expand` writes out a name, or `hot 5`, as numbers."""
+def ask_numbers(console: Console, board: Board, spots: int, last: Numbers, expand: Expand) -> Numbers:
     shortcuts = ["quick", "same"] if len(last) == spots else ["quick"]
     instruction = ngettext(
         "Pick {count} number from 1 to {balls}, or type {shortcuts}.",
@@ -93,12 +90,13 @@ def ask_numbers(
     say(console, instruction)
     entered: Numbers = ()
 
-    def read(typed: str) -> Numbers:
-        if normalize(typed) == "clear":
+    def read(text: str) -> Numbers:
+        typed = TypedNumbers(text)
+        if typed.words == "clear":
             return ()
-        if normalize(typed) in ("hot", "cold"):
-            typed = f"{typed} {spots}"
-        if (expanded := expand(typed)) != typed or is_shortcut(typed):
+        if typed.words in ("hot", "cold"):
+            typed = TypedNumbers(f"{text} {spots}")
+        if (expanded := expand(typed)).text != typed.text or typed.is_shortcut:
             if entered:
                 raise BadAnswer(
                     ngettext(
@@ -118,31 +116,31 @@ def ask_numbers(
     return entered
 
 
-def ask_groups(
-    console: Console, table: PayTable, last: Numbers, expand: Callable[[str], str]
-) -> tuple[Numbers, ...]:
+def ask_groups(console: Console, table: PayTable, last: Numbers, expand: Expand) -> Ways:
     say(console, _("Type groups, like 1 2 3 / 4 5 6 / 7 8 9. With no slash, each number is a group."))
-    return ask(console, _("Your groups?"), lambda typed: read_way_groups(expand(typed), table, last))
+    return ask(
+        console, _("Your groups?"), lambda typed: read_way_groups(expand(TypedNumbers(typed)), table, last)
+    )
 
 
-def read_way_groups(typed: str, table: PayTable, last: Numbers) -> tuple[Numbers, ...]:
+def read_way_groups(typed: TypedNumbers, table: PayTable, last: Numbers) -> Ways:
     """Numbers that are not in groups are kings."""
-    if len(split_groups(typed)) > 1:
-        groups = read_groups(typed, table.board)
+    if len(typed.groups) > 1:
+        ways = Ways(groups=read_groups(typed, table.board))
     else:
-        groups = kings(read_numbers(typed, range(1, MAX_NUMBERS + 1), last, board=table.board))
-    check_ways(Ways(groups=groups, spots=()), table.spots, finished=False)
-    return groups
+        ways = Ways.of(Straight(read_numbers(typed, ANY_SPOTS, last, board=table.board)))
+    check_ways(ways, table, finished=False)
+    return ways
 
 
-def ask_ways(console: Console, table: PayTable, groups: tuple[Numbers, ...]) -> Ways:
+def ask_ways(console: Console, table: PayTable, groups: Ways) -> Ways:
     choices = Table(Column(_("Spots"), justify="right"), Column(_("Ways"), justify="right"), box=None)
-    for spots, count in playable_ways(groups, table.spots).items():
+    for spots, count in groups.playable(table).items():
         choices.add_row(Text(str(spots), "bold cyan"), format_count(count))
     console.print(choices)
 
     def read(typed: str) -> Ways:
-        check_ways(ways := read_ways(typed, groups, table.spots), table.spots)
+        check_ways(ways := Ways.of(with_ways(groups, typed, table)), table)
         return ways
 
     return ask(console, _("Which spot counts (one or more)?"), read)

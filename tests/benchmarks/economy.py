@@ -20,7 +20,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.players import daily, gifts
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.parsing.paytable_files import load_tables

@@ -15,7 +15,7 @@ from keno.casino.core.casino import MOST_WAITING, Casino
 from keno.casino.core.limits import MOST_ROUNDS
 from keno.casino.instant import play
 from keno.casino.live import sales, settlement
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.parsing.paytable_files import load_tables

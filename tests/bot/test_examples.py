@@ -13,12 +13,11 @@ import pytest
 
 from bot.registration import CommandTranslator
 from keno.casino.contests.planning import NightInput
-from keno.casino.tickets.drafts import read_side_bet
-from keno.casino.tickets.own_numbers import can_be_a_name, is_hot_or_cold
+from keno.casino.tickets.own_numbers import can_be_a_name
 from keno.i18n import speaking
 from keno.locales import find_language
 from keno.parsing.amounts import read_amount, share_of
-from keno.parsing.numbers import read_numbers
+from keno.parsing.numbers import TypedNumbers, read_numbers
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import SAMPLES, WORDS_FOR_OFF, normalize, own_word, read_count, read_phrase
 from keno.parsing.zones import read_zone
@@ -35,9 +34,9 @@ READERS = {
     "amount": lambda typed: read_amount(typed, zero=True),
     "share": lambda typed: share_of(10_00, typed),
     "count": read_count,
-    "numbers": lambda typed: read_numbers(typed, range(1, 11), (1, 2)),
-    "side bet": read_side_bet,
-    "hot or cold": lambda typed: normalize(typed) if is_hot_or_cold(typed) else None,
+    "numbers": lambda typed: read_numbers(TypedNumbers(typed), range(1, 11), (1, 2)),
+    "side bet": lambda typed: TypedNumbers(typed).side_bet,
+    "hot or cold": lambda typed: normalize(typed) if TypedNumbers(typed).hot_or_cold else None,
     "word": lambda typed: normalize(typed) if normalize(typed) in ("min", *WORDS_FOR_OFF) else None,
     "now": lambda typed: NightInput(start=typed).starts_now or None,
     "schedule": read_schedule,

@@ -3,14 +3,12 @@ import re
 from keno import messages
 from keno.rules.draw import Draw, InstantOrigin
 from keno.rules.money import format_money
-from keno.rules.wager import Extras, Wager, settle
+from keno.rules.wager import Wager, settle
 from tests.keno.conftest import TABLES
 
 
 def wager_of(extras):
-    extras = Extras.from_text(extras)
-    numbers = extras.ways.numbers if extras.ways else ()
-    return Wager(numbers=numbers, stake=1_00, table=TABLES["classic"], extras=extras)
+    return Wager.from_stored((), extras, stake=1_00, table=TABLES["classic"])
 
 
 def draw_of(balls, wheel=1):

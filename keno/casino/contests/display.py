@@ -18,13 +18,13 @@ from keno.rules.night import (
     NightState,
     NightTicket,
     Score,
+    Standing,
     night_wager,
 )
 from keno.rules.paytable import PayTable
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Wager
 from keno.store import nights, servers
-from keno.store.nights import Standing
 
 
 class NotInNight(Refusal):

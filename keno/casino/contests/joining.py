@@ -16,7 +16,7 @@ from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.tickets import own_numbers
 from keno.i18n import N_, Nn_
-from keno.parsing.numbers import check_spots, read_numbers
+from keno.parsing.numbers import TypedNumbers, check_spots, read_numbers
 from keno.refusals import Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numbers
 from keno.rules.night import Entrant, Night, NightDraw, NightState
@@ -88,11 +88,14 @@ async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | No
 
 
 async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
-    typed = own_numbers.resolve(await casino.read(caller), typed)
-    expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed, board=STANDARD_BOARD, live=False)
-    typed = expanded.numbers
+    named = own_numbers.resolve(await casino.read(caller), TypedNumbers(typed))
+    expanded = await own_numbers.expand_hot_or_cold(casino, caller, named, board=STANDARD_BOARD, live=False)
+    numbers = TypedNumbers(expanded.numbers)
     return await _enter(
-        casino, caller, night, lambda table, held: read_numbers(typed, table.spots, held, board=table.board)
+        casino,
+        caller,
+        night,
+        lambda table, held: read_numbers(numbers, table.spots, held, board=table.board),
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 from keno.casino.core.caller import Caller
 from keno.i18n import N_, Nn_
-from keno.refusals import Message, Reasons, Refusal
+from keno.refusals import Reasons, Refusal
 from keno.rules.calendar import DAY, as_datetime, day_of, end_of
 from keno.rules.draw import FIRST_CLIENT_SEED, Draw, commitment
 from keno.rules.money import Cents
@@ -74,7 +74,6 @@ class Account:
     earlier_request: Request | None  # with the caller's key, if it has been carried out before
     feature_rows: Mapping[type, Any]
     # What the request has come to so far.
-    cautions: list[Message] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     retired_seeds: list[RetiredSeed] = field(default_factory=list)

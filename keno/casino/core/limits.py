@@ -7,7 +7,7 @@ from keno.casino.core.spoilers import BallsRolling
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of
 from keno.parsing.text import normalize
-from keno.refusals import Caution, ChannelMention, OneOf, Reasons, Refusal, Refused
+from keno.refusals import Caution, ChannelMention, Message, OneOf, Reasons, Refusal, Refused
 from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import Cents, Money
 
@@ -152,31 +152,37 @@ def out_of_money(account: Account) -> OutOfMoney | None:
     )
 
 
-def stake_limits(account: Account, times_paid: int = 1, stakes: int = 1) -> tuple[Cents, Cents]:
+def stake_limits(account: Account, draws_prepaid: int = 1, stakes: int = 1) -> tuple[Cents, Cents]:
     """The least and most for each of a wager's `stakes`, since the server's limits bind their total.
 
-    `times_paid` is how many draws are paid for in advance. With 0 stakes, the ways are yet to be chosen.
+    `draws_prepaid` is how many draws are paid for in advance. With 0 stakes, the ways are yet to be chosen.
     """
     settings = account.settings
     least = -(-settings.min_stake // stakes) if stakes else 1
-    return least, min(settings.max_stake, account.bankroll // times_paid) // max(stakes, 1)
+    return least, min(settings.max_stake, account.bankroll // draws_prepaid) // max(stakes, 1)
 
 
-def read_stake(account: Account, text: str, times_paid: int = 1, stakes: int = 1) -> Cents:
-    """A stake that can be played. `all`, `half` and the like are shared among its draws and its `stakes`."""
+def read_stake(
+    account: Account, text: str, draws_prepaid: int = 1, stakes: int = 1
+) -> tuple[Cents, list[Message]]:
+    """Returns a stake that can be played, and any caution about it.
+
+    `all`, `half` and the like are shared among its draws and its `stakes`.
+    """
+    cautions: list[Message] = []
     settings, share = account.settings, share_of(account.bankroll, text)
-    least, most = stake_limits(account, times_paid, stakes)
+    least, most = stake_limits(account, draws_prepaid, stakes)
     if normalize(text) == "min":
         stake = least
     elif share is None:
         stake = _read_figure(account, text, least, most)
     else:
-        if (total := share // times_paid) > settings.max_stake:
-            account.cautions.append(StakeCapped(maximum=settings.money(settings.max_stake)))
+        if (total := share // draws_prepaid) > settings.max_stake:
+            cautions.append(StakeCapped(maximum=settings.money(settings.max_stake)))
         stake = min(total // max(stakes, 1), most)
     if stakes or not least <= stake <= most:
-        check_stake(account, stake, times_paid, max(stakes, 1))
-    return stake
+        check_stake(account, stake, draws_prepaid, max(stakes, 1))
+    return stake, cautions
 
 
 def _read_figure(account: Account, text: str, least: Cents, most: Cents) -> Cents:
@@ -190,22 +196,24 @@ def _read_figure(account: Account, text: str, least: Cents, most: Cents) -> Cent
         raise Refused(NotAStake(typed=text, least=money(least), most=money(max(least, most)))) from None
 
 
-def check_stake(account: Account, stake: Cents, times_paid: int = 1, stakes: int = 1) -> None:
+def check_stake(account: Account, stake: Cents, draws_prepaid: int = 1, stakes: int = 1) -> None:
     settings, bankroll, reasons = account.settings, account.bankroll, Reasons()
-    money, (least, _most) = settings.money, stake_limits(account, times_paid, stakes)
+    money, (least, _most) = settings.money, stake_limits(account, draws_prepaid, stakes)
     if least * stakes > settings.max_stake:
         raise Refused(
             NoStakeFits(count=stakes, least=money(settings.min_stake), most=money(settings.max_stake))
         )
-    if least * stakes * times_paid > bankroll and stakes * times_paid > 1:  # no stake would do for so many
+    if (
+        least * stakes * draws_prepaid > bankroll and stakes * draws_prepaid > 1
+    ):  # no stake would do for so many
         stake = max(stake, least)
     total = stake * stakes
     if total < settings.min_stake:
         reasons.append(BelowMinimum(stake=money(total), minimum=money(settings.min_stake)))
     if total > settings.max_stake:
         reasons.append(AboveMaximum(stake=money(total), maximum=money(settings.max_stake)))
-    if total * times_paid > bankroll:
-        reasons.append(AboveBankroll(amount=money(total * times_paid), bankroll=money(bankroll)))
+    if total * draws_prepaid > bankroll:
+        reasons.append(AboveBankroll(amount=money(total * draws_prepaid), bankroll=money(bankroll)))
     if reasons and stakes > 1:
         reasons.insert(0, SeveralStakes(count=stakes, stake=money(stake), total=money(total)))
     reasons.raise_if_any()

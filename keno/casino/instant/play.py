@@ -8,17 +8,19 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import OutOfMoney
-from keno.casino.tickets import drafts, open_tickets
-from keno.casino.tickets.drafts import BetInput, Half, TicketDraft, draft_of
+from keno.casino.tickets import drafts, editing, open_tickets
+from keno.casino.tickets.drafts import Draft, Ready, Waiting, draft_of
 from keno.casino.tickets.open_tickets import OpenTicket, SeedChanged, TicketClosed
+from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
+from keno.rules.board import format_numbers, parse_numbers
 from keno.rules.calendar import MINUTE
 from keno.rules.draw import InstantOrigin, commitment, make_draw
 from keno.rules.money import Cents
 from keno.rules.records import Reason, Round
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import NO_EXTRAS, Wager
+from keno.rules.wager import Wager
 from keno.store import ledger
 from keno.store.rows import Request
 
@@ -100,13 +102,17 @@ async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
     )
 
 
-async def draft_played(casino: Casino, caller: Caller) -> TicketDraft | None:
-    """What was played under the caller's key, if that is still on record."""
+async def _draft_played(casino: Casino, caller: Caller) -> Draft | None:
+    """Returns what was played under the caller's key, if that is still on record."""
     if request := await ledger.request(casino.reader, caller.request_id):
         first = request.first_round
         for played in await ledger.rounds(casino.reader, caller.server, caller.player, first, first):
-            draft = draft_of(played.wager)
-            return replace(draft, rounds=request.rounds_asked, stop_on_win=bool(request.stop_on_win))
+            return replace(
+                draft_of(played.wager),
+                rounds=request.rounds_asked,
+                stop_on_win=bool(request.stop_on_win),
+                chosen=parse_numbers(request.chosen),
+            )
     return None
 
 
@@ -119,6 +125,12 @@ class WaitedTooLong(Caution):
     sentence = N_("More than five minutes have passed, so nothing was staked. Press Play if this is right.")
 
 
+class OneRound(Caution):
+    sentence = N_(
+        "Your earlier ticket was for several rounds, and this is for one. To change that, press Stake."
+    )
+
+
 class ButtonUsed(Caution):
     sentence = N_("A result can be played again only once, so nothing was staked. Here is a fresh ticket.")
 
@@ -129,79 +141,86 @@ class NotYourRound(Caution):
 
 async def bet(casino: Casino, caller: Caller, typed: BetInput) -> Receipt | OpenTicket:
     """Plays if numbers came with the amount or are waiting. Otherwise the stake waits on a ticket."""
-    typed = await drafts.with_hot_or_cold(casino, caller, typed, drafts.new)
+    typed = await with_hot_or_cold(casino, caller, typed, drafts.new)
 
     def decide(account: Account) -> Receipt | OpenTicket:
         limits.check_may_bet(account)
-        draft = drafts.new(account)
-        if typed.numbers is None:
-            draft = drafts.resume_for_amount(account, typed)
-            if draft.waiting != Half.NUMBERS or draft.live_channel:
-                draft = drafts.as_one_round(draft)
-        return _play_or_open(account, draft, typed, Half.NEITHER if typed.amount is None else Half.STAKE)
+        draft = open_tickets.resume(account, typed, None) if typed.numbers is None else drafts.new(account)
+        return _play_or_open(
+            account, draft, typed, Waiting.NOTHING if typed.amount is None else Waiting.STAKE
+        )
 
     return await _once(casino, caller, decide)
 
 
 async def pick(casino: Casino, caller: Caller, numbers: str | None = None) -> Receipt | OpenTicket:
     """Plays if a stake is waiting. Otherwise the numbers, if any, wait on a ticket."""
-    typed = await drafts.with_hot_or_cold(casino, caller, BetInput(numbers=numbers), drafts.resume)
+
+    def resume(account: Account) -> Draft:
+        """A live ticket that has just been opened in this channel takes the numbers, and stays live."""
+        draft = open_tickets.stored(account)
+        is_live = draft and draft.live_channel == caller.channel and open_tickets.is_recent(account, draft)
+        return open_tickets.resume(account, BetInput(), caller.channel if is_live else None)
 
     def decide(account: Account) -> Receipt | OpenTicket:
         limits.check_may_bet(account)
-        draft = drafts.resume(account)
-        if numbers is None:
-            return open_tickets.show(account, replace(draft, reply_token=caller.reply_token))
-        if not draft.waiting and not draft.live_channel:  # its rounds came from an earlier result
-            draft = drafts.as_one_round(draft)
-        return _play_or_open(account, draft, typed, Half.NUMBERS)
+        draft = resume(account)
+        if numbers is None:  # what was waiting goes on waiting, and for no longer than before
+            return open_tickets.open_in_reply(
+                account, draft, draft.waiting, draft.opened_at if draft.waiting else 0
+            )
+        return _play_or_open(account, draft, typed, Waiting.NUMBERS)
 
+    typed = await with_hot_or_cold(casino, caller, BetInput(numbers=numbers), resume)
     return await _once(casino, caller, decide)
 
 
-def _play_or_open(
-    account: Account, before: TicketDraft, typed: BetInput, given: Half
-) -> Receipt | OpenTicket:
-    draft = drafts.fill(account, before, typed)
-    typed_whole = typed.amount is not None and typed.numbers is not None
-    has_both_halves = {before.waiting, given} == {Half.STAKE, Half.NUMBERS}
-    paired = has_both_halves and draft.rounds == 1 and not draft.live_channel
-    if paired and not drafts.is_recent(account, before):
-        account.cautions.append(WaitedTooLong())
-    elif paired and open_tickets.seed_has_changed(account, before):
-        account.cautions.append(SeedChanged())
-    elif (typed_whole or paired) and not drafts.must_open(account, draft):
-        return _play(account, draft, closed_ticket_token=drafts.discard(account))
+def _play_or_open(account: Account, before: Draft, typed: BetInput, given: Waiting) -> Receipt | OpenTicket:
+    if before.rounds > 1 and not (before.waiting or before.live_channel) and typed.rounds is None:
+        # Its rounds came from an earlier result, and would keep `bet` and `pick` from playing together.
+        before = replace(before, rounds=1, stop_on_win=False).noting(OneRound())
+    draft = fill(account, before, typed)
+    is_paired = {before.waiting, given} == {Waiting.STAKE, Waiting.NUMBERS} and draft.rounds == 1
+    if is_paired and not open_tickets.is_recent(account, before):
+        draft = draft.noting(WaitedTooLong())
+    elif is_paired and open_tickets.seed_has_changed(account, before):
+        draft = draft.noting(SeedChanged())
+    elif (typed.is_whole or is_paired) and not draft.selection.needs_confirming:
+        reviewed = drafts.review(account, draft)
+        if isinstance(reviewed, Ready) or not reviewed.changes:
+            return _play(account, drafts.require_ready(reviewed), open_tickets.discard(account))
     return open_tickets.open_in_reply(account, draft, given)
 
 
 async def press_play(casino: Casino, caller: Caller, id: str, revision: int) -> Receipt | OpenTicket:
     def decide(account: Account) -> Receipt | OpenTicket:
         agreed = open_tickets.take_agreed(account, id, revision, live_channel=None)
-        return agreed if isinstance(agreed, OpenTicket) else _play(account, agreed)
+        return _play(account, agreed) if isinstance(agreed, Ready) else agreed
 
     return await _once(casino, caller.with_key(open_tickets.request_key(id)), decide)
+
+
+async def play_draft(casino: Casino, caller: Caller, draft: Draft) -> Receipt | OpenTicket:
+    """Plays a draft that the player has agreed to whole, without a ticket."""
+
+    def decide(account: Account) -> Receipt | OpenTicket:
+        limits.check_may_bet(account)
+        agreed = open_tickets.ready_or_opened(account, draft)
+        return _play(account, agreed) if isinstance(agreed, Ready) else agreed
+
+    return await _once(casino, caller, decide)
 
 
 async def again(
     casino: Casino, caller: Caller, owner: int, key: str, *, new_numbers: bool
 ) -> Receipt | OpenTicket:
     """Plays once more what `owner` played in the request `key`. Each result's buttons can do so once."""
-    earlier = await draft_played(casino, replace(caller, player=owner, key=key))
+    earlier = await _draft_played(casino, replace(caller, player=owner, key=key))
     if owner != caller.player or not earlier:
         return await _reopen(casino, caller, owner, earlier, ButtonUsed())
-
-    def decide(account: Account) -> Receipt | OpenTicket:
-        limits.check_may_bet(account)
-        table = drafts.table_for(account, earlier)
-        draft = replace(earlier, table=table.name, id=caller.key)
-        if drafts.table_is_gone(account):
-            return open_tickets.open_in_reply(account, draft)
-        if new_numbers:
-            draft = draft.with_picks(drafts.shuffled(draft.picks, table.board))
-        return _play(account, draft)
-
-    result = await _once(casino, caller.with_key(_key_after(key)), decide)
+    table = casino.config.tables.get(earlier.table)
+    draft = replace(earlier, chosen=()).shuffled(table.board) if new_numbers and table else earlier
+    result = await play_draft(casino, caller.with_key(_key_after(key)), draft)
     if isinstance(result, Receipt) and result.repeat and casino.now() > result.at + DOUBLE_TAP:
         return await _reopen(casino, caller, owner, earlier, ButtonUsed())
     return result
@@ -214,27 +233,21 @@ def _key_after(key: str) -> str:
 
 
 async def change(casino: Casino, caller: Caller, owner: int, key: str) -> OpenTicket:
-    earlier = await draft_played(casino, replace(caller, player=owner, key=key))
+    earlier = await _draft_played(casino, replace(caller, player=owner, key=key))
     return await _reopen(casino, caller, owner, earlier)
 
 
 async def _reopen(
-    casino: Casino, caller: Caller, owner: int, earlier: TicketDraft | None, *cautions: Caution
+    casino: Casino, caller: Caller, owner: int, earlier: Draft | None, *cautions: Caution
 ) -> OpenTicket:
-    """A new ticket like an earlier one. Of another player's, only the picks are taken."""
+    """Opens a new ticket like an earlier one. Of another player's, only the selection is taken."""
 
-    def decide(account: Account) -> OpenTicket:
-        limits.check_may_bet(account)
-        draft = drafts.new(account)
+    def like_earlier(account: Account, new: Draft) -> Draft:
         if earlier and owner != caller.player:
-            account.cautions.append(NotYourRound())
-            return open_tickets.open_in_reply(account, draft.with_picks(earlier.picks))
-        account.cautions += cautions
-        if earlier:
-            draft = replace(earlier, id=caller.key)
-        return open_tickets.open_in_reply(account, draft)
+            return new.with_selection(earlier.selection, earlier.chosen).noting(NotYourRound())
+        return (earlier or new).noting(*cautions)
 
-    return await casino.update(caller, decide)
+    return await editing.open_new(casino, caller, like_earlier)
 
 
 async def _once(
@@ -251,8 +264,8 @@ async def _once(
     return result
 
 
-def _play(account: Account, draft: TicketDraft, closed_ticket_token: str = "") -> Receipt:
-    wager, wallet = drafts.checked_wager(account, draft), account.wallet
+def _play(account: Account, ready: Ready, closed_ticket_token: str = "") -> Receipt:
+    draft, wager, wallet = ready.draft, ready.wager, account.wallet
     allowed, seeds = limits.rounds_allowed(account, draft.rounds), wallet.seeds
     for _ in range(allowed):
         origin = InstantOrigin(seed_number=wallet.seed_number, nonce=wallet.nonce)
@@ -264,15 +277,16 @@ def _play(account: Account, draft: TicketDraft, closed_ticket_token: str = "") -
         if account.bankroll < wager.total or (draft.stop_on_win and prize > wager.total):
             break
     count = len(account.rounds)
-    drafts.note_played(account, wager, rounds=count, cooldowns=count)
+    drafts.record_played(account, ready, rounds=count, cooldowns=count)
     account.mark_done(
         first_round=account.rounds[0].number,
         rounds_played=count,
         rounds_asked=draft.rounds,
         stop_on_win=int(draft.stop_on_win),
+        chosen=format_numbers(draft.chosen),
     )
     if count == allowed < draft.rounds:
-        account.cautions.append(limits.day_is_full(account))
+        draft = draft.noting(limits.day_is_full(account))
     return Receipt(
         key=account.caller.key,
         settings=account.settings,
@@ -281,7 +295,7 @@ def _play(account: Account, draft: TicketDraft, closed_ticket_token: str = "") -
         stop_on_win=draft.stop_on_win,
         bankroll=account.bankroll,
         commitment=account.commitment,
-        cautions=tuple(account.cautions),
+        cautions=draft.notes,
         out_of_money=limits.out_of_money(account),
         closed_ticket_token=closed_ticket_token,
         table_to_try=_offer_table(account, wager),
@@ -294,7 +308,7 @@ def _offer_table(account: Account, wager: Wager) -> str | None:
     losing = wager.table.name == _HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
     if wallet.table_suggested or not losing or limits.out_of_money(account):
         return None
-    if not table or wager.extras != NO_EXTRAS or wager.spots not in table.spots:
+    if not table or wager.extras or wager.spots not in table.spots:
         return None
     wallet.table_suggested = 1
     return table.name

@@ -20,7 +20,7 @@ from keno.rules.draw import Draw, commitment
 from keno.rules.money import Cents
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import Extras, SideBet, Wager, settle
+from keno.rules.wager import SideBet, Wager, settle
 from keno.store import live, servers
 from keno.store.live import Totals
 from keno.store.rows import DrawState, LiveDraw
@@ -101,7 +101,7 @@ async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
         settings=settings,
         house_ticket=house,
         side_bets=tuple(
-            Wager(numbers=(), stake=house.price, table=table, extras=Extras(side_bet=side_bet))
+            Wager(selection=side_bet, stake=house.price, table=table)
             for table in list(tables.values())[:1]  # which one makes no difference to a side bet
             for side_bet in SideBet
         ),
@@ -158,8 +158,7 @@ def _near_miss(played: list[LiveTicket], draw: Draw) -> NearMiss | None:
 
 def _prize_with_one_more_hit(wager: Wager, draw: Draw) -> Cents:
     """In whichever group it would pay most. A side bet has no numbers, so it has no near miss."""
-    groups = wager.extras.ways.groups if wager.extras.ways else (wager.numbers,)
-    missed = (set(group).difference(draw.balls) for group in groups)
+    missed = (set(group).difference(draw.balls) for group in wager.selection.shown_groups)
     luckier = (replace(draw, balls=(*draw.balls, min(numbers))) for numbers in missed if numbers)
     return max((settle(wager, each).prize for each in luckier), default=0)
 

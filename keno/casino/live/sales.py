@@ -14,15 +14,16 @@ from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
 from keno.casino.live.channels import HouseTicket, TicketSales, house_ticket, mark_lobby_outdated
 from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import BetInput, MovedToStandardBoard, TicketDraft
+from keno.casino.tickets.drafts import Draft, Ready, ShowAgain
 from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
+from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.draw import commitment
 from keno.rules.money import Cents, Money
 from keno.rules.records import LiveTicket, Reason
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import Extras, SideBet, Wager
+from keno.rules.wager import SideBet, Straight, Wager
 from keno.store import live
 from keno.store.rows import Request
 
@@ -104,19 +105,22 @@ class LiveReceipt:
 async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | OpenTicket:
     """Buys at once if the amount and the numbers were both given. Otherwise it opens a ticket."""
 
-    def start(account: Account) -> TicketDraft:
-        draft = drafts.resume_for_amount(account, typed) if typed.numbers is None else drafts.new(account)
-        return replace(drafts.as_one_round(draft), live_channel=caller.channel)
+    def start(account: Account) -> Draft:
+        if typed.numbers is None:
+            return open_tickets.resume(account, typed, caller.channel)
+        return replace(drafts.new(account), live_channel=caller.channel)
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
         limits.check_may_bet(account)
-        draft = drafts.fill(account, start(account), typed)
-        moved = any(isinstance(caution, MovedToStandardBoard) for caution in account.cautions)
-        if typed.amount is None or typed.numbers is None or moved or drafts.must_open(account, draft):
+        draft = fill(account, start(account), typed)
+        if not typed.is_whole or draft.selection.needs_confirming:
             return open_tickets.open_in_reply(account, draft)
-        return replace(sell(account, draft), closed_ticket_token=drafts.discard(account))
+        bought = _sell_or_open(account, draft)
+        if isinstance(bought, OpenTicket):
+            return bought
+        return replace(bought, closed_ticket_token=open_tickets.discard(account))
 
-    typed = await drafts.with_hot_or_cold(casino, caller, typed, start)
+    typed = await with_hot_or_cold(casino, caller, typed, start)
     return await once(casino, caller, decide)
 
 
@@ -128,7 +132,7 @@ async def press_buy(
         if isinstance(agreed, OpenTicket):
             return agreed
         # Edits move the button to the next draw, so also check which was next when the ticket opened.
-        opened_for = account.loaded(TicketSales).channel_of(caller).draw_awaited_at(agreed.opened_at)
+        opened_for = account.loaded(TicketSales).channel_of(caller).draw_awaited_at(agreed.draft.opened_at)
         return sell(account, agreed, meant_for=min(draw, opened_for))
 
     return await once(casino, caller.with_key(open_tickets.request_key(id)), decide)
@@ -151,22 +155,17 @@ async def join(
         house = house_ticket(account.settings, account.offered_tables)
         if terms == "":  # the button promised the player's own table and spots
             house = HouseTicket(price=house.price)
-        draft = replace(drafts.new(account), stake=house.price, live_channel=caller.channel)
-        draft = replace(
-            draft,
-            table=house.table.name if house.table else draft.table,
-            numbers=tuple(range(1, house.spots + 1)) or draft.numbers,  # a quick pick keeps only their count
+        usual = drafts.new(account)
+        template = Draft(
+            selection=Straight(tuple(range(1, house.spots + 1)) or usual.numbers),  # only their count is kept
+            stake=house.price,
+            table=house.table.name if house.table else "",
+            live_channel=caller.channel,
         )
-        draft = editing.with_quick_pick(account, draft)
-        if (
-            price != house.price
-            or terms not in (None, house.terms)
-            or house.spots not in (0, len(draft.numbers))
-        ):
-            account.cautions.append(PriceChanged())
-        if account.cautions:
-            return open_tickets.open_in_reply(account, draft)
-        return sell(account, draft, meant_for=draw)
+        draft = editing.quick_pick(account, template)
+        if price != house.price or terms not in (None, house.terms) or house.spots not in (0, draft.spots):
+            return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
+        return _sell_or_open(account, draft, meant_for=draw)
 
     return await once(casino, caller.with_key(f"j{caller.channel}.{draw}"), decide, if_repeated=AlreadyJoined)
 
@@ -178,19 +177,12 @@ async def buy_side_bet(
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
         limits.check_may_bet(account)
-        draft = TicketDraft(
-            stake=house_ticket(account.settings, account.offered_tables).price,
-            numbers=(),
-            table=next(iter(account.offered_tables)),  # a side bet pays the same on any
-            extras=Extras(side_bet=side_bet),
-            live_channel=caller.channel,
-            id=caller.key,
-        )
-        draft = replace(draft, table=drafts.table_for(account, draft).name)
-        if draft.stake == price:
-            return sell(account, draft, meant_for=draw)
-        account.cautions.append(PriceChanged())
-        return open_tickets.open_in_reply(account, draft)
+        stake = house_ticket(account.settings, account.offered_tables).price
+        table = next(iter(account.offered_tables))  # a side bet pays the same on any
+        draft = Draft(selection=side_bet, stake=stake, table=table, live_channel=caller.channel)
+        if stake != price:
+            return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
+        return _sell_or_open(account, draft, meant_for=draw)
 
     return await once(casino, caller, decide)
 
@@ -222,13 +214,15 @@ async def once(
     return result
 
 
-def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveReceipt:
-    """All of these tickets or none, each from the channel's next draw on."""
+def _sell_or_open(account: Account, draft: Draft, meant_for: int = 0) -> LiveReceipt | OpenTicket:
+    agreed = open_tickets.ready_or_opened(account, draft)
+    return sell(account, agreed, meant_for=meant_for) if isinstance(agreed, Ready) else agreed
+
+
+def sell(account: Account, *wanted: Ready, meant_for: int = 0) -> LiveReceipt:
+    """Sells all of these tickets or none, each from the channel's next draw on."""
     caller, sales = account.caller, account.loaded(TicketSales)
-    wagers = [drafts.checked_wager(account, draft) for draft in wanted]
-    in_each_draw = [
-        wager for wager, draft in zip(wagers, wanted, strict=True) for _draw in range(draft.rounds)
-    ]
+    in_each_draw = [each.wager for each in wanted for _draw in range(each.draft.rounds)]
     paid = sum(wager.total for wager in in_each_draw)
     if paid > account.bankroll:
         money = account.settings.money
@@ -237,22 +231,19 @@ def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveRece
     if limits.rounds_allowed(account, rounds) < rounds:
         raise Refused(limits.day_is_full(account))
     channel = sales.channel_of(caller)
-    entered = channel.upcoming_draws()[: max(draft.rounds for draft in wanted)]
+    entered = channel.upcoming_draws()[: max(each.draft.rounds for each in wanted)]
     for ahead, draw in enumerate(entered):
         held = sales.tickets_held(caller, draw.number)
-        if held + sum(draft.rounds > ahead for draft in wanted) > MOST_TICKETS:
+        if held + sum(each.draft.rounds > ahead for each in wanted) > MOST_TICKETS:
             raise Refused(TooManyTickets(count=held, draw=draw.number, most=MOST_TICKETS))
 
-    first = entered[0]
+    first, cautions = entered[0], [note for each in wanted for note in each.draft.notes]
     if first.number > (expected := meant_for or channel.row.last_settled + 1):
-        account.cautions.append(DrawClosed(missed=expected, draw=first.number))
-    account.cautions += jackpot.entry_cautions(account, in_each_draw)
+        cautions.append(DrawClosed(missed=expected, draw=first.number))
+    cautions += jackpot.entry_cautions(account, in_each_draw)
     closes_at = channel.open_lobby(first)
     mark_lobby_outdated(first, account.now)
-    sold = [
-        _issue(account, wager, range(first.number, first.number + draft.rounds), cooldowns=len(wanted))
-        for wager, draft in zip(wagers, wanted, strict=True)
-    ]
+    sold = [_issue(account, each, first.number, cooldowns=len(wanted)) for each in wanted]
     account.mark_done(ticket_serial=sold[0].serial, rounds_asked=len(entered))
     return LiveReceipt(
         settings=account.settings,
@@ -262,11 +253,12 @@ def sell(account: Account, *wanted: TicketDraft, meant_for: int = 0) -> LiveRece
         commitments=tuple(commitment(draw.seed) for draw in entered),
         paid=paid,
         bankroll=account.bankroll,
-        cautions=tuple(account.cautions),
+        cautions=tuple(cautions),
     )
 
 
-def _issue(account: Account, wager: Wager, numbers: range, *, cooldowns: int) -> SoldTicket:
+def _issue(account: Account, ready: Ready, first_draw: int, *, cooldowns: int) -> SoldTicket:
+    wager, numbers = ready.wager, range(first_draw, first_draw + ready.draft.rounds)
     caller, sales = account.caller, account.loaded(TicketSales)
     channel = sales.channel_of(caller).row
     channel.last_serial += 1
@@ -281,7 +273,7 @@ def _issue(account: Account, wager: Wager, numbers: range, *, cooldowns: int) ->
     )
     sales.add([replace(ticket, draw=number) for number in numbers])
     account.post(Reason.LIVE_STAKE, -wager.total * len(numbers))
-    drafts.note_played(account, wager, rounds=len(numbers), cooldowns=cooldowns)
+    drafts.record_played(account, ready, rounds=len(numbers), cooldowns=cooldowns)
     return SoldTicket(serial=ticket.serial, wager=wager, draws=numbers)
 
 
@@ -290,7 +282,7 @@ class Offer:
     """Several tickets that one press would buy. Nothing has been charged for them."""
 
     settings: ServerSettings
-    drafts: tuple[TicketDraft, ...]
+    drafts: tuple[Draft, ...]
     wagers: tuple[Wager, ...]  # one for each draft
     terms: int  # a checksum of the drafts, which the button holds
     bankroll: Cents
@@ -298,7 +290,7 @@ class Offer:
 
     @property
     def total(self) -> Cents:
-        return sum(draft.total for draft in self.drafts)
+        return sum(draft.price for draft in self.drafts)
 
 
 async def show_same_again(
@@ -313,7 +305,7 @@ async def show_same_again(
         if len(chosen) > 1:
             return _offer(account, chosen)
         draft = chosen[0] if chosen else drafts.new(account)
-        return open_tickets.open_in_reply(account, replace(draft, live_channel=caller.channel, id=caller.key))
+        return open_tickets.open_in_reply(account, replace(draft, live_channel=caller.channel))
 
     return await once(casino, caller, decide)
 
@@ -329,13 +321,12 @@ async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) 
         offer = _offer(account, earlier)
         if offer.terms != terms:
             return replace(offer, cautions=offer.cautions or (PriceChanged(),))
-        account.cautions.clear()  # they were shown with the offer
-        return sell(account, *offer.drafts)
+        return sell(account, *(drafts.require_ready(drafts.review(account, each)) for each in offer.drafts))
 
     return await once(casino, caller, decide)
 
 
-async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[TicketDraft]:
+async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[Draft]:
     """From that draw or, since one result can cover several, from the player's last one shortly before."""
     first, last = draw - 2 * MOST_DRAWS, draw + MOST_DRAWS
     held = await live.tickets_held(casino.reader, caller.server, caller.channel, caller.player, first, last)
@@ -348,14 +339,16 @@ async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[Ti
     ]
 
 
-def _offer(account: Account, earlier: list[TicketDraft]) -> Offer:
-    offered = tuple(replace(each, table=drafts.table_for(account, each).name) for each in earlier)
-    terms = [(each.numbers, each.stake, each.rounds, each.table, each.extras.text) for each in offered]
+def _offer(account: Account, earlier: list[Draft]) -> Offer:
+    reviewed = [drafts.review(account, draft) for draft in earlier]
+    offered = tuple(each.draft for each in reviewed)
+    terms = [(each.numbers, each.stake, each.rounds, each.table, each.extras) for each in offered]
+    changes = (change for each in reviewed if isinstance(each, ShowAgain) for change in each.changes)
     return Offer(
         settings=account.settings,
         drafts=offered,
-        wagers=tuple(each.wager_on(account.config.tables[each.table]) for each in offered),
+        wagers=tuple(each.wager for each in reviewed),
         terms=zlib.crc32(repr(terms).encode()),
         bankroll=account.bankroll,
-        cautions=tuple(dict.fromkeys(account.cautions)),
+        cautions=tuple(dict.fromkeys(changes)),
     )

@@ -17,11 +17,11 @@ from keno.messages import WEEKDAYS
 from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule
 from keno.rules.draw import LiveOrigin, commitment
-from keno.rules.money import MILLICENTS_PER_CENT, Cents, plain_figure
+from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
 from keno.rules.night import Entrant, NightTicket
 from keno.rules.records import DIRECT_MESSAGES, AdminAction, Entry, LiveTicket, Round, SeasonPlace
 from keno.rules.settings import AMOUNTS, ServerSettings
-from keno.rules.wager import Extras, Wager
+from keno.rules.wager import Bet, SideBet, Wager, Ways
 from keno.store import ledger, live, nights, people, servers, wallets
 from keno.store.database import Sql
 from keno.store.rows import RetainedLimits, RetiredSeed, Wallet
@@ -185,28 +185,18 @@ def _saved_set(name: str, stored: str) -> Fields:
 def _last_ticket(wallet: Wallet) -> Fields | None:
     if not wallet.last_table:
         return None
-    extras = Extras.from_text(wallet.last_extras)
-    numbers = extras.ways.numbers if extras.ways else parse_numbers(wallet.last_numbers)
-    return {
-        "time": iso_time(wallet.played_at),
-        "stake": plain_figure(wallet.last_stake * extras.stakes),
-        "numbers": () if extras.side_bet else numbers,
-        "pay_table": wallet.last_table,
-        **_extras(extras, wallet.last_stake),
-    }
+    bet = Bet.from_stored(parse_numbers(wallet.last_numbers), wallet.last_extras, stake=wallet.last_stake)
+    return {"time": iso_time(wallet.played_at), **_bet(bet, wallet.last_table)}
 
 
 def _open_ticket(draft: Mapping[str, Any]) -> Fields:
-    extras = Extras.from_text(draft.get("extras", ""))
+    bet = Bet.from_stored(draft["numbers"], draft.get("extras", ""), stake=draft["stake"])
     return {
         "time": iso_time(draft["opened_at"]),
-        "stake": plain_figure(draft["stake"] * extras.stakes),
-        "numbers": draft["numbers"],
-        "pay_table": draft["table"],
+        **_bet(bet, draft["table"]),
         "rounds": draft["rounds"],
         "stop_on_win": draft["stop_on_win"],
         "live_channel": _id(draft["live_channel"]),
-        **_extras(extras, draft["stake"]),
     }
 
 
@@ -236,27 +226,21 @@ def of_entry(entry: Entry) -> Fields:
 
 
 def _wager(wager: Wager) -> Fields:
+    board = {} if wager.table.board == STANDARD_BOARD else {"board": asdict(wager.table.board)}
+    return _bet(wager, wager.table.name) | board
+
+
+def _bet(bet: Bet, table: str) -> Fields:
     """The stake is always the whole cost, so that stakes add up to what the wallet has staked."""
-    fields: Fields = {
-        "stake": plain_figure(wager.total),
-        "numbers": wager.numbers,
-        "pay_table": wager.table.name,
-    }
-    if wager.table.board != STANDARD_BOARD:
-        fields["board"] = asdict(wager.table.board)
-    return fields | _extras(wager.extras, wager.stake)
-
-
-def _extras(extras: Extras, stake: Cents) -> Fields:
-    """Only those that it has."""
-    fields: Fields = {}
-    if extras.ways:
-        fields["groups"] = extras.ways.groups
-        fields["ways"] = [{"spots": spots, "count": count} for spots, count in extras.ways.counts.items()]
-        fields["stake_on_each_way"] = plain_figure(stake)
-    if extras.side_bet:
-        fields["side_bet"] = extras.side_bet
-    if extras.multiplier:
+    fields: Fields = {"stake": plain_figure(bet.total), "numbers": bet.numbers, "pay_table": table}
+    match bet.selection:
+        case Ways() as ways:
+            fields["groups"] = ways.groups
+            fields["ways"] = [{"spots": spots, "count": count} for spots, count in ways.counts.items()]
+            fields["stake_on_each_way"] = plain_figure(bet.stake)
+        case SideBet() as side_bet:
+            fields["side_bet"] = side_bet
+    if bet.multiplier:
         fields["multiplier"] = True
     return fields
 
@@ -274,7 +258,7 @@ def of_round(played: Round) -> Fields:
         "time": iso_time(played.at),
         **_wager(played.wager),
         "drawn": played.draw.balls,
-        **({"wheel": played.draw.wheel} if played.wager.extras.multiplier else {}),
+        **({"wheel": played.draw.wheel} if played.wager.multiplier else {}),
         "hits": played.outcome.hits,
         "prize": plain_figure(played.outcome.prize),
         **source,

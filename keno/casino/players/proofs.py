@@ -150,7 +150,7 @@ async def _find_round(casino: Casino, account: Account, number: int | None) -> R
 
 
 def _with_round(proof: Proof, played: Round) -> Proof:
-    draw, uses_wheel = proof.recomputed, played.wager.extras.multiplier
+    draw, uses_wheel = proof.recomputed, played.wager.multiplier
     as_recorded = (
         played.draw == draw
         and (played.draw.wheel == draw.wheel or not uses_wheel)
@@ -170,7 +170,7 @@ async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
         recomputed=draw,
         matches_record=live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls,
         ticket_lines=lines,
-        uses_wheel=any(ticket.wager.extras.multiplier for ticket in sold),
+        uses_wheel=any(ticket.wager.multiplier for ticket in sold),
         seed_replaced_at=stored.seed_replaced_at,
     )
 

@@ -1,15 +1,19 @@
-"""A draft as the player sees it, and how a press on its Play or Buy button is checked against it."""
+"""A wallet holds one open ticket: a draft that one message shows. Opening another closes it."""
 
+import json
+import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, own_numbers
-from keno.casino.tickets.drafts import Half, TicketDraft
+from keno.casino.tickets.drafts import Draft, Ready, ShowAgain, Waiting
+from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
+from keno.rules.calendar import MINUTE
 from keno.rules.draw import commitment
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
@@ -17,9 +21,12 @@ from keno.rules.settings import ServerSettings
 from keno.rules.wager import Wager
 from keno.store import live
 
+PAIRING_TIME = 5 * MINUTE  # within which `bet` and `pick` together play a round with no press on Play
+_STORED = {"numbers", "extras", *(each.name for each in fields(Draft))} - {"selection", "multiplier", "notes"}
+
 
 class TicketClosed(Refusal):
-    sentence = N_("That ticket is closed: it was played or cancelled. Nothing more was charged.")
+    sentence = N_("That ticket is closed: it was played, cancelled or replaced. Nothing more was charged.")
 
 
 class TicketChanged(Caution):
@@ -32,12 +39,24 @@ class SeedChanged(Caution):
     )
 
 
+class NumbersTakenOff(Caution):
+    sentence = N_("This table's board stops at {balls}, so the numbers above that were taken off.")
+    balls: int
+
+
+class MultiplierTakenOff(Caution):
+    sentence = N_("The multiplier of your earlier ticket was taken off. To add it again, press More.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class OpenTicket:
-    """Nothing has been charged for it."""
+    """This is all that a ticket's screen shows. Nothing has been charged for it."""
 
-    draft: TicketDraft
-    wager: Wager  # it may still have too few numbers to be played
+    draft: Draft
+    wager: Wager
+    is_complete: bool  # it has the numbers and ways that its table takes
+    stake_faults: tuple[Refusal, ...]
+    cautions: tuple[Message, ...]
     settings: ServerSettings
     offered: Mapping[str, PayTable]
     bankroll: Cents
@@ -46,38 +65,75 @@ class OpenTicket:
     most_stake: Cents
     commitment: str  # blank for a channel's first live ticket
     pairs_until: int  # while the other of `bet` and `pick` would play it at once, or else 0
-    cautions: tuple[Message, ...]
+    closed_ticket_token: str = ""  # the reply token of the ticket that this one replaced
     draw: int = 0  # that a live ticket would join
     closes_at: int | None = None  # that draw, if its countdown has begun
     missed_draw: int = 0  # that it was first shown for, if that has closed since
 
-    @property
-    def most_numbers(self) -> int:
-        return drafts.most_numbers(self.draft.picks, self.wager.table)
 
-    @property
-    def is_complete(self) -> bool:
-        try:
-            drafts.check_picks(self.wager)
-        except Refused:
-            return False
-        return True
+def stored(account: Account) -> Draft | None:
+    if not account.wallet.draft:
+        return None
+    values = json.loads(account.wallet.draft)
+    return Draft.from_stored(**values | {"chosen": tuple(values.get("chosen", ()))})
 
 
-def show(account: Account, draft: TicketDraft) -> OpenTicket:
+def shown_as(account: Account, id: str) -> Draft:
+    """Returns the draft of the message whose controls have that id, unless its ticket has been closed."""
+    if not (draft := stored(account)) or draft.id != id:
+        raise Refused(TicketClosed())
+    return draft
+
+
+def discard(account: Account) -> str:
+    """Removes the stored draft, and returns its reply token so that the front end can close its message."""
+    draft, account.wallet.draft = stored(account), ""
+    return draft.reply_token if draft else ""
+
+
+def is_recent(account: Account, draft: Draft) -> bool:
+    return account.now <= draft.opened_at + PAIRING_TIME
+
+
+def resume(account: Account, typed: BetInput, live_channel: int | None) -> Draft:
+    """Returns the draft that a command carries on with, if it gives only a part of a bet.
+
+    A ticket that was left long ago lends only its stake and numbers, so nobody pays for what they forgot.
+    """
+    draft = stored(account)
+    if draft and not is_recent(account, draft):
+        notes = [MultiplierTakenOff()] if draft.multiplier and typed.multiplier is None else []
+        if draft.selection.needs_confirming and typed.amount is not None and typed.ways is None:
+            draft = drafts.new(account)
+        plain = replace(draft, table="", table_sticks=False, multiplier=False, rounds=1, stop_on_win=False)
+        draft = plain.noting(*notes)
+    draft = draft or drafts.new(account)
+    if draft.live_channel == live_channel:
+        return draft
+    return replace(draft, live_channel=live_channel, rounds=1, stop_on_win=False)
+
+
+def show(account: Account, draft: Draft) -> OpenTicket:
     """Stores the draft, for the message that already shows it."""
-    table, offered = drafts.table_for(account, draft), account.offered_tables
-    draft = drafts.fitted(account, draft, table)
-    draft = replace(draft, commitment="" if draft.live_channel else account.commitment)
-    costs_more_than_typed = draft.extras.ways or (draft.extras.multiplier and draft.waiting == Half.NUMBERS)
-    if draft.live_channel or costs_more_than_typed:  # only its button pays for it, so it waits for no command
-        draft = replace(draft, waiting=Half.NEITHER)
-    draft = drafts.store(account, drafts.within_limits(account, draft))
-    pairs = draft.waiting and drafts.is_recent(account, draft) and draft.rounds == 1  # a run needs a press
-    least, most = limits.stake_limits(account, draft.times_paid, draft.extras.stakes)
+    table = drafts.table_for(account, draft)
+    if draft.numbers:  # which may be from a table with another board, or other sizes of way
+        on_board = [number for number in draft.numbers if number in table.board.numbers]
+        taken_off = [NumbersTakenOff(balls=table.board.balls)] if len(on_board) < draft.spots else []
+        draft = draft.with_numbers(on_board, table).noting(*taken_off)
+    reviewed = drafts.review(account, draft)
+    faulty = reviewed if isinstance(reviewed, ShowAgain) else None
+    if draft.table in ("", account.usual_table) and account.usual_table not in account.offered_tables:
+        account.wallet.chosen_table = drafts.offered_table(account).name  # so that they are told only once
+    draft = _store(account, reviewed.draft)
+    pairs = draft.waiting and is_recent(account, draft) and draft.rounds == 1  # a run needs a press
+    least, most = limits.stake_limits(account, draft.draws_prepaid, draft.stakes)
+    offered = account.offered_tables
     return OpenTicket(
         draft=draft,
-        wager=draft.wager_on(table),
+        wager=reviewed.wager,
+        is_complete=not (faulty and faulty.selection_faults),
+        stake_faults=faulty.stake_faults if faulty else (),
+        cautions=(*(faulty.changes if faulty else ()), *draft.notes),
         settings=account.settings,
         offered=drafts.on_standard_board(offered) if draft.needs_standard_board else offered,
         bankroll=account.bankroll,
@@ -85,19 +141,46 @@ def show(account: Account, draft: TicketDraft) -> OpenTicket:
         least_stake=least,
         most_stake=most,
         commitment=draft.commitment,
-        pairs_until=draft.opened_at + drafts.PAIRING_TIME if pairs else 0,
-        cautions=tuple(dict.fromkeys(account.cautions)),
+        pairs_until=draft.opened_at + PAIRING_TIME if pairs else 0,
     )
 
 
-def open_in_reply(account: Account, draft: TicketDraft, waiting: Half = Half.NEITHER) -> OpenTicket:
-    """Stores the draft, for a new message in reply to this request."""
-    token = account.caller.reply_token
-    return show(account, replace(draft, waiting=waiting, opened_at=account.now, reply_token=token))
+def _store(account: Account, draft: Draft) -> Draft:
+    draft = replace(draft, commitment="" if draft.live_channel else account.commitment)
+    costs_more_than_typed = draft.multiplier and draft.waiting == Waiting.NUMBERS
+    if draft.live_channel or draft.selection.needs_confirming or costs_more_than_typed:
+        draft = replace(draft, waiting=Waiting.NOTHING)  # only its button pays for it
+    if (before := stored(account)) and before != draft:
+        draft = replace(draft, revision=before.revision + 1)
+    account.wallet.draft = json.dumps({name: getattr(draft, name) for name in sorted(_STORED)})
+    return draft
+
+
+def open_in_reply(
+    account: Account, draft: Draft, waiting: str = Waiting.NOTHING, opened_at: int = 0
+) -> OpenTicket:
+    """Stores the draft for a new message, whose id is its own so that no earlier control can touch it."""
+    closed_ticket_token = discard(account)
+    draft = replace(
+        draft,
+        id=secrets.token_hex(8),
+        waiting=waiting,
+        opened_at=opened_at or account.now,
+        reply_token=account.caller.reply_token,
+    )
+    return replace(show(account, draft), closed_ticket_token=closed_ticket_token)
+
+
+def ready_or_opened(account: Account, draft: Draft) -> Ready | OpenTicket:
+    """Reviews a bet that was asked for whole. Faults refuse it, and changes open it as a ticket."""
+    reviewed = drafts.review(account, draft)
+    if isinstance(reviewed, ShowAgain) and reviewed.changes:
+        return open_in_reply(account, draft)
+    return drafts.require_ready(reviewed)
 
 
 async def with_live_draw(casino: Casino, server: int, ticket: OpenTicket) -> OpenTicket:
-    """A live ticket shows the number, deadline and commitment of the draw that it would join."""
+    """Adds to a live ticket the number, deadline and commitment of the draw that it would join."""
     if not ticket.draft.live_channel:
         return ticket
     channel = await live.find_channel(casino.reader, server, ticket.draft.live_channel)
@@ -106,33 +189,26 @@ async def with_live_draw(casino: Casino, server: int, ticket: OpenTicket) -> Ope
     return replace(ticket, draw=channel.last_committed + 1)
 
 
-def current_draft(account: Account) -> TicketDraft:
-    if not (draft := drafts.stored(account)):
-        raise Refused(TicketClosed())
-    return draft
-
-
-def seed_has_changed(account: Account, draft: TicketDraft) -> bool:
+def seed_has_changed(account: Account, draft: Draft) -> bool:
     return draft.commitment not in ("", account.commitment)
 
 
-def take_agreed(
-    account: Account, id: str, revision: int, live_channel: int | None
-) -> TicketDraft | OpenTicket:
-    """Takes the draft that a press agreed to out of the wallet. If it has changed, it is shown again."""
-    draft = current_draft(account)
+def take_agreed(account: Account, id: str, revision: int, live_channel: int | None) -> Ready | OpenTicket:
+    """Takes the draft that a press agreed to out of the wallet, or shows why it can't be paid for."""
+    draft = shown_as(account, id)
     limits.check_may_bet(account)
-    if (draft.id, draft.revision, draft.live_channel) != (id, revision, live_channel):
-        account.cautions.append(TicketChanged())
-    elif seed_has_changed(account, draft):
-        account.cautions.append(SeedChanged())
-    if draft.live_channel and live_channel:  # only the channel of the press was checked, so it moves there
-        draft = replace(draft, live_channel=live_channel)
-    draft = replace(draft, table=drafts.table_for(account, draft).name)
-    if account.cautions:
+    if (draft.revision, draft.live_channel) != (revision, live_channel):
+        if (
+            draft.live_channel and live_channel
+        ):  # only the channel of the press was checked, so it moves there
+            draft = replace(draft, live_channel=live_channel)
+        return show(account, draft.noting(TicketChanged()))
+    if seed_has_changed(account, draft):
+        return show(account, draft.noting(SeedChanged()))
+    if isinstance(reviewed := drafts.review(account, draft), ShowAgain):
         return show(account, draft)
-    drafts.discard(account)
-    return draft
+    discard(account)
+    return reviewed
 
 
 def request_key(id: str) -> str:

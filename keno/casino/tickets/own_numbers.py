@@ -1,12 +1,6 @@
-"""Words that stand for a player's own numbers: the name of a saved set, `hot 5` and `cold 5`.
+"""Words that stand for a player's own numbers: the name of a saved set, `same`, `hot 5` and `cold 5`.
 
-Both become text that the reader of typed numbers accepts, so they are checked like any typed ticket.
-
-    if is_hot_or_cold(typed):  # it reads rows, so it comes before the batch
-        typed = (await expand_hot_or_cold(casino, caller, typed, board=table.board, live=False)).numbers
-    typed = resolve(account, typed)  # inside `Casino.update`
-
-Other text comes back as it is, and costs no query.
+A name and a hot or cold list become typed numbers again, so they are checked like any typed ticket.
 """
 
 import json
@@ -21,16 +15,25 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.i18n import N_, Nn_
+from keno.parsing.numbers import TypedNumbers
 from keno.parsing.text import BET_WORDS, normalize, plain_text
 from keno.refusals import Message, Refusal, Refused
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, USUAL_SPOTS, Board, Numbers, format_numbers
-from keno.rules.wager import Extras
+from keno.rules.board import (
+    MAX_SPOTS,
+    STANDARD_BOARD,
+    USUAL_SPOTS,
+    Board,
+    Numbers,
+    format_numbers,
+    parse_numbers,
+)
+from keno.rules.wager import Bet, Selection
 from keno.store import ledger, live
+from keno.store.rows import DrawnBalls
 
 DRAWS_COUNTED = 100  # for hot and cold numbers, so that they cost the same however long the history
 _ROUNDS_SEARCHED = 1_000  # for a player's rounds on one board
 
-_HOT_OR_COLD = re.compile(r"(?P<word>hot|cold) ?(?P<spots>\d*)")
 _TICKET_WORDS = {*BET_WORDS, "pick", "quickpick", "qp", "random"}
 
 
@@ -120,29 +123,21 @@ def find_name(sets: Mapping[str, str], typed: str) -> str | None:
     return next((name for name in sets if _comparable(name) == wanted), None)
 
 
-def resolve(account: Account, typed: str) -> str:
-    """The numbers of the set that `typed` names, or else `typed`.
+def resolve(account: Account, typed: TypedNumbers) -> TypedNumbers:
+    """Returns the numbers of the set that `typed` names, or else `typed`.
 
     A name keeps its meaning even if the player changes to a language in which it is the word for a bet.
     """
     if not account.wallet.saved_numbers:
         return typed
     sets = saved(account)
-    return sets[name] if (name := find_name(sets, typed)) else typed
+    return TypedNumbers(sets[name]) if (name := find_name(sets, typed.text)) else typed
 
 
-def expand_same(account: Account, typed: str) -> tuple[str, str | None]:
-    """Returns the numbers and the ways that `same` stands for after a way ticket or a side bet.
-
-    Any other text comes back as it is, with no ways.
-    """
-    if not account.wallet.last_extras or normalize(typed) != "same":
-        return typed, None
-    last = Extras.from_text(account.wallet.last_extras)
-    if not last.ways:
-        return last.side_bet or typed, None
-    groups = last.ways.groups if last.ways.has_groups else [last.ways.numbers]
-    return " / ".join(map(format_numbers, groups)), format_numbers(last.ways.spots)
+def last_selection(account: Account) -> Selection:
+    """Returns what `same` stands for."""
+    wallet = account.wallet
+    return Bet.from_stored(parse_numbers(wallet.last_numbers), wallet.last_extras, stake=0).selection
 
 
 def can_be_a_name(typed: str) -> bool:
@@ -156,19 +151,15 @@ def _comparable(name: str) -> str:
     return unicodedata.normalize("NFKC", plain_text(name)).casefold()
 
 
-def is_hot_or_cold(typed: str | None) -> bool:
-    return bool(typed and _HOT_OR_COLD.fullmatch(normalize(typed)))
-
-
 async def expand_hot_or_cold(
-    casino: Casino, caller: Caller, typed: str, *, board: Board, live: bool
+    casino: Casino, caller: Caller, typed: TypedNumbers, *, board: Board, live: bool
 ) -> Expanded:
     """The numbers that `hot 5` or `cold 5` stands for, or else `typed`. With no count, it is the usual one.
 
     A `live` bet counts the draws of the caller's channel, and an instant one their own rounds on `board`.
     """
-    if not (asked := _HOT_OR_COLD.fullmatch(normalize(typed))):
-        return Expanded(numbers=typed)
+    if not (asked := typed.hot_or_cold):
+        return Expanded(numbers=typed.text)
     spots = int(asked["spots"] or USUAL_SPOTS)
     if not 1 <= spots <= min(board.balls, MAX_SPOTS):
         return Expanded(numbers=f"quick {spots}")  # which is refused, with the sizes that the table takes
@@ -185,7 +176,7 @@ async def expand_hot_or_cold(
 
 async def shown_draws(
     casino: Casino, caller: Caller, *, most: int = DRAWS_COUNTED, before: int = 2**62
-) -> list[live.DrawnBalls]:
+) -> list[DrawnBalls]:
     """The live draws of the caller's channel, the latest first, up to any that is still rolling."""
     # Rolling draws are read last, so that one drawn between the two queries is still left out.
     found = await live.past_draws(casino.reader, caller.server, caller.channel, before=before, most=most + 1)
@@ -193,7 +184,7 @@ async def shown_draws(
     return [draw for draw in found if (caller.channel, draw.number) not in rolling][:most]
 
 
-def count_draws(shown: Sequence[live.DrawnBalls]) -> BallCounts:
+def count_draws(shown: Sequence[DrawnBalls]) -> BallCounts:
     return _count(STANDARD_BOARD, [draw.balls for draw in shown])
 
 

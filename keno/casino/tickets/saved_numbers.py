@@ -10,16 +10,17 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, own_numbers
+from keno.casino.tickets.drafts import Ready
 from keno.i18n import N_, Nn_
-from keno.parsing.numbers import check_spots, read_groups, read_numbers, split_groups
+from keno.parsing.numbers import TypedNumbers, check_spots, read_groups, read_numbers
 from keno.refusals import Message, Reasons, Refusal, Refused
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_numbers
+from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_numbers
 from keno.rules.money import Cents
 from keno.rules.settings import ServerSettings
+from keno.rules.wager import Selection, Straight, Ways
 
 MOST_SETS = 10
 LONGEST_NAME = 32
-_SIZES = range(1, MAX_SPOTS + 1)  # a set belongs to no table, so its size is checked again when it is played
 
 
 class BadName(Refusal):
@@ -65,10 +66,7 @@ class SetsChanged(Message):
 class SavedSet:
     name: str
     numbers: str  # as a player would type them
-
-    @property
-    def has_groups(self) -> bool:
-        return "/" in self.numbers
+    plays_at_once: bool  # or else it needs a ticket, to choose its ways or to say what does not fit
 
     @property
     def id(self) -> int:
@@ -87,16 +85,29 @@ class SavedSets:
 
     def terms(self, played: SavedSet) -> int:
         """Stands for all that a press on the set's Play button agrees to."""
-        return zlib.crc32(f"{played.id} {self.stake} {self.table}".encode())
+        price = self.stake if played.plays_at_once else None
+        return zlib.crc32(f"{played.id} {price} {self.table}".encode())
+
+
+def selection_of(numbers: str) -> Selection:
+    groups = tuple(map(parse_numbers, numbers.split("/")))
+    return Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
 
 
 def _listed(account: Account, news: Message | None = None) -> SavedSets:
     draft = drafts.new(account)
+
+    def can_be_played(numbers: str) -> bool:
+        return isinstance(drafts.review(account, draft.with_selection(selection_of(numbers))), Ready)
+
     return SavedSets(
         settings=account.settings,
-        sets=tuple(SavedSet(name=name, numbers=each) for name, each in own_numbers.saved(account).items()),
+        sets=tuple(
+            SavedSet(name=name, numbers=numbers, plays_at_once=can_be_played(numbers))
+            for name, numbers in own_numbers.saved(account).items()
+        ),
         stake=draft.stake,
-        table=draft.table,
+        table=account.usual_table,
         last_numbers=account.wallet.last_numbers,
         news=news,
     )
@@ -112,11 +123,11 @@ async def show(casino: Casino, caller: Caller) -> SavedSets:
 
 async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> SavedSets:
     """A set of the same name is replaced. `quick` and `hot 5` are saved as the numbers that they give now."""
-    if own_numbers.is_hot_or_cold(numbers):
+    if (typed := TypedNumbers(numbers)).hot_or_cold:
         account = await casino.read(caller)
-        numbers, board = own_numbers.resolve(account, numbers), own_numbers.usual_board(account)
-        expanded = await own_numbers.expand_hot_or_cold(casino, caller, numbers, board=board, live=False)
-        numbers = expanded.numbers
+        typed, board = own_numbers.resolve(account, typed), own_numbers.usual_board(account)
+        expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed, board=board, live=False)
+        typed = TypedNumbers(expanded.numbers)
     name = " ".join(name.split())
 
     def decide(account: Account) -> SavedSets:
@@ -127,7 +138,7 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
             if not earlier and len(sets) >= MOST_SETS:
                 raise Refused(TooManySets(count=MOST_SETS))
         with reasons.collecting():
-            groups = _read_groups(account, own_numbers.resolve(account, numbers))
+            groups = _read_groups(account, own_numbers.resolve(account, typed))
         reasons.raise_if_any()
         news = Replaced(name=name, numbers=sets.pop(earlier)) if earlier else Saved(name=name)
         _store(account, sets | {name: " / ".join(map(format_numbers, groups))})
@@ -158,12 +169,12 @@ def _check_name(name: str) -> None:
         raise Refused(NameMeansNumbers(name=name))
 
 
-def _read_groups(account: Account, typed: str) -> tuple[Numbers, ...]:
-    last_numbers, last_ways = own_numbers.expand_same(account, typed)
-    if last_ways:
-        typed = last_numbers
-    if len(split_groups(typed)) == 1:
-        return (read_numbers(typed, _SIZES, parse_numbers(account.wallet.last_numbers)),)
+def _read_groups(account: Account, typed: TypedNumbers) -> tuple[Numbers, ...]:
+    """A set belongs to no table, so it may have any size. That is checked again when it is played."""
+    if typed.words == "same" and (last := own_numbers.last_selection(account)).numbers:
+        return last.shown_groups
+    if len(typed.groups) == 1:
+        return (read_numbers(typed, ANY_SPOTS, parse_numbers(account.wallet.last_numbers)),)
     groups = read_groups(typed, STANDARD_BOARD)
-    check_spots(sum(map(len, groups)), _SIZES)
+    check_spots(sum(map(len, groups)), ANY_SPOTS)
     return groups

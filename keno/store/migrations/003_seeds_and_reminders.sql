@@ -58,3 +58,10 @@ CREATE INDEX replaced_symbols_in_order ON replaced_symbols (server, serial);
 UPDATE actions SET symbol = coalesce((SELECT r.symbol FROM replaced_symbols r
     WHERE r.server = actions.server AND r.serial > actions.serial ORDER BY r.serial LIMIT 1), '$');
 DROP TABLE replaced_symbols;
+
+-- ## Tickets
+
+ALTER TABLE requests ADD COLUMN chosen TEXT NOT NULL DEFAULT '';
+UPDATE wallets SET draft = replace(draft, '"amount_to_share"', '"typed_amount"') WHERE draft <> '';
+-- A reply token begins with the id of its interaction, which gives its age. With 0, it counts as expired.
+UPDATE wallets SET draft = replace(draft, '"reply_token": "', '"reply_token": "0 ') WHERE draft <> '';

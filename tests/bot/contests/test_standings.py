@@ -3,10 +3,9 @@ import pytest
 from bot.contests import posts
 from bot.core.layout import as_view
 from keno.casino.contests.display import Scoreboard
-from keno.rules.night import Entrant, Night, NightDraw, NightTicket, ranked
+from keno.rules.night import Entrant, Night, NightDraw, NightTicket, Standing, ranked
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome
-from keno.store.nights import Standing
 from tests.bot.limits import check_message, walk
 from tests.keno.conftest import TABLES
 

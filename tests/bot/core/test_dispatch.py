@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.core import admission, dispatch, replies
-from bot.play import rounds, ticket
+from bot.play import ticket
 from keno.store.database import OutcomeUnknown, Unavailable
 from tests.bot.hall import buttons, private, public, text
 from tests.keno.casino.interruptions import failing_at, interrupt
@@ -53,7 +53,7 @@ async def test_an_error_before_the_commit_charges_nothing_and_says_so(hall, monk
 async def test_an_error_after_the_commit_says_whether_it_played(hall, monkeypatch, way):
     act = await ready(hall, way)
     before = (await hall.wallet()).rounds
-    monkeypatch.setattr(rounds, "board", broken)
+    monkeypatch.setattr("bot.core.boards.board", broken)
     monkeypatch.setattr(ticket, "board", broken)
     said = reported(hall, await act())
     played = (await hall.wallet()).rounds - before

@@ -21,7 +21,7 @@ async def test_a_result_is_in_the_servers_language_only_if_it_is_public(hall):
 
 
 async def test_a_picture_is_in_its_messages_language(hall, monkeypatch):
-    monkeypatch.setattr("bot.play.rounds.board", lambda *given, **named: _("Verify").encode())
+    monkeypatch.setattr("bot.core.boards.board", lambda *given, **named: _("Verify").encode())
     hall.speak("de", server="fr")
     assert (await files(await hall.play(0)))["board.png"].decode() == "Vérifier"
 

@@ -8,7 +8,7 @@ import pytest
 
 from bot.core import boards
 from keno.casino.live import display, sales
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.rules.draw import commitment
 from keno.store import live
 from tests.bot.hall import buttons, files, private, public, text

@@ -43,7 +43,7 @@ async def test_either_command_waits_for_the_other_through_a_refusal_and_a_restar
         assert "`-5`" in private(await hall.keno(second, **dict.fromkeys(options[second], "-5")))
     await hall.restart()
     assert "0 of 7" in public(await hall.keno(second, **options[second]))
-    assert "closed. What you went on to play" in text(ticket)
+    assert "closed. What took its place" in text(ticket)
     assert not buttons(ticket)
     assert "Your ticket" in private(await hall.keno(second, **options[second]))
     assert await hall.bankroll() == 90
@@ -219,7 +219,7 @@ async def test_a_player_who_never_chose_a_table_follows_the_default_but_is_told_
 async def test_a_run_that_was_left_on_a_ticket_is_not_played_by_the_two_commands(hall, later):
     await hall.press(await hall.keno("bet", amount="1", numbers="7", rounds=20), "Change")
     await hall.wait(later)
-    await hall.keno("pick", numbers="1 2")
+    assert ("this is for one" in text(await hall.keno("pick", numbers="1 2"))) == (not later)
     assert "staked $10" in public(await hall.keno("bet", amount="10"))
     assert (await hall.wallet()).rounds == 21
 

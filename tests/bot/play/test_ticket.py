@@ -31,11 +31,12 @@ async def test_a_round_can_be_played_without_typing(hall):
     assert not ticket.attachments
 
 
-async def test_an_eleventh_number_is_refused_and_its_menu_is_redrawn(hall):
-    ticket = await hall.keno("pick", numbers="1-10")
+async def test_a_twenty_first_number_is_refused_and_its_menu_is_redrawn(hall):
+    ticket = await hall.keno("pick")
+    await hall.choose(ticket, "Numbers 1 to 20", range(1, 21))
     before = [part["id"] for part in parts(ticket) if "options" in part]
     await hall.choose(ticket, "Numbers 21 to 40", [21])
-    assert "would make 11 numbers" in text(ticket)
+    assert "would make 21 numbers" in text(ticket)
     assert "21" not in chosen(ticket)
     assert not {part["id"] for part in parts(ticket) if "options" in part} & set(before)
     await hall.choose(ticket, "Numbers 1 to 20", [])
@@ -46,19 +47,17 @@ async def test_quick_pick_and_clear_only_fill_in_the_ticket(hall):
     ticket = await hall.keno("bet", amount="10")
     await hall.press(ticket, "Quick pick")
     assert len(chosen(ticket)) == 7 + 1
-    assert "Your ticket" in private(await hall.keno("bet", amount="10"))
+    ticket = await hall.keno("bet", amount="10")
+    assert "Your ticket" in private(ticket)
     await hall.press(ticket, "Clear")
     assert chosen(ticket) == ["classic"]
     assert (await hall.wallet()).rounds == 0
 
 
-async def test_a_cancelled_ticket_no_longer_waits_and_its_twin_closes_when_touched(hall):
-    ticket, twin = await hall.keno("bet", amount="10"), await hall.keno("pick")
+async def test_a_cancelled_ticket_no_longer_waits(hall):
+    ticket = await hall.keno("bet", amount="10")
     await hall.press(ticket, "Cancel")
     assert (text(ticket), buttons(ticket)) == ("Ticket cancelled. Nothing was charged.", [])
-    await hall.press(twin, "Stake")
-    assert "closed" in text(twin)
-    assert not buttons(twin)
     assert "Your ticket" in private(await hall.keno("pick", numbers="7"))
 
 
@@ -116,10 +115,10 @@ async def test_a_live_ticket_shows_the_deadline_of_the_draw_that_it_would_join(h
     assert "You're in draw 2" in text(ticket)
 
 
-async def test_a_reopened_ticket_has_a_stake_that_can_be_played(hall):
+async def test_a_reopened_ticket_offers_a_stake_that_can_be_played(hall):
     result = await hall.play(0)
     await hall.rule(max_stake="4")
-    assert "Play $4" in buttons(await hall.press(result, "Change"))
+    assert "Change the stake to $4" in buttons(await hall.press(result, "Change"))
 
 
 async def test_a_preset_stake_outlives_a_change_of_symbol(hall):
@@ -130,24 +129,6 @@ async def test_a_preset_stake_outlives_a_change_of_symbol(hall):
     options = form.modal["components"][0]["component"]["options"]
     await hall.submit(form, preset=[o["value"] for o in options if o["label"] == "1,000 chips"])
     assert "Play 🪙1,000" in buttons(ticket)
-
-
-async def test_a_stale_play_shows_the_current_ticket(hall):
-    await hall.keno("bet", amount="1", numbers="7")
-    stale = await hall.keno("bet", amount="5")
-    await hall.keno("bet", amount="50")
-    await hall.press(stale, "Play $5")
-    assert "Nothing was staked" in text(stale)
-    assert "Play $50" in buttons(stale)
-    assert (await hall.wallet()).rounds == 1
-
-
-async def test_play_is_refused_once_the_money_is_gone(hall):
-    ticket = await hall.keno("bet", amount="100")
-    await hall.press(ticket, "Quick pick")
-    await hall.keno_admin("money set", player=hall.one, amount="10")
-    async with hall.unchanged():
-        assert "bankroll of $10" in private(await hall.press(ticket, "Play $100"))
 
 
 @pytest.mark.parametrize("shown_to_all", [True, False])

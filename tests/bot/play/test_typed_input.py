@@ -126,7 +126,7 @@ async def test_a_side_bet_can_be_typed_as_it_is_named(hall, locale):
         on_the_board = name.split()[0]
         for typed in name, hall.says(name), hall.says(on_the_board):
             assert public(await hall.keno("bet", amount="1", numbers=typed))
-            assert (await last_wager(hall)).extras.side_bet is side_bet
+            assert (await last_wager(hall)).selection is side_bet
 
 
 @each_language
@@ -147,7 +147,7 @@ async def test_a_name_that_a_host_gives_a_bet_can_be_typed(hall, hosts_folder):
     install(hosts_folder, "it", po({"Top half": "Metà alta"}))
     hall.speak("it")
     await hall.keno("bet", amount="1", numbers="meta alta")
-    assert (await last_wager(hall)).extras.side_bet is SideBet.TOP
+    assert (await last_wager(hall)).selection is SideBet.TOP
 
 
 @pytest.mark.parametrize("name", ["5 hot numbers", "Even numbers"])

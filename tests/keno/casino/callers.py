@@ -11,7 +11,7 @@ from keno.casino.admin import bankrolls, configuration
 from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.refusals import Markup, Refused
 from keno.rules.draw import ROLL_SECONDS
 from tests.keno.casino.luck import live_numbers_for, numbers_for

@@ -2,8 +2,8 @@
 
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.typed import BetInput
 
 GROUPS = BetInput(amount="0.35", numbers="1 2 3 / 4 5 6 / 7 8 9", ways="3 6 9")
 KINGS = BetInput(amount="0.25", numbers="11-18", ways="2", multiplier=True)

@@ -13,7 +13,7 @@ from keno.casino.instant import play
 from keno.casino.live import jackpot, settlement
 from keno.casino.players import daily, gifts, privacy
 from keno.casino.players.daily import DailyClaimed
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
 from keno.rules.records import Entry
 from keno.store import live, servers
@@ -140,7 +140,7 @@ async def test_one_servers_fault_does_not_hold_up_another(casino, monkeypatch, c
         await real(sql, settled)
 
     with monkeypatch.context() as patch:
-        patch.setattr(live, "save", save_unless_first_server)
+        patch.setattr(live, "save_tickets", save_unless_first_server)
         await wait(casino)
     assert [played.server for played in await rows(casino, RoundRow, "rounds")] == [OTHER_SERVER]
     assert "could not be settled" in caplog.text

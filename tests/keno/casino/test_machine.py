@@ -30,8 +30,8 @@ from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
 from keno.casino.players import daily, gifts, privacy, proofs
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
 from keno.refusals import Refused
 from keno.rules.calendar import DAY, HOUR

@@ -6,7 +6,7 @@ from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.players import daily, privacy, proofs
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance.backup import BackupFolder
 from keno.maintenance.recovery import recover
 from keno.store import schema

@@ -12,7 +12,7 @@ from keno.casino.contests.planning import NightInput
 from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.store import bulk, schema

@@ -166,7 +166,7 @@ async def test_a_copy_that_restore_would_refuse_costs_no_good_backup(
 
 
 async def test_the_daily_check_runs_outside_the_bots_process(played, location, clock, monkeypatch):
-    monkeypatch.delattr(backup, "audit")
+    monkeypatch.delattr(backup, "audit_database")
     backups = BackupFolder(location)
     assert [await backups.add_daily(played.database, clock())] == backups.dailies()
     await alter(played.database, "UPDATE wallets SET bankroll = 1")

@@ -13,7 +13,7 @@ from keno.casino.core.casino import MOST_BEHIND
 from keno.casino.instant import play
 from keno.casino.live import display
 from keno.casino.players import exports, privacy, proofs
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
 from keno.maintenance.backup import BackupFolder, back_up
 from keno.maintenance.recovery import forget_deletions
@@ -178,7 +178,7 @@ async def test_the_check_costs_a_batch_no_statement(casino, open_casino, monkeyp
         steps = []
         with monkeypatch.context() as patch:
             interrupt(patch, casino, lambda: asyncio.sleep(0, steps.append(None)))
-            patch.delattr(schema, "last")
+            patch.delattr(schema, "last_heartbeat")
             await bet(casino)
         return len(steps)
 

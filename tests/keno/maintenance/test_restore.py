@@ -12,7 +12,7 @@ from keno.casino.core.limits import OnABreak
 from keno.casino.live import display, sales
 from keno.casino.live.display import NoSuchDraw
 from keno.casino.players import privacy, proofs
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.maintenance.backup import UNFINISHED, BackupFolder, back_up

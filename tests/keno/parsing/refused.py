@@ -2,6 +2,7 @@
 
 import pytest
 
+from keno.parsing import numbers
 from keno.refusals import Markup, Refused
 
 
@@ -14,3 +15,12 @@ def refused(read, *typed, **options):
 
 def causes(read, *typed, **options):
     return [cause for cause, _ in refused(read, *typed, **options)]
+
+
+def taking_text(read):
+    return lambda text, *others, **options: read(numbers.TypedNumbers(text), *others, **options)
+
+
+read_numbers, read_groups, add_numbers = map(
+    taking_text, (numbers.read_numbers, numbers.read_groups, numbers.add_numbers)
+)

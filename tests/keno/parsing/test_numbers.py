@@ -13,16 +13,13 @@ from keno.parsing.numbers import (
     NumbersInGroups,
     OffTheBoard,
     PickedTwice,
+    TypedNumbers,
     WrongSpots,
-    add_numbers,
-    read_groups,
-    read_numbers,
-    split_groups,
 )
 from keno.parsing.text import TooLong
 from keno.refusals import Markup, Refused
 from keno.rules.board import STANDARD_BOARD, Board, format_numbers, parse_numbers
-from tests.keno.parsing.refused import causes, refused
+from tests.keno.parsing.refused import add_numbers, causes, read_groups, read_numbers, refused
 
 ANY = tuple(range(1, 11))
 SEVEN = (7,)
@@ -146,12 +143,12 @@ def test_a_ticket_is_too_short_only_if_mending_it_would_leave_it_so():
     ],
 )
 def test_groups_are_found_and_never_played_as_one_ticket(typed):
-    assert [read_numbers(group, ANY) for group in split_groups(typed)] == [(1, 2, 3), (4, 5, 6)]
+    assert [read_numbers(group, ANY) for group in TypedNumbers(typed).groups] == [(1, 2, 3), (4, 5, 6)]
     assert causes(read_numbers, typed, ANY) == causes(add_numbers, typed, ()) == [NumbersInGroups]
 
 
 def test_a_lone_number_can_be_a_group():
-    assert split_groups("1 2 3 / 4") == ["1 2 3", "4"]
+    assert TypedNumbers("1 2 3 / 4").groups == ["1 2 3", "4"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import pytest
 from keno.i18n import speaking
 from keno.locales import find_language
 from keno.messages import format_schedule
-from keno.parsing.numbers import read_numbers
 from keno.parsing.schedules import (
     AmbiguousDate,
     BadDate,
@@ -14,7 +13,7 @@ from keno.parsing.schedules import (
     read_moment,
     read_schedule,
 )
-from tests.keno.parsing.refused import causes
+from tests.keno.parsing.refused import causes, read_numbers
 from tests.keno.rules.test_calendar import BERLIN, at
 
 SCHEDULES = {

@@ -5,12 +5,11 @@ import re
 import pytest
 
 from keno.parsing.amounts import read_amount
-from keno.parsing.numbers import read_numbers
 from keno.parsing.schedules import read_schedule
 from keno.parsing.text import read_count, read_phrase
 from keno.parsing.zones import read_zone
 from keno.rules.board import Board
-from tests.keno.parsing.refused import refused
+from tests.keno.parsing.refused import read_numbers, refused
 
 
 def examples_after(read, mistake):

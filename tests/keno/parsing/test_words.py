@@ -6,11 +6,10 @@ import pytest
 
 from keno.i18n import speaking
 from keno.parsing.amounts import AmbiguousAmount, read_amount, share_of
-from keno.parsing.numbers import read_numbers
 from keno.parsing.schedules import BadSchedule, read_moment, read_schedule
 from keno.parsing.text import normalize, own_word, read_count
 from tests.keno.locales.made_up import install, po
-from tests.keno.parsing.refused import causes
+from tests.keno.parsing.refused import causes, read_numbers
 from tests.keno.parsing.test_amounts import FORMS
 
 WORDS = {

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from keno.parsing.text import BadPhrase, read_phrase
 from keno.rules.board import STANDARD_BOARD, Board, chance
 from keno.rules.draw import Seeds, commitment, live_client_seed, new_seed
-from keno.rules.wager import Wager
+from keno.rules.wager import Straight, Wager
 from tests.keno.conftest import TABLES
 from tests.keno.parsing.refused import causes
 from tests.keno.rules.balls import draw_balls
@@ -93,8 +93,8 @@ def test_seeds_are_256_bits_and_never_repeat():
 
 def test_a_live_client_seed_is_the_sha256_of_the_ticket_file():
     lines = [
-        Wager(numbers=(3, 14, 15), stake=10_00, table=TABLES["classic"]).ticket_line(1),
-        Wager(numbers=(80,), stake=1_00, table=TABLES["classic"]).ticket_line(2),
+        Wager(selection=Straight((3, 14, 15)), stake=10_00, table=TABLES["classic"]).ticket_line(1),
+        Wager(selection=Straight((80,)), stake=1_00, table=TABLES["classic"]).ticket_line(2),
     ]
     assert live_client_seed(lines) == hashlib.sha256(b"1:3 14 15:1000\n2:80:100\n").hexdigest()
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from keno.rules.board import STANDARD_BOARD, Board
 from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE, MILLICENTS_PER_CENT
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Wager, is_big_win
+from keno.rules.wager import Straight, Wager, is_big_win
 from tests.keno.rules.published import PUBLISHED
 
 TABLES = {
@@ -21,7 +21,7 @@ ROWS = [(name, spots) for name, rows in PUBLISHED.items() for spots in rows]
 
 
 def wager(table, stake, spots):
-    return Wager(numbers=tuple(range(1, spots + 1)), stake=stake, table=table)
+    return Wager(selection=Straight(tuple(range(1, spots + 1))), stake=stake, table=table)
 
 
 @pytest.mark.parametrize(("name", "spots"), ROWS)

@@ -13,7 +13,7 @@ from keno.rules.board import STANDARD_BOARD, Board, Catch, chance
 from keno.rules.draw import WHEEL, WHEEL_MEAN, Draw, InstantOrigin, Seeds, make_draw
 from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Extras, SideBet, Wager, Ways, possible_ways, settle
+from keno.rules.wager import SideBet, Straight, Wager, Ways, settle
 from tests.keno.conftest import TABLES
 
 ORIGIN = InstantOrigin(seed_number=0, nonce=0)
@@ -24,18 +24,15 @@ def kings(count):
 
 
 def way_ticket(groups, spots, stake=1_00, table=TABLES["party"], multiplier=False):
-    ways = Ways(groups=groups, spots=spots)
-    return Wager(
-        numbers=ways.numbers, stake=stake, table=table, extras=Extras(ways=ways, multiplier=multiplier)
-    )
+    return Wager(selection=Ways(groups=groups, spots=spots), stake=stake, table=table, multiplier=multiplier)
 
 
 def side_bet(name, stake=10_00):
-    return Wager(numbers=(), stake=stake, table=TABLES["classic"], extras=Extras(side_bet=SideBet(name)))
+    return Wager(selection=SideBet(name), stake=stake, table=TABLES["classic"])
 
 
 def test_published_counts_of_ways():
-    assert possible_ways([(1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12)]) == {4: 3, 8: 3, 12: 1}
+    assert Ways(groups=((1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12))).possible == {4: 3, 8: 3, 12: 1}
     assert Ways(groups=kings(8), spots=(6, 7, 8)).counts == {6: 28, 7: 8, 8: 1}
     assert Ways(groups=kings(9), spots=(8,)).catches(range(1, 8))[Catch(spots=8, hits=7)] == 2
 
@@ -45,7 +42,7 @@ def way_tickets(draw):
     sizes = draw(st.lists(st.integers(1, 4), min_size=2, max_size=8))
     numbers = iter(draw(st.permutations(range(1, 33))))
     groups = tuple(tuple(sorted(next(numbers) for _ in range(size))) for size in sizes)
-    possible = [spots for spots in possible_ways(groups) if spots <= 10]
+    possible = [spots for spots in Ways(groups=groups).possible if spots <= 10]
     spots = tuple(sorted(draw(st.sets(st.sampled_from(possible), min_size=1))))
     table = TABLES[draw(st.sampled_from(["party", "classic"]))]
     return way_ticket(groups, spots, draw(st.integers(1, 10_00)), table, draw(st.booleans()))
@@ -54,18 +51,15 @@ def way_tickets(draw):
 @settings(derandomize=True, deadline=None)
 @given(way_tickets(), st.permutations(range(1, 41)), st.sampled_from(WHEEL))
 def test_a_way_ticket_is_its_ways_one_by_one(ticket, balls, wheel):
-    groups, draw = ticket.extras.ways.groups, Draw(balls=tuple(balls[:20]), wheel=wheel, origin=ORIGIN)
+    groups, draw = ticket.selection.groups, Draw(balls=tuple(balls[:20]), wheel=wheel, origin=ORIGIN)
     chosen = (sum(some, ()) for size in range(1, len(groups) + 1) for some in combinations(groups, size))
-    alone = replace(ticket.extras, ways=None)
-    each = [
-        replace(ticket, numbers=way, extras=alone) for way in chosen if len(way) in ticket.extras.ways.spots
-    ]
+    each = [replace(ticket, selection=Straight(way)) for way in chosen if len(way) in ticket.selection.spots]
     assume(each)
     assert ticket.total == sum(way.total for way in each)
     assert settle(ticket, draw).prize == sum(settle(way, draw).prize for way in each)
     assert ticket.exact_return == sum(way.exact_return for way in each) / len(each)
     assert ticket.exact_return + Fraction(ticket.jackpot_share, 1000 * ticket.total) <= 1
-    assert Extras.from_text(ticket.extras.text) == ticket.extras
+    assert Wager.from_stored(ticket.numbers, ticket.extras, stake=ticket.stake, table=ticket.table) == ticket
 
 
 def test_the_return_is_what_every_possible_draw_pays_on_a_small_board():
@@ -122,7 +116,7 @@ def test_the_largest_prize_fits():
 
 
 def test_only_a_straight_ticket_keeps_its_line_and_is_ranked_by_luck():
-    straight = Wager(numbers=(3, 14), stake=5_00, table=TABLES["party"])
+    straight = Wager(selection=Straight((3, 14)), stake=5_00, table=TABLES["party"])
     wagers = straight, way_ticket(((1, 2), (3,)), (2, 3), multiplier=True), side_bet("odd")
     lines = ["7:3 14:500", "7:1 2 3:400:groups=1 2/3:ways=2 3:multiplier", "7::1000:side=odd"]
     assert [wager.ticket_line(7) for wager in wagers] == lines

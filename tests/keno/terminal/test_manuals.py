@@ -17,7 +17,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import display, sales
 from keno.casino.players import proofs
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.parsing.paytable_files import load_tables
 from keno.rules.board import format_numbers
 from keno.rules.draw import LiveOrigin

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from keno.parsing.paytable_files import load_tables
-from keno.rules.wager import Extras, SideBet, Wager, Ways
+from keno.rules.wager import SideBet, Straight, Wager, Ways
 
 VECTOR = ("verify", "--server-seed", "server seed", "--client-seed", "client seed", "--nonce", 1)
 COMMITMENT = hashlib.sha256(b"server seed").hexdigest()
@@ -65,10 +65,9 @@ def test_tickets_give_a_live_draws_client_seed(keno, saved, source):
 
 def test_every_kind_of_ticket_line_is_taken(keno):
     table, ways = load_tables()["classic"], Ways(groups=((1, 2), (3,), (40, 50)), spots=(2, 3))
-    kinds = [((3, 14), {}), (ways.numbers, {"ways": ways}), *(((), {"side_bet": bet}) for bet in SideBet)]
     wagers = [
-        Wager(numbers=numbers, stake=100, table=table, extras=Extras(**kind, multiplier=multiplier))
-        for numbers, kind in kinds
+        Wager(selection=selection, stake=100, table=table, multiplier=multiplier)
+        for selection in (Straight((3, 14)), ways, *SideBet)
         for multiplier in (False, True)
     ]
     saved = "".join(f"{wager.ticket_line(serial)}\n" for serial, wager in enumerate(wagers, 1))

@@ -66,7 +66,7 @@ async def test_a_job_cut_short_takes_no_bet_and_is_finished_once(
             raise Unavailable("the process was killed")
 
     with monkeypatch.context() as patch, pytest.raises(Unavailable):
-        patch.setattr(admins, "finish", crash)
+        patch.setattr(admins, "finish_bulk_job", crash)
         await start(casino)
     for attempt in catch(casino, 4), import_all(casino, 9), bankrolls.reset_server(casino, caller(BOSS)):
         with refused(BulkJobRunning):

@@ -15,7 +15,7 @@ from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
 from keno.casino.players import daily, gifts, history
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.refusals import Refused
 from keno.store.database import OutcomeUnknown
 from keno.store.rows import RoundRow

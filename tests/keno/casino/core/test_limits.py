@@ -17,7 +17,8 @@ from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt, PriceChanged
 from keno.casino.players import privacy
-from keno.casino.tickets.drafts import BetInput, TableGone
+from keno.casino.tickets.drafts import TableGone
+from keno.casino.tickets.typed import BetInput
 from keno.parsing.amounts import Negative
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.text import NotACount
@@ -97,7 +98,8 @@ async def test_limits_bind_every_way_to_bet(casino, way_to_bet):
 async def test_stake_limits_bind_every_way_to_bet(casino, way_to_bet, limit, why):
     await rule(casino, **limit)
     try:
-        told = cautions(await way_to_bet(casino))
+        ticket = await way_to_bet(casino)
+        told = cautions(ticket) + kinds_of(ticket.stake_faults)
     except Refused as refusal:
         told = kinds_of(refusal.reasons)
     assert told in ([why], [PriceChanged])

@@ -17,7 +17,8 @@ from keno.casino.instant import play
 from keno.casino.instant.play import ButtonUsed, NotYourRound
 from keno.casino.players import history, proofs
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput, TableGone
+from keno.casino.tickets.drafts import TableGone
+from keno.casino.tickets.typed import BetInput
 from keno.parsing.amounts import NotAnAmount, NotPositive
 from keno.parsing.numbers import NothingToRepeat, OffTheBoard, PickedTwice, WrongSpots
 from keno.parsing.paytable_files import NoSuchTable
@@ -197,7 +198,7 @@ async def test_change_opens_the_ticket_again(casino):
     ticket = await play.change(casino, caller(), ANN, first.key)
     assert (ticket.draft.numbers, ticket.draft.stake, ticket.bankroll) == (
         first.best.wager.numbers,
-        40_00,
+        60_00,
         40_00,
     )
 
@@ -206,7 +207,7 @@ async def test_nothing_is_staked_on_another_table_until_the_player_is_told(casin
     first = await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7", table="party"))
     await play.bet(casino, caller(BOB), BetInput(amount="1", table="party"))
     shown = await play.bet(casino, caller(CAT), BetInput(amount="1", table="party"))
-    shown = await editing.quick_pick(casino, caller(CAT), shown.draft.id)
+    shown = await editing.change(casino, caller(CAT), shown.draft.id, editing.quick_pick)
     await play.bet(casino, caller(BOSS), BetInput(amount="1", numbers="1-7", table="party"))
     casino = await open_casino({name: table for name, table in TABLES.items() if name != "party"})
     for ticket in (

@@ -16,13 +16,13 @@ from keno.casino.live import display, jackpot
 from keno.casino.live.channels import TicketSales
 from keno.casino.live.jackpot import DrawnTicket, FewEntriesLeft, NoEntriesLeft
 from keno.casino.players import privacy
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.rules.calendar import DAY
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry
-from keno.rules.wager import Outcome, Wager
+from keno.rules.wager import Outcome, Straight, Wager
 from keno.store import live
 from tests.keno.casino.audit import rows
 from tests.keno.casino.callers import (
@@ -173,7 +173,7 @@ async def test_a_contest_that_is_called_off_pays_nobody(casino, any_prize_wins, 
 
 async def night_draw(casino, *catches):
     """Enters a ticket of five spots for each player and number of hits."""
-    wager = Wager(numbers=(1, 2, 3, 4, 5), stake=1_00, table=casino.config.tables["party"])
+    wager = Wager(selection=Straight((1, 2, 3, 4, 5)), stake=1_00, table=casino.config.tables["party"])
     drawn = [
         DrawnTicket(player=player, wager=wager, outcome=Outcome(hits=hits, prize=wager.prize_for(hits)))
         for player, hits in catches
@@ -260,7 +260,7 @@ async def test_a_deleted_player_leaves_the_past_winners(casino):
 
 async def test_a_ticket_past_the_days_entries_is_cautioned(casino):
     async def caution(draws):
-        bought = [Wager(numbers=(7,), stake=1_00, table=TABLES["classic"])] * draws
+        bought = [Wager(selection=Straight((7,)), stake=1_00, table=TABLES["classic"])] * draws
         return await casino.update(
             caller(), lambda account: next(jackpot.entry_cautions(account, bought), None), needs=TicketSales
         )

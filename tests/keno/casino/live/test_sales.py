@@ -21,7 +21,7 @@ from keno.casino.live.sales import (
     TooManyTickets,
 )
 from keno.casino.players import history, privacy, proofs
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.records import DIRECT_MESSAGES, Entry

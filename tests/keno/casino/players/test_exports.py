@@ -11,7 +11,7 @@ from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.instant import play
 from keno.casino.players import daily, exports, gifts, privacy, proofs
 from keno.casino.tickets import saved_numbers
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import Seeds, commitment
 from keno.rules.records import DIRECT_MESSAGES

@@ -8,7 +8,7 @@ from keno.casino.instant import play
 from keno.casino.instant.play import RoundGone
 from keno.casino.players import daily, history
 from keno.casino.tickets import own_numbers
-from keno.casino.tickets.drafts import BetInput
+from keno.casino.tickets.typed import BetInput
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.calendar import DAY
 from keno.store import ledger

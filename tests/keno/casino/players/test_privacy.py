@@ -14,8 +14,8 @@ from keno.casino.players import daily, gifts, privacy, proofs
 from keno.casino.players.daily import DailyClaimed
 from keno.casino.players.privacy import DeletionOutdated
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.rules.calendar import DAY
 from keno.rules.draw import LiveOrigin
@@ -86,10 +86,10 @@ async def test_a_break_spans_servers_and_nothing_shortens_it(casino, clock):
 
 
 async def test_an_open_tickets_controls_refuse_during_a_break(casino):
-    ticket = await editing.open_quick_pick(casino, caller())
+    ticket = await editing.open_new(casino, caller(), editing.quick_pick)
     await privacy.take_break(casino, ANN, "week")
     with refused(OnABreak):
-        await editing.quick_pick(casino, caller(), ticket.draft.id)
+        await editing.change(casino, caller(), ticket.draft.id, editing.quick_pick)
 
 
 async def test_deleting_leaves_the_id_nowhere_and_others_books_whole(casino):

@@ -13,8 +13,8 @@ from keno.casino.instant import play
 from keno.casino.instant.play import RoundGone
 from keno.casino.players import daily, history, leaderboards, proofs
 from keno.casino.players.proofs import NoRounds, NoSuchRound
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.editing import odds_page
+from keno.casino.tickets.typed import BetInput
 from keno.parsing.numbers import WrongSpots
 from keno.parsing.text import BadPhrase
 from keno.rules.board import STANDARD_BOARD

@@ -10,11 +10,20 @@ from keno.casino.instant.play import WaitedTooLong
 from keno.casino.live import sales
 from keno.casino.players import history
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput
-from keno.casino.tickets.editing import TicketFull
 from keno.casino.tickets.open_tickets import OpenTicket, TicketChanged, TicketClosed
-from keno.parsing.numbers import OffTheBoard, WrongSpots
-from tests.keno.casino.callers import OTHER_CHANNEL, bankroll, caller, catch, cautions, fund, refused
+from keno.casino.tickets.typed import BetInput
+from keno.parsing.numbers import OffTheBoard
+from keno.rules.wager import Straight
+from tests.keno.casino.callers import (
+    OTHER_CHANNEL,
+    bankroll,
+    caller,
+    catch,
+    cautions,
+    fund,
+    kinds_of,
+    refused,
+)
 
 pytestmark = pytest.mark.database
 
@@ -25,7 +34,9 @@ async def press(casino, ticket):
 
 async def ready(casino, amount="10", rounds=1):
     ticket = await play.bet(casino, caller(), BetInput(amount=amount, rounds=rounds))
-    return await editing.choose_numbers(casino, caller(), ticket.draft.id, range(1, 21), [3, 14, 15])
+    return await editing.change(
+        casino, caller(), ticket.draft.id, editing.choosing([3, 14, 15], among=range(1, 21))
+    )
 
 
 def stake(casino):
@@ -89,7 +100,7 @@ async def test_a_bet_with_no_amount_never_stakes_the_remembered_one(casino):
 
 async def test_numbers_from_a_menu_are_not_played_by_a_command(casino):
     ticket = await numbers(casino)
-    assert not (await editing.quick_pick(casino, caller(), ticket.draft.id)).pairs_until
+    assert not (await editing.change(casino, caller(), ticket.draft.id, editing.quick_pick)).pairs_until
     assert isinstance(await stake(casino), OpenTicket)
 
 
@@ -98,7 +109,7 @@ async def test_several_rounds_always_need_a_press_and_the_ticket_says_so(casino)
     assert not ticket.pairs_until
     await numbers(casino)
     ticket = await play.bet(casino, caller(), BetInput(amount="1", rounds=5))
-    assert (ticket.draft.total, await bankroll(casino)) == (5_00, 100_00)
+    assert (ticket.draft.price, await bankroll(casino)) == (5_00, 100_00)
     assert len((await press(casino, ticket)).rounds) == 5
 
 
@@ -107,7 +118,7 @@ async def test_a_double_tap_plays_once(casino):
     first, second = await asyncio.gather(press(casino, ticket), press(casino, ticket))
     assert (first.repeat, second.repeat, second.rounds) == (False, True, first.rounds)
     with refused(TicketClosed):
-        await editing.clear(casino, caller(), ticket.draft.id)
+        await editing.change(casino, caller(), ticket.draft.id, editing.selecting(Straight()))
 
 
 async def test_a_command_and_a_press_at_once_play_once(casino):
@@ -118,45 +129,22 @@ async def test_a_command_and_a_press_at_once_play_once(casino):
 
 async def test_a_stale_play_shows_the_current_ticket(casino):
     old = await ready(casino)
-    await play.bet(casino, caller(), BetInput(amount="90"))
+    await editing.fill_in(casino, caller(), old.draft.id, BetInput(amount="90"))
     shown = await press(casino, old)
     assert (cautions(shown), shown.draft.stake, await bankroll(casino)) == (
         [TicketChanged],
         90_00,
         100_00,
     )
-    await editing.open_quick_pick(casino, caller())
-    assert cautions(await press(casino, shown)) == [TicketChanged]
-    assert cautions(await editing.clear(casino, caller(), shown.draft.id)) == [TicketChanged]
-    with refused(TicketClosed):
-        await editing.cancel(casino, caller(), shown.draft.id)
 
 
-async def test_play_is_refused_if_the_bankroll_has_dropped_and_the_ticket_stays(casino):
+async def test_a_ticket_stays_as_it_is_while_the_bankroll_cannot_pay_for_it(casino):
     ticket = await ready(casino, "100")
     await fund(casino, "10")
-    with refused(AboveBankroll):
-        await press(casino, ticket)
+    assert kinds_of((await press(casino, ticket)).stake_faults) == [AboveBankroll]
     assert await bankroll(casino) == 10_00
     await fund(casino, "100")
     assert (await press(casino, ticket)).staked == 100_00
-
-
-async def test_a_round_needs_no_typing(casino):
-    ticket = await editing.open_quick_pick(casino, caller())
-    id = ticket.draft.id
-    assert len(ticket.draft.numbers) == 7
-    with refused(WrongSpots):
-        await press(casino, await editing.clear(casino, caller(), id))
-    await editing.choose_numbers(casino, caller(), id, range(1, 21), range(1, 9))
-    full = await editing.choose_numbers(casino, caller(), id, range(61, 81), [78, 79, 80])
-    assert (cautions(full), len(full.draft.numbers)) == ([TicketFull], 8)
-    await editing.choose_numbers(casino, caller(), id, range(61, 81), [80])
-    await editing.choose_numbers(casino, caller(), id, range(1, 21), [1])
-    await editing.fill_in(casino, caller(), id, BetInput(table="party"))
-    await editing.fill_in(casino, caller(), id, BetInput(amount="2", rounds=3))
-    receipt = await press(casino, await editing.read(casino, caller(), id))
-    assert (receipt.best.wager.numbers, receipt.wager.table.name, receipt.staked) == ((1, 80), "party", 6_00)
 
 
 async def test_a_cancelled_ticket_plays_no_more(casino):

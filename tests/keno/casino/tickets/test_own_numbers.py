@@ -2,8 +2,9 @@ from collections import Counter
 
 from keno.casino.instant import play
 from keno.casino.tickets import own_numbers
-from keno.casino.tickets.drafts import BetInput
 from keno.casino.tickets.own_numbers import NoDrawsToCount, NoRoundsToCount
+from keno.casino.tickets.typed import BetInput
+from keno.parsing.numbers import TypedNumbers
 from keno.rules.board import STANDARD_BOARD, Board, parse_numbers
 from tests.keno.casino.callers import BOB, OTHER_CHANNEL, buy, caller, catch, fund, refused, wait
 
@@ -11,7 +12,9 @@ FORTY = Board(balls=40, drawn=10)
 
 
 async def expand(casino, typed, board=STANDARD_BOARD, live=False, **who):
-    expanded = await own_numbers.expand_hot_or_cold(casino, caller(**who), typed, board=board, live=live)
+    expanded = await own_numbers.expand_hot_or_cold(
+        casino, caller(**who), TypedNumbers(typed), board=board, live=live
+    )
     return expanded.numbers
 
 

@@ -9,17 +9,20 @@ from keno.casino.instant import play
 from keno.casino.instant.play import NotYourRound
 from keno.casino.live import sales
 from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import BetInput, NumbersTakenOff, OtherBoard, WaysNeedNumbers
-from keno.casino.tickets.editing import NothingToFill
+from keno.casino.tickets.drafts import NothingToFill, OtherBoard
+from keno.casino.tickets.open_tickets import NumbersTakenOff
+from keno.casino.tickets.typed import BetInput, SmallerBoard
 from keno.parsing.numbers import (
     MoreThanTheQuickPick,
     OffTheBoard,
     PickedTwice,
     TooManyNumbers,
     TooManyWays,
+    WaysNeedNumbers,
     WrongWays,
 )
 from keno.rules.board import STANDARD_BOARD
+from keno.rules.wager import Straight
 from tests.keno.casino.callers import ANN, BOB, bankroll, caller, cautions, refused, rule
 
 pytestmark = pytest.mark.database
@@ -46,7 +49,7 @@ async def forty(casino):
 )
 async def test_a_way_ticket_opens_first_and_costs_its_stake_for_each_way(casino, numbers, ways, counts):
     ticket = await bet(casino, numbers, "0.50", ways=ways)
-    assert (ticket.wager.extras.ways.counts, ticket.pairs_until) == (counts, 0)
+    assert (ticket.wager.selection.counts, ticket.pairs_until) == (counts, 0)
     assert await bankroll(casino) == 100_00
     receipt = await press(casino, ticket)
     assert receipt.staked == 50 * sum(counts.values())
@@ -57,8 +60,7 @@ async def test_a_way_ticket_opens_first_and_costs_its_stake_for_each_way(casino,
 async def test_an_amount_comes_to_the_same_stake_whenever_the_ways_are_chosen(casino, amount, stake):
     assert (await bet(casino, GROUPS, amount, ways="3 6 9")).wager.stake == stake
     ticket = await bet(casino, GROUPS, amount)
-    with refused(WrongWays):
-        await press(casino, ticket)
+    assert not (await press(casino, ticket)).is_complete
     ticket = await editing.fill_in(casino, caller(), ticket.draft.id, BetInput(ways="3 6 9"))
     assert ticket.wager.stake == stake
 
@@ -98,7 +100,7 @@ async def test_the_buttons_of_a_result_keep_its_extras(casino):
     assert again.wager == first.wager
     new = (await play.again(casino, caller(), ANN, again.key, new_numbers=True)).wager
     assert new.numbers != first.wager.numbers
-    assert (sorted(map(len, new.extras.ways.groups)), new.total) == ([1, 2, 3], first.wager.total)
+    assert (sorted(map(len, new.selection.groups)), new.total) == ([1, 2, 3], first.wager.total)
 
 
 async def test_a_draft_stored_without_extras_is_played(casino):
@@ -110,13 +112,14 @@ async def test_a_draft_stored_without_extras_is_played(casino):
 async def test_numbers_from_another_board_are_never_played(casino, forty):
     theirs = await bet(casino, "7 77", player=BOB)
     await bet(casino, "7 77")
-    with refused(OffTheBoard):
+    with refused(OffTheBoard, SmallerBoard):
         await bet(casino, "same", table=forty)
     ticket = await play.pick(casino, caller(), "7 77")
     with refused(OffTheBoard):
         await bet(casino, None, table=forty)
     ticket = await editing.fill_in(casino, caller(), ticket.draft.id, BetInput(table=forty))
     assert (ticket.wager.numbers, cautions(ticket)) == ((7,), [NumbersTakenOff])
+    await press(casino, ticket)
     ticket = await play.again(casino, caller(), BOB, theirs.key, new_numbers=False)
     assert (ticket.wager.numbers, cautions(ticket)) == ((7,), [NotYourRound, NumbersTakenOff])
 
@@ -134,23 +137,24 @@ async def test_side_bets_and_live_tickets_stay_on_the_standard_board(casino, for
 async def test_a_quick_pick_keeps_the_numbers_that_were_chosen(casino):
     id, seen = (await play.pick(casino, caller(), "7 11 quick 5")).draft.id, set()
     for _ in range(4):
-        numbers = (await editing.quick_pick(casino, caller(), id)).wager.numbers
+        numbers = (await editing.change(casino, caller(), id, editing.quick_pick)).wager.numbers
         assert len(numbers) == 5
         assert {7, 11} < set(numbers)
         seen.add(numbers)
     assert len(seen) > 1
-    await editing.clear(casino, caller(), id)
-    await editing.choose_numbers(casino, caller(), id, range(1, 21), [3, 14])
-    numbers = (await editing.quick_pick(casino, caller(), id)).wager.numbers
+    await editing.change(casino, caller(), id, editing.selecting(Straight()))
+    await editing.change(casino, caller(), id, editing.choosing([3, 14], among=range(1, 21)))
+    numbers = (await editing.change(casino, caller(), id, editing.quick_pick)).wager.numbers
     assert (len(numbers), {3, 14} < set(numbers)) == (7, True)
-    await play.pick(casino, caller(), "1-10")
-    assert cautions(await editing.quick_pick(casino, caller(), id)) == [NothingToFill]
+    id = (await play.pick(casino, caller(), "1-10")).draft.id
+    assert cautions(await editing.change(casino, caller(), id, editing.quick_pick)) == [NothingToFill]
 
 
-async def test_a_multiplier_left_on_a_ticket_does_not_double_a_typed_amount(casino):
+async def test_a_multiplier_left_on_a_ticket_is_not_paid_for_without_a_press(casino):
     ticket = await play.pick(casino, caller(), "7")
     await editing.fill_in(casino, caller(), ticket.draft.id, BetInput(multiplier=True))
-    assert (await bet(casino, None, "10")).wager.total == 10_00
+    assert (await bet(casino, None, "10")).wager.multiplier
+    assert await bankroll(casino) == 100_00
 
 
 async def test_saved_and_hot_numbers_work_wherever_numbers_do(casino):

@@ -2,7 +2,7 @@ import pytest
 
 from keno.casino.tickets import own_numbers, saved_numbers
 from keno.casino.tickets.saved_numbers import BadName, NameMeansNumbers, SetsChanged, TooManySets
-from keno.parsing.numbers import OffTheBoard, PickedTwice, WrongSpots
+from keno.parsing.numbers import OffTheBoard, PickedTwice, TypedNumbers, WrongSpots
 from tests.keno.casino.callers import BOB, caller, catch, refused
 
 
@@ -11,7 +11,7 @@ async def save(casino, name, numbers="3 14 15"):
 
 
 async def resolve(casino, typed, **who):
-    return own_numbers.resolve(await casino.read(caller(**who)), typed)
+    return own_numbers.resolve(await casino.read(caller(**who)), TypedNumbers(typed)).text
 
 
 @pytest.mark.parametrize(

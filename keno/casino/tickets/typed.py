@@ -1,0 +1,140 @@
+"""Writes what a player typed, in a command or a form, on a draft."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from keno.casino.core import limits
+from keno.casino.core.account import Account
+from keno.casino.core.caller import Caller
+from keno.casino.core.casino import Casino
+from keno.casino.tickets import drafts, own_numbers
+from keno.casino.tickets.drafts import Draft
+from keno.i18n import N_
+from keno.parsing.numbers import OffTheBoard, TypedNumbers, read_selection, with_ways
+from keno.parsing.paytable_files import NoSuchTable
+from keno.parsing.text import normalize
+from keno.refusals import Message, OneOf, Reasons, Refusal, Refused
+from keno.rules.paytable import PayTable
+from keno.rules.wager import Straight
+
+
+class SmallerBoard(Refusal):
+    sentence = N_(
+        "You are on the table {table}. "
+        "For numbers up to {balls}, open a ticket with `/keno pick` and choose {other}."
+    )
+    table: str
+    balls: int
+    other: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BetInput:
+    """These are a command's options, as the player typed them. None leaves that part of a draft as it is."""
+
+    amount: str | None = None
+    numbers: str | None = None  # or groups of them, or a side bet
+    ways: str | None = None  # their sizes. A blank chooses none.
+    multiplier: bool | None = None
+    table: str | None = None
+    rounds: int | None = None  # or draws, for a live ticket
+    stop_on_win: bool | None = None
+    source: Message | None = None  # names the list that `hot 5` or `cold 5` took the numbers from
+
+    @cached_property
+    def typed_numbers(self) -> TypedNumbers | None:
+        return None if self.numbers is None else TypedNumbers(self.numbers)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.amount is not None and self.numbers is not None
+
+
+def read_table(offered: Mapping[str, PayTable], typed: str) -> PayTable:
+    if (name := normalize(typed).replace(" ", "-")) not in offered:
+        raise Refused(NoSuchTable(typed=typed, tables=OneOf(list(offered))))
+    return offered[name]
+
+
+async def with_hot_or_cold(
+    casino: Casino, caller: Caller, typed: BetInput, start: Callable[[Account], Draft]
+) -> BetInput:
+    """Writes out `hot 5` or `cold 5` for the draft that `start` gives, since `fill` can't read past draws."""
+    if not (numbers := typed.typed_numbers) or not numbers.hot_or_cold:
+        return typed
+    account = await casino.read(caller)
+    if own_numbers.find_name(own_numbers.saved(account), numbers.text):
+        return typed
+    draft = fill(account, start(account).with_selection(Straight()), BetInput(table=typed.table))
+    board, live = drafts.table_for(account, draft).board, bool(draft.live_channel)
+    expanded = await own_numbers.expand_hot_or_cold(casino, caller, numbers, board=board, live=live)
+    return replace(typed, numbers=expanded.numbers, source=expanded.source)
+
+
+def fill(account: Account, draft: Draft, typed: BetInput) -> Draft:
+    """Returns the draft with what was typed on it, or refuses with every reason at once."""
+    draft = replace(
+        draft if typed.numbers is None else draft.with_selection(Straight()),
+        rounds=draft.rounds if typed.rounds is None else typed.rounds,
+        stop_on_win=draft.stop_on_win if typed.stop_on_win is None else typed.stop_on_win,
+        multiplier=draft.multiplier if typed.multiplier is None else typed.multiplier,
+    )
+    reasons, about_selection, typed_table = Reasons(), Reasons(), None
+    with reasons.collecting():
+        if typed.table is not None:
+            typed_table = read_table(account.offered_tables, typed.table)
+            draft = replace(draft, table=typed_table.name, table_sticks=True)
+    # The stake depends on the selection, so that is read first. If the table was refused, the numbers are
+    # still checked, on the one that takes the most.
+    with about_selection.collecting():
+        table = _largest_table(account) if reasons else drafts.table_for(account, draft)
+        draft = _with_selection(account, draft, typed, table)
+    with reasons.collecting():
+        if draft.needs_standard_board:
+            drafts.check_standard_board(typed_table or drafts.table_for(account, draft))
+    with reasons.collecting():
+        limits.check_rounds(draft.rounds, limits.MOST_DRAWS if draft.live_channel else limits.MOST_ROUNDS)
+    with reasons.collecting():
+        # The stake of a way ticket that was refused may be right once its ways are.
+        draft = _with_stake(account, draft, typed, 0 if about_selection and typed.ways else draft.stakes)
+    reasons.extend(about_selection)
+    reasons.raise_if_any()
+    return draft.noting(typed.source) if typed.source else draft
+
+
+def _largest_table(account: Account) -> PayTable:
+    return max(account.offered_tables.values(), key=lambda table: (table.board.balls, len(table.spots)))
+
+
+def _with_selection(account: Account, draft: Draft, typed: BetInput, table: PayTable) -> Draft:
+    """New numbers drop the draft's ways, unless they are `same`."""
+    try:
+        if typed.typed_numbers:
+            numbers = own_numbers.resolve(account, typed.typed_numbers)
+            last, for_ways = own_numbers.last_selection(account), bool(typed.ways and typed.ways.strip())
+            draft = draft.with_selection(*read_selection(numbers, table, last, for_ways=for_ways))
+        if typed.ways is not None:
+            draft = replace(draft, selection=with_ways(draft.selection, typed.ways, table))
+    except Refused as refused:
+        larger = max(account.offered_tables.values(), key=lambda each: each.board.balls)
+        if larger.board.balls > table.board.balls and OffTheBoard in map(type, refused.reasons):
+            way_back = SmallerBoard(table=table.name, balls=larger.board.balls, other=larger.name)
+            raise Refused(*refused.reasons, way_back) from None
+        raise
+    return draft
+
+
+def _with_stake(account: Account, draft: Draft, typed: BetInput, stakes: int) -> Draft:
+    """An amount such as `half` is shared among the ways, so it is read again once those are chosen."""
+    stake, notes = draft.stake, list[Message]()
+    if typed.amount is not None:
+        stake, notes = limits.read_stake(account, typed.amount, draft.draws_prepaid, stakes)
+    elif draft.typed_amount and stakes:
+        with suppress(Refused):  # the ticket then says why its stake does not fit
+            stake, notes = limits.read_stake(account, draft.typed_amount, draft.draws_prepaid, stakes)
+    elif typed.rounds is not None and draft.draws_prepaid > 1 and stakes:
+        limits.check_stake(account, stake, draft.draws_prepaid, stakes)
+    typed_amount = "" if stakes else typed.amount or draft.typed_amount
+    return replace(draft, stake=stake, typed_amount=typed_amount, notes=(*draft.notes, *notes))

@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import parsedate_to_datetime
 from functools import partial
+from types import SimpleNamespace
 
 import aiohttp
 import discord
@@ -14,12 +17,12 @@ from bot.admin.news import Announcer
 from bot.contests.posts import NightPoster
 from bot.core import context, dispatch, notes
 from bot.core.admission import Verdict
+from bot.core.commands import make_tree
 from bot.core.context import CasinoClient, Context, Interaction
 from bot.core.layout import Answer
 from bot.core.permissions import invite_link
 from bot.core.posts import language_of
 from bot.live.posts import LiveDrawPoster
-from bot.registration import make_tree
 from bot.scheduler import Scheduler
 from keno.casino.core.casino import Casino
 
@@ -27,7 +30,35 @@ log = logging.getLogger(__name__)
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 PICTURE_THREADS = 4  # more than two cores can run, since each spends part of its time waiting for the GIL
+_CLOCK_TOLERANCE = 30  # seconds. A header is read late when the bot is busy
 FINISH_SECONDS = 8  # Docker waits ten before it kills
+
+
+class DiscordClock:
+    """Tells the time by the Date header of Discord's answers, so a wrong host clock ends nothing early."""
+
+    def __init__(self) -> None:
+        self._ahead_of_monotonic = time.time() - time.monotonic()
+        self._last_date = ""
+        self.http_trace = aiohttp.TraceConfig()  # for the Discord client
+        self.http_trace.on_request_end.append(self._read_date)
+
+    def __call__(self) -> float:
+        return time.monotonic() + self._ahead_of_monotonic
+
+    async def _read_date(
+        self, session: aiohttp.ClientSession, context: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
+    ) -> None:
+        headers = ended.response.headers
+        date = headers.get("Date")
+        if not date or date == self._last_date or "Age" in headers:  # a cached answer may have an old date
+            return
+        self._last_date = date
+        if abs(error := self() - parsedate_to_datetime(date).timestamp()) > _CLOCK_TOLERANCE:
+            log.warning(
+                "This machine's clock is %+.0f seconds from Discord's. Keno goes by Discord's.", error
+            )
+            self._ahead_of_monotonic -= error
 
 
 class KenoBot(CasinoClient):
@@ -66,11 +97,11 @@ class KenoBot(CasinoClient):
         self._own_shards = shard_ids
 
     def serves(self, server: int) -> bool:
-        """Whether Discord sends this server's events to this process. Direct messages go to shard 0."""
+        """Says whether Discord sends this server's events to this process. Shard 0 has direct messages."""
         return self._own_shards is None or (server >> 22) % (self.shard_count or 1) in self._own_shards
 
     def _has_arrived(self, server: int) -> bool:
-        """Whether Discord has sent what it will of this server. A post needs its names and its language."""
+        """Says whether Discord has sent what it will of this server. A post needs its names and language."""
         guild = self.get_guild(server)
         return not guild.unavailable if guild else self.is_ready()
 
@@ -99,7 +130,7 @@ class KenoBot(CasinoClient):
             await dispatch.serve(interaction, dispatch.route)
 
     async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        """What fails before a handler runs, as when Discord still lists an older form of a command."""
+        """Answers what fails before a handler runs, as when Discord still lists an older command."""
 
         async def fail(context: Context) -> Answer:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

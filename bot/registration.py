@@ -7,7 +7,7 @@ import pkgutil
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -15,8 +15,8 @@ from discord.app_commands import AppCommand, AppCommandGroup, Argument, Command,
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot import admin, contests, live, play, players
-from bot.core.commands import keno, keno_admin
-from bot.core.layout import answer_in_members_language, fitted
+from bot.core.commands import make_tree
+from bot.core.layout import clipped_label
 from bot.core.permissions import INVITED_WITH, NAMES, invite_link
 from keno import locales
 from keno.casino.core.casino import Casino, recall_fact, remember_fact
@@ -28,6 +28,9 @@ for _feature in play, live, contests, players, admin:
         importlib.import_module(_module.name)
 
 _NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
+log = logging.getLogger(__name__)
+
+Tree = app_commands.CommandTree[Any]
 
 
 class CommandTranslator(app_commands.Translator):
@@ -45,29 +48,7 @@ class CommandTranslator(app_commands.Translator):
         if context.location in _NAMES:
             return None
         translation = self._language(locale.value).catalogue.sentences.get(string.message)
-        return translation and fitted(translation, 100)
-
-
-Client = TypeVar("Client", bound=discord.Client)
-
-
-class _Tree(app_commands.CommandTree[Client]):
-    async def interaction_check(self, interaction: discord.Interaction[Client], /) -> bool:
-        answer_in_members_language(interaction)  # an autocomplete does not pass through `dispatch`
-        return True
-
-
-def make_tree(client: Client) -> app_commands.CommandTree[Client]:
-    # A new app can also be installed on a user, where the bot could not post a live draw.
-    tree = _Tree(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
-    tree.add_command(keno)
-    tree.add_command(keno_admin)
-    return tree
-
-
-log = logging.getLogger(__name__)
-
-Tree = app_commands.CommandTree[Any]
+        return translation and clipped_label(translation, 100)
 
 
 class NotInvited(Exception):
@@ -76,7 +57,7 @@ class NotInvited(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Application:
-    """What Discord knows of the bot."""
+    """This is what Discord knows of the bot."""
 
     name: str
     invite: str
@@ -109,7 +90,7 @@ async def register(tree: Tree, casino: Casino, dev_guild: int | None) -> None:
 
 
 async def inspect(token: str, dev_guild: int | None) -> Application:
-    """It changes nothing, and does not connect to the gateway."""
+    """Asks Discord about the bot. It changes nothing, and does not connect to the gateway."""
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         await client.login(token)
         tree, application = make_tree(client), client.application or await client.application_info()
@@ -126,7 +107,7 @@ async def inspect(token: str, dev_guild: int | None) -> Application:
 
 
 async def joined_servers(token: str) -> set[int]:
-    """The servers that the bot is in, on every shard. It does not connect to the gateway."""
+    """Returns the servers that the bot is in, on every shard. It does not connect to the gateway."""
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         await client.login(token)
         return {guild.id async for guild in client.fetch_guilds(limit=None, with_counts=False)}
@@ -187,7 +168,7 @@ def _are_current(tree: Tree, listed: list[AppCommand]) -> bool:
 
 
 def _where_offered(tree: Tree) -> str:
-    """The kinds of channel and of installation that each command is for.
+    """Returns the kinds of channel and of installation that each command is for.
 
     This is compared with what was last registered, and not with Discord's list, in which discord.py 2.7
     misreads both.
@@ -206,7 +187,7 @@ def _where_offered(tree: Tree) -> str:
 def _outline(
     node: Command[Any, ..., Any] | Group | Parameter | AppCommand | AppCommandGroup | Argument,
 ) -> object:
-    """A command or an option, in one form for ours and for those that Discord lists."""
+    """Returns a command or an option, in one form for ours and for those that Discord lists."""
     match node:
         case Group():
             return node.name, node.description, [_outline(each) for each in node.commands]

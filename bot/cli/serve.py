@@ -22,8 +22,7 @@ from bot.cli.discord_errors import reaching_discord
 from bot.cli.errors import Outage, SetupFault, Stop
 from bot.cli.monitor import Monitor
 from bot.cli.settings import DEFAULT_DATABASE, ENCODING, ENV_FILE, PORTAL, HostSettings, close_to_others
-from bot.client import KenoBot
-from bot.core.admission import DiscordClock
+from bot.client import DiscordClock, KenoBot
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.locales import load_hosts_catalogues

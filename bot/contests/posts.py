@@ -36,6 +36,7 @@ from bot.core.layout import (
     button,
     card,
     divider,
+    draw_pictures,
     menu,
     option,
     picture,
@@ -44,7 +45,6 @@ from bot.core.layout import (
 )
 from bot.core.notes import mention_player, mention_role, note, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
-from bot.core.replies import draw_pictures
 from keno.casino import StoreError
 from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard

@@ -1,18 +1,14 @@
 """Decides at once whether an interaction is served, refused or dropped, so that no flood can pile up."""
 
-import logging
 import time
 from bisect import bisect_left
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from email.utils import parsedate_to_datetime
 from enum import IntEnum, auto
 from math import inf
-from types import SimpleNamespace
 from typing import Literal, get_args
 
-import aiohttp
 import discord
 
 MOST_AT_ONCE = 512
@@ -22,9 +18,14 @@ MOST_FOR_ONE = 32
 MOST_REFUSALS = 128
 _IDS_REMEMBERED = 8192
 
+TOLERANCE = 0.5  # seconds by which two clocks may differ and still agree
+_LONGEST_ROUND_TRIP = 1.0  # seconds. A slower call says too little of when Discord took it
+_MEASUREMENT_LASTS = 600  # seconds
+REPLY_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 10.0, inf)  # seconds
+
 
 class Verdict(IntEnum):
-    """From the mildest to the strictest."""
+    """These run from the mildest to the strictest."""
 
     SERVE = auto()
     REFUSE = auto()
@@ -32,6 +33,8 @@ class Verdict(IntEnum):
 
 
 class Admission:
+    """Counts the interactions in hand, and bounds them for each member and in all."""
+
     def __init__(self) -> None:
         self.mildest = Verdict.SERVE  # made stricter, in two steps, when the bot stops
         self.in_progress: Counter[Verdict] = Counter()
@@ -50,7 +53,7 @@ class Admission:
 
     @property
     def crowding(self) -> float:
-        """From 0 with no press on a post in hand, to 1 with so many that any answer may be late."""
+        """It runs from 0, with no press on a post in hand, to 1, with so many that any answer may be late."""
         return min(self._served[True] / CROWD, 1)
 
     @contextmanager
@@ -85,10 +88,11 @@ Setback = Literal[
     "failed",  # by an error of the bot or the database
     "undelivered",  # Discord did not take the answer
 ]
-REPLY_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 10.0, inf)  # seconds
 
 
 class Counts:
+    """These are the figures that the host's monitor reports."""
+
     def __init__(self) -> None:
         self.setbacks: Counter[Setback] = Counter(dict.fromkeys(get_args(Setback), 0))
         self.replies = [0] * len(REPLY_BOUNDS)  # each under the first bound that it kept to
@@ -102,11 +106,6 @@ class Counts:
 counts = Counts()
 
 
-TOLERANCE = 0.5  # seconds by which two clocks may differ and still agree
-_LONGEST_ROUND_TRIP = 1.0  # seconds. A slower call says too little of when Discord took it
-_MEASUREMENT_LASTS = 600  # seconds
-
-
 class InteractionAges:
     """Measures the host's clock against the ids that Discord gives to the bot's replies."""
 
@@ -118,7 +117,7 @@ class InteractionAges:
         self._in_doubt = False
 
     def of(self, interaction: int) -> float | None:
-        """In seconds, or None from when the clock comes into doubt until it is measured again."""
+        """Returns an interaction's age in seconds, or None while the host's clock is in doubt."""
         wall, monotonic = discord.utils.utcnow().timestamp(), time.monotonic()
         age = wall - self._host_ahead_by - discord.utils.snowflake_time(interaction).timestamp()
         if monotonic - self._measured_at < _MEASUREMENT_LASTS:
@@ -140,33 +139,3 @@ class InteractionAges:
             self._host_ahead_by = at_least  # which makes events seem older, if anything
         self._measured_at, self._wall_minus_monotonic = monotonic, wall - monotonic
         self._in_doubt = False
-
-
-log = logging.getLogger(__name__)
-
-_TOLERANCE = 30  # seconds. A header is read late when the bot is busy.
-
-
-class DiscordClock:
-    def __init__(self) -> None:
-        self._ahead_of_monotonic = time.time() - time.monotonic()
-        self._last_date = ""
-        self.http_trace = aiohttp.TraceConfig()  # for the Discord client
-        self.http_trace.on_request_end.append(self._read_date)
-
-    def __call__(self) -> float:
-        return time.monotonic() + self._ahead_of_monotonic
-
-    async def _read_date(
-        self, session: aiohttp.ClientSession, context: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
-    ) -> None:
-        headers = ended.response.headers
-        date = headers.get("Date")
-        if not date or date == self._last_date or "Age" in headers:  # a cached answer may have an old date
-            return
-        self._last_date = date
-        if abs(error := self() - parsedate_to_datetime(date).timestamp()) > _TOLERANCE:
-            log.warning(
-                "This machine's clock is %+.0f seconds from Discord's. Keno goes by Discord's.", error
-            )
-            self._ahead_of_monotonic -= error

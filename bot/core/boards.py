@@ -1,4 +1,4 @@
-"""The words and colour of a ticket's hits and prize, which instant rounds and live draws share."""
+"""A wager's hits and prize on a screen, in words, on a board or as an animation. Every feature shows them."""
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
@@ -18,6 +18,14 @@ from keno.rules.draw import WHEEL, Draw, LiveOrigin
 from keno.rules.money import Cents
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, SideBet, Wager, Ways, is_big_win, settle
+
+T = TypeVar("T")
+
+MOST_ANIMATIONS_WAITING = 6
+
+# Threads of their own, so that no bet waits behind a crowd of watchers.
+_animation_thread, _board_thread = ThreadPoolExecutor(1, "watchers"), ThreadPoolExecutor(1, "still boards")
+_animations_waiting: set[asyncio.Future[bytes]] = set()
 
 
 def format_prize(prize: Cents, settings: ServerSettings) -> str:
@@ -45,12 +53,12 @@ def mark_hits(picks: Numbers, drawn: Collection[int]) -> str:
 
 
 def mark_picks(wager: Wager, drawn: Collection[int]) -> str:
-    """As `mark_hits`, group by group on a way ticket."""
+    """Marks the hits of a wager, group by group on a way ticket."""
     return " / ".join(mark_hits(group, drawn) for group in wager.selection.shown_groups)
 
 
 def board_options(wager: Wager, wheel: int | None = None) -> dict[str, Any]:
-    """What the picture of a board needs to know about a wager, besides its numbers."""
+    """Returns what the picture of a board needs to know about a wager, besides its numbers."""
     selection = wager.selection
     return {
         "board": wager.table.board,
@@ -65,19 +73,10 @@ def prize_colour(stake: Cents, prize: Cents) -> int:
 
 
 def hits_with_odds(best: Catch) -> str:
-    """A ticket's hits, with the odds of doing at least as well."""
+    """Returns a ticket's hits, with the odds of doing at least as well."""
     odds = one_in(chance_at_least(STANDARD_BOARD, best.spots, best.hits))
     # Translators: as in "5 of 7 (1 in 106 for at least 5)".
     return _("{hits} of {spots} ({odds} for at least {hits})", hits=best.hits, spots=best.spots, odds=odds)
-
-
-T = TypeVar("T")
-
-MOST_ANIMATIONS_WAITING = 6
-
-# Threads of their own, so that no bet waits behind a crowd of watchers.
-_animation_thread, _board_thread = ThreadPoolExecutor(1, "watchers"), ThreadPoolExecutor(1, "still boards")
-_animations_waiting: set[asyncio.Future[bytes]] = set()
 
 
 def _start_drawing(draw: Callable[[], T], thread: ThreadPoolExecutor) -> asyncio.Future[T]:
@@ -114,6 +113,7 @@ def _animation(
 async def watch(
     title: str, wager: Wager, balls: tuple[int, ...], format_prize: Callable[[Cents], str], wheel: int = 1
 ) -> Screen:
+    """Returns an animation of a draw on one ticket or, if many are waiting for theirs, how it ends."""
     heading = f"### 🎱 {title}"
     if len(_animations_waiting) < MOST_ANIMATIONS_WAITING:
         gif = _start_drawing(partial(_animation, wager, balls, format_prize, wheel), _animation_thread)
@@ -154,7 +154,7 @@ def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> s
 def board_picture(
     picks: Numbers, drawn: tuple[int, ...], *, stake: Cents, prize: Cents, **options: Any
 ) -> tuple[Component, dict[str, File]]:
-    """The component, and the file that it shows. The `options` are those of `board_options`."""
+    """Returns the component, and the file that it shows. The `options` are those of `board_options`."""
     numbers = {"picks": format_numbers(picks), "drawn": format_numbers(sorted(drawn))}
     if side_bet := options.get("side"):
         name = messages.side_bet_name(side_bet)

@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, AppCommandThread, Choice
 
 from bot.core.context import ADMIN_COMMAND, Context, Interaction
-from bot.core.layout import clipped
+from bot.core.layout import answer_in_members_language, clipped
 from keno.casino.core.account import Account
 from keno.casino.tickets import drafts, own_numbers
 from keno.casino.tickets.drafts import Draft
@@ -78,6 +78,20 @@ class _ChannelTransformer(app_commands.Transformer):
 ChannelOption = app_commands.Transform[ChosenChannel, _ChannelTransformer]
 
 
+class _Tree(app_commands.CommandTree[Any]):
+    async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+        answer_in_members_language(interaction)  # an autocomplete does not pass through `dispatch`
+        return True
+
+
+def make_tree(client: discord.Client) -> app_commands.CommandTree[Any]:
+    # A new app can also be installed on a user, where the bot could not post a live draw.
+    tree = _Tree(client, allowed_installs=app_commands.AppInstallationType(guild=True, user=False))
+    tree.add_command(keno)
+    tree.add_command(keno_admin)
+    return tree
+
+
 def suggest(typed: str, usual: tuple[str, ...]) -> list[Choice[str]]:
     """A phone may send the first choice in place of what was typed, so that is always the first."""
     if len(typed) > _LONGEST_CHOICE:
@@ -92,7 +106,7 @@ def suggest(typed: str, usual: tuple[str, ...]) -> list[Choice[str]]:
 
 
 async def _accepted(interaction: Interaction, inputs: Mapping[str, BetInput]) -> tuple[str, ...]:
-    """The suggestions that this player's ticket would take."""
+    """Returns the suggestions that this player's ticket would take."""
     accepted, casino, caller = [], interaction.client.casino, Context(interaction).caller
     is_live = interaction.command is not None and interaction.command.name == "live"
 

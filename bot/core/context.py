@@ -1,8 +1,4 @@
-"""Who may use the admins' buttons, menus and forms.
-
-Discord decides who may run `/keno-admin`, and a server can give it to members without Manage Server.
-It does not check the controls on the reply, so the bot remembers which of those members ran the command.
-"""
+"""What a handler is given: who is asking, what they chose, and what all interactions share."""
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
@@ -27,10 +23,20 @@ from keno.rules.settings import ServerSettings
 
 ADMIN_COMMAND = "keno-admin"
 PASS_LASTS = timedelta(minutes=15)
+MOST_JOBS = 32  # far below what `admission` lets in, so that waiting jobs never shut out bets
+PAUSE_AFTER_SILENCE = 10  # seconds
 
 
 class NotAnAdmin(Refusal):
     sentence = N_("That needs Manage Server. If you were given `/keno-admin`, run the command again.")
+
+
+class StillWorking(Refusal):
+    sentence = N_("I'm still working on your last file. Ask again once I have answered.")
+
+
+class BotsDontPlay(Refusal):
+    sentence = N_("Bots don't have bankrolls.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +46,12 @@ class _Pass:
 
 
 class AdminAccess:
+    """Decides who may use the admins' buttons, menus and forms.
+
+    Discord decides who may run `/keno-admin`, and a server can give it to members without Manage Server.
+    It does not check the controls on the reply, so the bot remembers which of those members ran the command.
+    """
+
     def __init__(self) -> None:
         self._passes: dict[tuple[int, int], _Pass] = {}  # by server and member
 
@@ -57,14 +69,9 @@ class AdminAccess:
             raise Refused(NotAnAdmin())
 
 
-MOST_JOBS = 32  # far below what `admission` lets in, so that waiting jobs never shut out bets
-
-
-class StillWorking(Refusal):
-    sentence = N_("I'm still working on your last file. Ask again once I have answered.")
-
-
 class SlowJobs:
+    """Runs work that takes seconds, such as an export, one job at a time and one for each member."""
+
     def __init__(self) -> None:
         self._members: set[int] = set()  # whose job is running or waiting
         self._running = asyncio.Lock()
@@ -100,11 +107,9 @@ class CasinoClient(discord.AutoShardedClient):
 Interaction: TypeAlias = discord.Interaction[CasinoClient]
 
 
-class BotsDontPlay(Refusal):
-    sentence = N_("Bots don't have bankrolls.")
-
-
 class Context:
+    """A context is one interaction, as its handler sees it."""
+
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
         self.client = interaction.client
@@ -126,12 +131,12 @@ class Context:
 
     @property
     def values(self) -> list[str]:
-        """What was chosen in a menu. Discord may leave the list out when it is empty."""
+        """These were chosen in a menu. Discord may leave the list out when it is empty."""
         return list(self.data.get("values") or ())
 
     @property
     def fields(self) -> dict[str, Any]:
-        """A form's answers by id: text, or a list of choices."""
+        """These are a form's answers by id: text, or a list of choices."""
         return {field["custom_id"]: _answer_in(field) for field in _fields(self.data)}
 
     @property
@@ -141,12 +146,12 @@ class Context:
 
     @property
     def message_owner(self) -> int | None:
-        """The user to whom the message with this control was a reply, if it was one."""
+        """This is the user to whom the message with the control was a reply, if it was one."""
         message = self.interaction.message
         return message.interaction_metadata.user.id if message and message.interaction_metadata else None
 
     def may_post(self, settings: ServerSettings) -> bool:
-        """Whether something other than a round may be shown to the whole channel."""
+        """Says whether something other than a round may be shown to the whole channel."""
         return settings.public and settings.allows_channel(self.caller.channel, self.caller.parent_channel)
 
     def check_can_post(self, channel: int | None = None) -> None:
@@ -155,12 +160,12 @@ class Context:
         permissions.check_can_post(self.interaction, channel or self.caller.channel)
 
     async def members(self, users: Iterable[int | None], *, max_age: float = TRUSTED_FOR) -> Members:
-        """Who these are in this server, as of at most `max_age` seconds ago."""
+        """Returns who these are in this server, as of at most `max_age` seconds ago."""
         caller = self.caller
         return await self.client.names.look_up(caller.server, users, asker=caller.player, max_age=max_age)
 
     def admin(self) -> Caller:
-        """The caller, who is refused unless they are an admin of this server."""
+        """Returns the caller, who is refused unless they are an admin of this server."""
         self.caller.require_server()
         self.client.admin_access.check(self.interaction)
         return self.caller
@@ -197,9 +202,6 @@ def _answer_in(field: Any) -> Any:
     if field["type"] == discord.ComponentType.text_input.value:
         return field.get("value") or ""
     return field.get("values") or []
-
-
-PAUSE_AFTER_SILENCE = 10  # seconds
 
 
 def for_prizes(client: CasinoClient) -> LookUp:

@@ -4,21 +4,40 @@ import asyncio
 import inspect
 import logging
 import time
+from collections import UserString
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from datetime import timedelta
 from enum import StrEnum
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+import aiohttp
 import discord
 
 from bot.core import notes
 from bot.core.admission import Verdict, counts
 from bot.core.context import Context, Interaction
-from bot.core.layout import Answer, BaseControl, Edit, Screen, answer_in_members_language
+from bot.core.layout import (
+    NETWORK_ERRORS,
+    Answer,
+    BaseControl,
+    Control,
+    Edit,
+    Form,
+    Screen,
+    answer_in_members_language,
+    as_modal,
+    as_view,
+    control_id_on,
+    draw_pictures,
+    files,
+)
 from bot.core.names import show_names
-from bot.core.replies import NETWORK_ERRORS, Reply, draw_pictures
 from keno.casino.core import caller
 from keno.casino.core.casino import Busy
+from keno.casino.tickets.open_tickets import TicketClosed
+from keno.i18n import _
 from keno.refusals import Refused
 from keno.store.database import StoreError
 
@@ -30,6 +49,13 @@ ControlHandler = TypeVar("ControlHandler", bound=Callable[..., Awaitable[Answer]
 
 DEADLINE = 3.0  # seconds that Discord gives for a first answer
 DEFER_AFTER = 2.0  # of those seconds
+ALREADY_ANSWERED = 40060
+LARGEST_FIRST_ANSWER = 256 * 1024  # bytes of files, which a home's uplink must send within the deadline
+TOKEN_LASTS = timedelta(minutes=14)  # Discord's 15, less the time that an answer may have taken
+# Discord's name for a token's first message. This is the one use that discord.py does not document: it
+# expects a numeric id, and has no other way to the reply to an earlier interaction. It would escape the
+# "@" of a real `str`.
+_ORIGINAL_MESSAGE: Any = UserString("@original")
 _handlers: dict[str, tuple[Callable[..., Awaitable[Answer]], inspect.Signature]] = {}  # by control
 
 
@@ -83,7 +109,116 @@ async def route(context: Context) -> Answer:
     return await handler(context) if handler else notes.outdated()
 
 
+class Reply:
+    """Sends a handler's answer: in one call when it is prompt, and in the right steps after a defer."""
+
+    def __init__(self, interaction: Interaction) -> None:
+        self._interaction = interaction
+        self.acknowledged = False
+        self._thinking = False  # a private placeholder is waiting to be filled in
+
+    @property
+    def _edit_call(self) -> Callable[..., Awaitable[object]]:
+        asked = self._interaction
+        return asked.edit_original_response if self.acknowledged else asked.response.edit_message
+
+    async def defer(self) -> None:
+        """A defer fixes whether the reply is private, and a refusal has to be."""
+        thinking = self._interaction.message is None
+        defer = partial(self._interaction.response.defer, ephemeral=True, thinking=thinking)
+        await (self._create_message(defer) if thinking else _call(defer))
+        self.acknowledged, self._thinking = True, thinking
+
+    async def give(self, answer: Answer) -> None:
+        if isinstance(answer, Screen):
+            await self._reset_menu()
+            await self._send(answer)
+        elif isinstance(answer, Edit):
+            await self._edit(answer.screen)
+            if answer.follow_up:
+                await self._send(answer.follow_up)
+        else:
+            await self._open(answer)
+
+    async def _reset_menu(self) -> None:
+        """A menu won't send the choice that it still shows, and an edit that changes nothing clears it."""
+        data = cast(dict[str, Any], self._interaction.data)
+        if data.get("component_type") == discord.ComponentType.select.value:
+            with suppress(discord.HTTPException):  # its message may have gone, and the answer matters more
+                await _call(self._edit_call)
+                self.acknowledged = True
+
+    async def _defer_if_large(self, screen: Screen) -> None:
+        size = sum(len(data) for data in screen.files.values() if not callable(data))
+        if size > LARGEST_FIRST_ANSWER and not self.acknowledged:
+            await self.defer()
+
+    async def _open(self, form: Form) -> None:
+        if self.acknowledged:  # a form can only be a first answer
+            await self._send(notes.note(_("I was too slow to open the form. Please press the button again.")))
+            return
+        await _call(lambda: self._interaction.response.send_modal(as_modal(form)))
+        self.acknowledged = True
+
+    async def _edit(self, screen: Screen) -> None:
+        await self._defer_if_large(screen)
+        await _call(lambda: self._edit_call(view=as_view(screen), attachments=files(screen)))
+        self.acknowledged, self._thinking = True, False
+
+    async def _send(self, screen: Screen) -> None:
+        interaction = self._interaction
+        await self._defer_if_large(screen)
+        if self._thinking and not screen.public:
+            await self._edit(screen)
+        else:
+            if self._thinking:
+                await self._edit(notes.note(_("Done. The result is below.")))
+            send: Any = interaction.followup.send if self.acknowledged else interaction.response.send_message
+            await self._create_message(
+                lambda: send(view=as_view(screen), files=files(screen), ephemeral=not screen.public)
+            )
+            self.acknowledged = True
+        if screen.ticket_to_close:
+            await self._close_ticket(screen.ticket_to_close)
+
+    async def _create_message(self, call: Callable[[], Awaitable[object]]) -> None:
+        """A new message's id holds the time by Discord's clock."""
+        began, clock = time.monotonic(), self._interaction.client.ages
+        match await _call(call):
+            case discord.InteractionCallbackResponse(message_id=int(message)) | discord.Message(id=message):
+                clock.measure(message, round_trip=time.monotonic() - began)
+
+    async def _close_ticket(self, reply_token: str) -> None:
+        """Its message may be dismissed or too old to edit. Its controls then say that it is closed."""
+        opened_by, _space, token = reply_token.partition(" ")
+        if self._interaction.created_at - discord.utils.snowflake_time(int(opened_by)) > TOKEN_LASTS:
+            return  # an expired token gets a 401, and Discord bans a bot that collects those
+        # A private message can be edited only with the token of the interaction that it answered.
+        application, client = self._interaction.application_id, self._interaction.client
+        with suppress(discord.HTTPException, *NETWORK_ERRORS):
+            async with aiohttp.ClientSession() as session:  # SimCord's client has none to lend
+                webhook = discord.Webhook.partial(application, token, session=session, client=client)
+                # If the ticket followed a defer, its token names the message whose button was pressed.
+                if control_id_on(await webhook.fetch_message(_ORIGINAL_MESSAGE), Control.CANCEL):
+                    closed = notes.note(_("This ticket is closed. What took its place is shown below."))
+                    await webhook.edit_message(_ORIGINAL_MESSAGE, view=as_view(closed), attachments=[])
+
+
+async def _call(call: Callable[[], Awaitable[object]]) -> object:
+    """discord.py retries a 429 or a 5xx, but on Linux not a reset connection."""
+    try:
+        try:
+            return await call()
+        except NETWORK_ERRORS:
+            return await call()
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ANSWERED:  # which means that a try whose response was lost got through
+            raise
+        return None
+
+
 async def serve(interaction: Interaction, handler: Handler) -> None:
+    """Answers with what the handler returns, unless the interaction is a repeat, late or one too many."""
     admission, age = interaction.client.admission, interaction.client.ages.of(interaction.id)
     if admission.is_repeat(interaction.id):
         return
@@ -145,7 +280,10 @@ async def _prepare(context: Context, handler: Handler) -> Answer:
             await _complete(context, new, cached=context.caller.player)
     except Refused as refused:
         counts.setbacks["refused"] += 1
-        return notes.refused(refused)
+        # The controls of a closed ticket are of no more use, so its refusal takes its place.
+        is_private = context.interaction.message and not context.on_public_message
+        screen = notes.refused(refused)
+        return Edit(screen) if is_private and isinstance(refused.reasons[0], TicketClosed) else screen
     except Exception as error:
         return _failure(context, error)
     return answer

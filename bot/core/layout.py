@@ -1,14 +1,18 @@
 """What a handler can answer with, and short ways to build the `discord.ui` components that screens share."""
 
+import asyncio
+import io
 import logging
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+import aiohttp
 import discord
 from discord import ButtonStyle, ChannelType, MediaGalleryItem, Message, Object, SelectOption, ui
 
@@ -24,11 +28,13 @@ File = bytes | Callable[[], bytes]  # a picture is drawn later, in a thread
 
 GREY, BLUE, GREEN, GOLD, RED = 0x4E5058, 0x5865F2, 0x23A55A, 0xF0B232, 0xDA373C
 MOST_CHARACTERS = 4000  # Discord's limit on all the text of a message
+NETWORK_ERRORS = (OSError, aiohttp.ClientError)
+_server: ContextVar[discord.Guild | None] = ContextVar("server", default=None)
 
 
 @dataclass(slots=True)
 class Screen:
-    """A message. As a handler's answer, it is a new one."""
+    """A screen is a message. As a handler's answer, it is a new one."""
 
     container: ui.Container[Any]
     files: dict[str, File] = field(default_factory=dict)
@@ -66,12 +72,12 @@ def as_view(screen: Screen) -> ui.LayoutView:
 
 
 def as_modal(form: Form) -> ui.Modal:
-    """It is stopped, for the same reason as a view.
+    """Returns a form that is stopped, for the same reason as a view.
 
     A phone fills a form with what it first saw under that id, so each opening adds an argument of its own,
     which no handler takes.
     """
-    modal = ui.Modal(title=fitted(form.title, 45), custom_id=f"{form.id}:{secrets.token_hex(6)}")
+    modal = ui.Modal(title=clipped_label(form.title, 45), custom_id=f"{form.id}:{secrets.token_hex(6)}")
     for each in form.fields:
         modal.add_item(each)
     modal.stop()
@@ -83,14 +89,15 @@ def card(
     colour: int = GREY,
     files: Mapping[str, File] | None = None,
     public: bool = False,
+    ticket_to_close: str = "",
 ) -> Screen:
-    """Here and in `text` and `row`, an empty part is left out, so that a screen can list optional ones."""
+    """Returns a screen. Here and in `text` and `row`, an empty part is left out, so parts can be optional."""
     container: ui.Container[Any] = ui.Container(*filter(None, parts), accent_colour=colour)
     texts = [part for part in container.walk_children() if isinstance(part, ui.TextDisplay)]
     if sum(length(each.content) for each in texts) > MOST_CHARACTERS:
         for each in texts:  # a custom emoji takes up to 57 characters
             each.content = without_custom_emoji(each.content)
-    return Screen(container, dict(files or {}), public)
+    return Screen(container, dict(files or {}), public, ticket_to_close=ticket_to_close)
 
 
 def text(*lines: str | None) -> Component | None:
@@ -103,7 +110,9 @@ def row(*controls: Component | None) -> Component | None:
 
 
 def picture(name: str, alt_text: str) -> Component:
-    return ui.MediaGallery(MediaGalleryItem(f"attachment://{name}", description=fitted(alt_text, 1024)))
+    return ui.MediaGallery(
+        MediaGalleryItem(f"attachment://{name}", description=clipped_label(alt_text, 1024))
+    )
 
 
 def download(name: str) -> Component:
@@ -115,21 +124,21 @@ def divider() -> Component:
 
 
 def button(label: str, id: str, style: ButtonStyle = ButtonStyle.grey, *, enabled: bool = True) -> Component:
-    return ui.Button(label=fitted(label, 80), custom_id=id, style=style, disabled=not enabled)
+    return ui.Button(label=clipped_label(label, 80), custom_id=id, style=style, disabled=not enabled)
 
 
 def length(line: str) -> int:
-    """An emoji may count as two characters."""
+    """Returns the length as Discord counts it, where an emoji may be two characters."""
     return len(line.encode("utf-16-le")) // 2
 
 
 def clipped(line: str, most: int = 100) -> str:
-    """Cut to fit a place outside a message's text, where Discord draws no custom emoji."""
+    """Returns the line cut to fit a place outside a message's text, where Discord draws no custom emoji."""
     return without_custom_emoji(line).encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
 
 
-def fitted(line: str, most: int) -> str:
-    """The same, for our own words. They are too long only by a translator's mistake, so the host is told."""
+def clipped_label(line: str, most: int) -> str:
+    """Clips our own words. They are too long only by a translator's mistake, so the host is told."""
     shown = clipped(line, most)
     if shown != without_custom_emoji(line):
         log.error("This was cut to Discord's limit of %d characters. Shorten its translation: %r", most, line)
@@ -138,7 +147,7 @@ def fitted(line: str, most: int) -> str:
 
 def option(label: str, value: object, description: str = "", *, chosen: bool = False) -> SelectOption:
     return SelectOption(
-        label=fitted(label, 100),
+        label=clipped_label(label, 100),
         value=str(value),
         description=clipped(description) if description else None,
         default=chosen,
@@ -153,7 +162,7 @@ def menu(
         # A client keeps showing a menu's old choices until its numeric id changes, so none is used twice.
         id=1000 + secrets.randbelow(2**30),
         custom_id=id,
-        placeholder=fitted(placeholder, 150),
+        placeholder=clipped_label(placeholder, 150),
         options=list(options),
         min_values=least,
         max_values=most,
@@ -178,17 +187,25 @@ def text_box(
     return ui.TextInput(
         custom_id=id,
         default=value,
-        placeholder=fitted(placeholder, 100),
+        placeholder=clipped_label(placeholder, 100),
         max_length=longest,
         required=required,
     )
 
 
 def labelled(label: str, control: Component, description: str = "") -> Component:
-    return ui.Label(text=fitted(label, 45), component=control, description=fitted(description, 100))
+    return ui.Label(
+        text=clipped_label(label, 45), component=control, description=clipped_label(description, 100)
+    )
 
 
 class BaseControl(StrEnum):
+    """A control is a button, a menu or a form. Its id holds all that its handler needs, through any restart.
+
+    Posted messages keep their ids for ever, so never rename a control. It may lose its last argument, or gain
+    one that has a default. Any other change of its arguments needs a new name.
+    """
+
     def id(self, *arguments: object) -> str:
         return ":".join((self.value, *map(str, arguments)))
 
@@ -258,7 +275,7 @@ def play_button() -> Component:
 def pager(
     back_id: str | None, next_id: str | None, labels: tuple[str, str] | None = None
 ) -> Component | None:
-    """Two buttons that turn pages. One that has no id is disabled."""
+    """Returns two buttons that turn pages. One that has no id is disabled."""
     if not back_id and not next_id:
         return None
     # Translators: buttons that turn pages.
@@ -269,11 +286,8 @@ def pager(
     )
 
 
-_server: ContextVar[discord.Guild | None] = ContextVar("server", default=None)
-
-
 def answer_in_members_language(interaction: discord.Interaction[Any]) -> None:
-    """Lasts for the rest of the task. discord.py starts a new one for each interaction."""
+    """Sets the language for the rest of the task. discord.py starts a new task for each interaction."""
     current_language.set(find_language(interaction.locale.value))
     _server.set(interaction.guild)
 
@@ -288,11 +302,24 @@ def server_language(settings: ServerSettings, guild: discord.Guild | None) -> La
 
 
 def audience(settings: ServerSettings, *, public: bool) -> AbstractContextManager[None]:
-    """Build a reply that may be public inside this."""
+    """Switches to the server's language, if it has one, while a public reply is built."""
     language = server_language(settings, _server.get()) if public else None
     return speaking(language) if language else nullcontext()
 
 
-def control_id_on(message: Message, control: Control) -> str:
+def control_id_on(message: Message, control: BaseControl) -> str:
+    """Returns the id of that control on a message, or a blank if it has none."""
     ids = (getattr(part, "custom_id", "") for part in ui.LayoutView.from_message(message).walk_children())
     return next((id for id in ids if id.startswith(control.id(""))), "")
+
+
+async def draw_pictures(screen: Screen, threads: Executor) -> None:
+    for name, file in screen.files.items():
+        if callable(file):
+            draw = speaking(screen.language)(file)
+            screen.files[name] = await asyncio.get_running_loop().run_in_executor(threads, draw)
+
+
+def files(screen: Screen) -> list[discord.File]:
+    """Returns the files of a screen, after `draw_pictures`. Each can be sent once, so ask for each try."""
+    return [discord.File(io.BytesIO(data), name) for name, data in screen.files.items() if not callable(data)]

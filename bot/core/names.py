@@ -20,6 +20,8 @@ TRUSTED_FOR = 600  # seconds. Without a privileged intent, Discord does not say 
 IDS_IN_A_REQUEST = 100  # Discord's limit
 # Requests in any minute. Discord closes a shard's connection past 120, its heartbeats included.
 MOST_FOR_A_SHARD, MOST_FOR_A_SERVER, MOST_FOR_A_MEMBER = 100, 40, 10
+# An escape or a code span is matched only to be passed over: it holds what someone typed.
+_MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,8 @@ class _Request:
 
 
 class MemberNames:
+    """Remembers whom the bot has seen lately, and asks Discord about the others."""
+
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._sightings: OrderedDict[tuple[int, int], _Sighting] = OrderedDict()  # by server and user
@@ -130,14 +134,13 @@ class MemberNames:
         return True
 
 
-# An escape or a code span is matched only to be passed over: it holds what someone typed.
-_MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL)
-
-
 async def show_names(
     screen: Screen, look_up: Callable[[list[int]], Awaitable[Members]], *, cached: int | None = None
 ) -> None:
-    """A mention stays if it pings, if viewers have that user `cached`, or if there is no name that fits."""
+    """Writes names in place of mentions, which a phone shows as bare ids unless it has that user cached.
+
+    A mention stays if it pings, if viewers have that user `cached`, or if there is no name that fits.
+    """
     texts = [part for part in screen.container.walk_children() if isinstance(part, ui.TextDisplay)]
     mentions = (match for text in texts if "<@" in text.content for match in _MENTION.finditer(text.content))
     kept = {cached, *screen.ping_members}

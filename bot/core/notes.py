@@ -1,4 +1,4 @@
-"""Discord's markup, and how to keep what people typed from being read as markup."""
+"""Discord's markup, how to keep what people typed from being read as markup, and short private notes."""
 
 import re
 from collections.abc import Iterable
@@ -15,6 +15,14 @@ from keno.rules.settings import GiftRule
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which would reverse the rest of a line
+_EFFECTS = {
+    Effect.NOTHING: N_("Nothing was charged. Try again in a moment."),
+    # Translators: follows "Something went wrong on my side." "It" is the player's request.
+    Effect.COMMITTED: N_(
+        "It did go through, though, so don't repeat it. `/keno history` shows any money that moved."
+    ),
+    Effect.UNKNOWN: N_("I can't tell whether it went through. Look in `/keno history` before you try again."),
+}
 
 
 def _one_line(typed: str) -> str:
@@ -22,12 +30,12 @@ def _one_line(typed: str) -> str:
 
 
 def escape(typed: str) -> str:
-    """Escaped, so that it shows as it was typed."""
+    """Returns the text escaped, so that it shows as it was typed."""
     return _MARKUP.sub(r"\\\g<0>", _one_line(typed))
 
 
 def code_span(typed: str, most: int = 40) -> str:
-    """In a code span, where only a backtick means anything."""
+    """Returns the text in a code span, where only a backtick means anything."""
     line = _one_line(typed).replace("`", "ˋ") or " "
     return f"`{line[:most]}{'…' if len(line) > most else ''}`"
 
@@ -39,6 +47,14 @@ def mention_player(player: int | None) -> str:
 
 def mention_channel(channel: int) -> str:
     return f"<#{channel}>"
+
+
+def mention_role(role: int) -> str:
+    return f"<@&{role}>"
+
+
+def rank_badge(number: int) -> str:
+    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(number) or f"**{number}**"
 
 
 def timestamp(moment: int, style: str = "R") -> str:
@@ -64,16 +80,6 @@ def caution_lines(cautions: Iterable[Message]) -> str:
 def commitment_line(commitment: str) -> str:
     # Translators: a commitment is the hash of a secret seed, shown before the draws that it decides.
     return "-# " + _("Commitment, to verify the draw: {hash}", hash=commitment[:SHORT_COMMITMENT])
-
-
-_EFFECTS = {
-    Effect.NOTHING: N_("Nothing was charged. Try again in a moment."),
-    # Translators: follows "Something went wrong on my side." "It" is the player's request.
-    Effect.COMMITTED: N_(
-        "It did go through, though, so don't repeat it. `/keno history` shows any money that moved."
-    ),
-    Effect.UNKNOWN: N_("I can't tell whether it went through. Look in `/keno history` before you try again."),
-}
 
 
 def note(*lines: str | None, colour: int = GREY) -> Screen:
@@ -143,23 +149,3 @@ def outdated() -> Screen:
     return note(
         _("That is from another version of Keno. Nothing was charged. Start again from `/keno help`.")
     )
-
-
-def too_slow_for_a_form() -> Screen:
-    return note(_("I was too slow to open the form. Please press the button again."))
-
-
-def result_follows() -> Screen:
-    return note(_("Done. The result is below."))
-
-
-def ticket_replaced() -> Screen:
-    return note(_("This ticket is closed. What took its place is shown below."))
-
-
-def rank_badge(number: int) -> str:
-    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(number) or f"**{number}**"
-
-
-def mention_role(role: int) -> str:
-    return f"<@&{role}>"

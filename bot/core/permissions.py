@@ -20,33 +20,6 @@ INVITED_WITH = discord.Permissions(
 )
 
 
-def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=INVITED_WITH)
-
-
-def missing_in_channel(client: discord.Client, channel_id: int) -> list[str]:
-    """Judged by the client's cached copy of the channel. With no copy, nothing is known to be missing."""
-    channel = client.get_channel(channel_id)
-    if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
-        return []
-    if isinstance(channel, discord.Thread) and not channel.parent:
-        return []
-    granted = channel.permissions_for(channel.guild.me)
-    # Without one of these, discord.py counts the later ones as missing too, even where they are allowed.
-    return missing_from(granted, channel)[:1]
-
-
-def missing_from(granted: discord.Permissions, channel: object) -> list[str]:
-    needed = ["view_channel"]
-    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        needed.append("connect")  # which Discord asks of anyone who uses its chat
-    needed += (
-        "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
-        "attach_files",
-    )
-    return [name for name in needed if not getattr(granted, name) and not granted.administrator]
-
-
 class NotInServer(Refusal):
     sentence = N_(
         "Only my commands were added to this server, so I can't post in it. "
@@ -76,6 +49,33 @@ class UnknownChannel(Refusal):
         "I can't see {channel}. Choose another or, if it is a thread, mention me there and try again."
     )
     channel: ChannelMention
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=INVITED_WITH)
+
+
+def missing_in_channel(client: discord.Client, channel_id: int) -> list[str]:
+    """Judges by the client's cached copy of the channel. With no copy, nothing is known to be missing."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
+        return []
+    if isinstance(channel, discord.Thread) and not channel.parent:
+        return []
+    granted = channel.permissions_for(channel.guild.me)
+    # Without one of these, discord.py counts the later ones as missing too, even where they are allowed.
+    return missing_from(granted, channel)[:1]
+
+
+def missing_from(granted: discord.Permissions, channel: object) -> list[str]:
+    needed = ["view_channel"]
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed.append("connect")  # which Discord asks of anyone who uses its chat
+    needed += (
+        "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
+        "attach_files",
+    )
+    return [name for name in needed if not getattr(granted, name) and not granted.administrator]
 
 
 def check_can_post(interaction: discord.Interaction[discord.Client], channel_id: int) -> None:

@@ -14,10 +14,9 @@ from discord.abc import GuildChannel
 
 from bot.core import permissions
 from bot.core.context import CasinoClient
-from bot.core.layout import Screen, as_view, server_language
+from bot.core.layout import NETWORK_ERRORS, Screen, as_view, draw_pictures, files, server_language
 from bot.core.names import show_names
 from bot.core.notes import mention_channel
-from bot.core.replies import NETWORK_ERRORS, draw_pictures, files
 from keno.i18n import N_, Language, _, join_and
 from keno.locales import find_language
 from keno.rules.calendar import HOUR

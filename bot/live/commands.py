@@ -32,7 +32,6 @@ from bot.core.layout import (
 from bot.core.notes import caution_lines, commitment_line, escape, timestamp
 from bot.play.proofs import proof
 from bot.play.ticket import ticket
-from bot.play.ticket_controls import removes_closed_ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import display, sales
@@ -354,7 +353,6 @@ def _earlier_draw_line(number: int, tickets: list[LiveTicket], settings: ServerS
 
 
 @handles(Control.BUY)
-@removes_closed_ticket
 async def press_buy(context: Context, id: str, revision: int, draw: int) -> Answer:
     context.check_can_post()
     outcome = await sales.press_buy(context.casino, context.caller, id, revision, draw)

@@ -19,6 +19,7 @@ from bot.core.layout import (
     card,
     clipped,
     divider,
+    draw_pictures,
     menu,
     option,
     picture,
@@ -27,7 +28,6 @@ from bot.core.layout import (
 )
 from bot.core.notes import commitment_line, escape, mention_player, note, rank_badge, timestamp
 from bot.core.posts import ChannelPoster
-from bot.core.replies import draw_pictures
 from bot.live.commands import LiveControl, draw_name, hits_of, wheel_line
 from bot.live.jackpot import jackpot_lines
 from keno import messages

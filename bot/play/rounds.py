@@ -1,4 +1,4 @@
-"""Instant rounds: the two commands, and the buttons under a result."""
+"""Instant rounds: the two commands, the result of a round or a run, and the buttons under it."""
 
 from functools import partial
 
@@ -141,7 +141,7 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
         title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", len(receipt.rounds))
         files["chart.png"] = partial(chart, receipt.bankrolls, title)
     bankroll = _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll))
-    screen = card(
+    return card(
         text(
             _("This press played nothing. An earlier one played this, and you were charged only once.")
             if receipt.repeat
@@ -163,9 +163,8 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
         colour=prize_colour(best.wager.total, best.outcome.prize) if receipt.won > receipt.staked else GREY,
         files=files,
         public=public,
+        ticket_to_close=receipt.closed_ticket_token,
     )
-    screen.ticket_to_close = receipt.closed_ticket_token
-    return screen
 
 
 def past_round(receipt: Receipt) -> Screen:
@@ -190,7 +189,7 @@ def past_round(receipt: Receipt) -> Screen:
 
 
 def ticket_closed(receipt: Receipt) -> Screen:
-    """What becomes of the ticket when its result is posted in the channel."""
+    """Returns what becomes of the ticket when its result is posted in the channel."""
     staked, won = map(receipt.settings.format_money, (receipt.staked, receipt.won))
     return notes.note(_("Ticket played: {staked} staked and {won} won.", staked=staked, won=won))
 
@@ -286,7 +285,7 @@ def _round_numbers(receipt: Receipt) -> str:
 
 
 def _buttons(receipt: Receipt, best: Round) -> Component | None:
-    """Only those that the bankroll can pay for."""
+    """Returns the buttons under a result, but none that the bankroll can't pay for."""
     total = best.wager.total * receipt.rounds_asked
     price, request, table = (
         receipt.settings.format_money(total),

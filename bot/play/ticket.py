@@ -1,9 +1,9 @@
-"""What is behind a ticket's More button: ways, side bets, the multiplier and a player's own numbers."""
+"""The ticket, which is a player's private view of what they are about to play, and its page of more bets."""
 
 from collections.abc import Mapping, Sequence
 from enum import auto
 
-from discord import ButtonStyle, Message
+from discord import ButtonStyle
 
 from bot.core.boards import board_options, pay_line
 from bot.core.layout import (
@@ -15,7 +15,6 @@ from bot.core.layout import (
     button,
     card,
     clipped,
-    control_id_on,
     divider,
     menu,
     option,
@@ -23,7 +22,7 @@ from bot.core.layout import (
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, explain, note, timestamp
+from bot.core.notes import caution_lines, commitment_line, escape, explain, timestamp
 from keno import messages
 from keno.casino.tickets.drafts import Waiting, on_standard_board
 from keno.casino.tickets.open_tickets import OpenTicket
@@ -36,8 +35,14 @@ from keno.rules.money import part_of
 from keno.rules.paytable import PayTable
 from keno.rules.wager import SideBet, Ways
 
+_NUMBERS_PER_MENU = 20  # Discord allows 25
 
-class ExtrasControl(BaseControl):
+
+class TicketControl(BaseControl):
+    HALVE_STAKE = auto()
+    DOUBLE_STAKE = auto()
+    FIT_STAKE = auto()
+    CORRECT_STAKE = auto()
     MORE = auto()
     BACK_TO_TICKET = auto()
     WAYS = auto()
@@ -47,117 +52,24 @@ class ExtrasControl(BaseControl):
     MULTIPLIER = auto()
 
 
-def extras(opened: OpenTicket) -> Screen:
-    id, wager = opened.draft.id, opened.wager
-    has_multiplier, can_make_ways = wager.multiplier, wager.spots > 1
-    return card(
-        text("### " + _("More bets"), caution_lines(opened.cautions), picks_line(opened)),
-        text(
-            _("A way ticket plays every combination of your numbers, or of groups of them, as its own bet.")
-            if can_make_ways
-            else _("To make a way ticket, first choose at least two numbers.")
-        ),
-        row(_group_menu(opened)) if can_make_ways else None,
-        row(ways_menu(opened)) if can_make_ways else None,
-        row(side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
-        row(_own_numbers_menu(opened)),
-        text(messages.multiplier_rule()),
-        row(
-            button(
-                _("Remove multiplier") if has_multiplier else _("Add multiplier"),
-                ExtrasControl.MULTIPLIER.id(id, int(not has_multiplier)),
-            ),
-            button(_("Remove ways"), ExtrasControl.NO_WAYS.id(id))
-            if isinstance(wager.selection, Ways)
-            else None,
-            button(_("Back to the ticket"), ExtrasControl.BACK_TO_TICKET.id(id), ButtonStyle.blurple),
-        ),
-        colour=BLUE,
-    )
-
-
-def picks_line(opened: OpenTicket) -> str:
-    if not (picks := messages.picks(opened.wager)):
-        return _("No numbers yet")
-    if isinstance(opened.wager.selection, SideBet):
-        return _("Side bet: **{name}**", name=picks)
-    return _("Numbers: **{numbers}**", numbers=picks)
-
-
-def ways_menu(opened: OpenTicket) -> Component | None:
-    ways = Ways.of(opened.draft.selection)
-    options = [
-        option(messages.ways_of_size(count, spots), spots, chosen=spots in ways.spots)
-        for spots, count in ways.playable(opened.wager.table).items()
-    ]
-    if not options:
-        return None
-    return menu(ExtrasControl.WAYS.id(opened.draft.id), _("Ways to play"), options, 0, len(options))
-
-
-def side_bet_menu(opened: OpenTicket) -> Component:
-    options = [
-        option(
-            f"{messages.side_bet_name(side_bet)} · {times(side_bet.pay)}",
-            side_bet,
-            messages.side_bet_rule(side_bet),
-            chosen=side_bet == opened.wager.selection,
-        )
-        for side_bet in SideBet
-    ]
-    # A menu's id may stand only once in a message, so the last part tells it from that of own numbers.
-    return menu(
-        ExtrasControl.FILL_NUMBERS.id(opened.draft.id, "side"), _("Side bet, with no numbers"), options
-    )
-
-
-def _group_menu(opened: OpenTicket) -> Component:
-    options = [option(str(number), number) for number in opened.wager.numbers]
-    return menu(ExtrasControl.GROUP.id(opened.draft.id), _("Make a group of…"), options, most=len(options))
-
-
-def _own_numbers_menu(opened: OpenTicket) -> Component:
-    spots, allowed = opened.wager.spots, opened.wager.table.spots
-    spots = spots if spots in allowed else usual_spots(allowed)
-    options = [option(clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
-    options += (
-        option(messages.hot_name(spots), f"hot {spots}"),
-        option(messages.cold_name(spots), f"cold {spots}"),
-    )
-    return menu(
-        ExtrasControl.FILL_NUMBERS.id(opened.draft.id, "own"), _("Saved, hot or cold numbers"), options
-    )
-
-
-_NUMBERS_PER_MENU = 20  # Discord allows 25
-
-
-class TicketControl(BaseControl):
-    HALVE_STAKE = auto()
-    DOUBLE_STAKE = auto()
-    FIT_STAKE = auto()
-
-
 def menu_numbers(first: int) -> range:
     return range(first, first + _NUMBERS_PER_MENU)
 
 
 def ticket(opened: OpenTicket) -> Screen:
     draft, wager = opened.draft, opened.wager
+    title = _("Live ticket for draw {draw}", draw=opened.draw) if draft.live_channel else _("Your ticket")
     if picks := messages.picks(wager):
         alt_text = _("Keno board. Picked: {picks}.", picks=picks)
     else:
         alt_text = _("Keno board. Picked: nothing yet.")
-    screen = card(
+    return card(
         text(
-            "### "
-            + (
-                _("Live ticket for draw {draw}", draw=opened.draw) if draft.live_channel else _("Your ticket")
-            ),
+            f"### {title}",
             caution_lines([*opened.cautions, *opened.stake_faults]),
             _deadline(opened),
             _stake_line(opened),
-            picks_line(opened),
+            _picks_line(opened),
             _price_line(opened),
             _("Bankroll: {amount}", amount=opened.settings.format_money(opened.bankroll)),
         ),
@@ -172,7 +84,7 @@ def ticket(opened: OpenTicket) -> Screen:
             # Translators: a button that removes the chosen numbers.
             button(_("Clear"), Control.CLEAR.id(draft.id)),
             # Translators: a button that shows more kinds of bet.
-            button(_("More"), ExtrasControl.MORE.id(draft.id)),
+            button(_("More"), TicketControl.MORE.id(draft.id)),
         ),
         row(
             button("½", TicketControl.HALVE_STAKE.id(draft.id), enabled=draft.stake > opened.least_stake),
@@ -184,18 +96,8 @@ def ticket(opened: OpenTicket) -> Screen:
         text(commitment_line(opened.commitment) if opened.commitment else None),
         colour=BLUE,
         files={"ticket.png": board(draft.numbers, **board_options(wager))},
+        ticket_to_close=opened.closed_ticket_token,
     )
-    screen.ticket_to_close = opened.closed_ticket_token
-    return screen
-
-
-def cancelled() -> Screen:
-    return note(_("Ticket cancelled. Nothing was charged."))
-
-
-def draw_meant(message: Message) -> int:
-    """The draw on a live ticket's Buy button, or 0 for any other message."""
-    return int(control_id_on(message, Control.BUY).rpartition(":")[-1] or 0)
 
 
 def _deadline(opened: OpenTicket) -> str | None:
@@ -235,7 +137,7 @@ def _stake_line(opened: OpenTicket) -> str:
 
 
 def _price_line(opened: OpenTicket) -> str | None:
-    """Where one draw costs more than the stake."""
+    """Says what one draw costs, where that is more than the stake."""
     wager, total = opened.wager, opened.settings.format_money(opened.wager.total)
     if not wager.stakes:
         return None
@@ -259,9 +161,9 @@ def _price_line(opened: OpenTicket) -> str | None:
 def _menus(opened: OpenTicket) -> list[Component | None]:
     draft, firsts = opened.draft, opened.wager.table.board.numbers[::_NUMBERS_PER_MENU]
     if isinstance(draft.selection, SideBet):
-        return [row(side_bet_menu(opened))]
+        return [row(_side_bet_menu(opened))]
     return [
-        row(ways_menu(opened)) if isinstance(draft.selection, Ways) else None,
+        row(_ways_menu(opened)) if isinstance(draft.selection, Ways) else None,
         *(part for first in firsts for part in _numbers_menu(opened, first)),
         row(table_menu(Control.TABLE.id(draft.id), opened.offered, draft.table)),
     ]
@@ -299,7 +201,7 @@ def _pay_lines(opened: OpenTicket) -> list[str | None]:
 def _what_is_missing(opened: OpenTicket) -> str:
     spots, allowed = opened.wager.spots, opened.wager.table.spots
     if isinstance(opened.wager.selection, Ways):
-        if ways_menu(opened):
+        if _ways_menu(opened):
             return _("Choose the ways to play, to see their price and what they can win.")
         return explain([NoWaysPossible()])[0]
     if spots > max(allowed):
@@ -383,3 +285,84 @@ def table_menu(id: str, offered: Mapping[str, PayTable], chosen: str) -> Compone
     ]
     # Translators: a pay table, which lists the prizes.
     return menu(id, _("Table"), options)
+
+
+def more_bets(opened: OpenTicket) -> Screen:
+    """Returns the page behind More: ways, side bets, the multiplier and a player's own numbers."""
+    id, wager = opened.draft.id, opened.wager
+    can_make_ways, has_ways = wager.spots > 1, isinstance(wager.selection, Ways)
+    return card(
+        text("### " + _("More bets"), caution_lines(opened.cautions), _picks_line(opened)),
+        text(
+            _("A way ticket plays every combination of your numbers, or of groups of them, as its own bet.")
+            if can_make_ways
+            else _("To make a way ticket, first choose at least two numbers.")
+        ),
+        row(_group_menu(opened)) if can_make_ways else None,
+        row(_ways_menu(opened)) if can_make_ways else None,
+        row(_side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
+        row(_own_numbers_menu(opened)),
+        text(messages.multiplier_rule()),
+        row(
+            button(
+                _("Remove multiplier") if wager.multiplier else _("Add multiplier"),
+                TicketControl.MULTIPLIER.id(id, int(not wager.multiplier)),
+            ),
+            button(_("Remove ways"), TicketControl.NO_WAYS.id(id)) if has_ways else None,
+            button(_("Back to the ticket"), TicketControl.BACK_TO_TICKET.id(id), ButtonStyle.blurple),
+        ),
+        colour=BLUE,
+    )
+
+
+def _picks_line(opened: OpenTicket) -> str:
+    if not (picks := messages.picks(opened.wager)):
+        return _("No numbers yet")
+    if isinstance(opened.wager.selection, SideBet):
+        return _("Side bet: **{name}**", name=picks)
+    return _("Numbers: **{numbers}**", numbers=picks)
+
+
+def _ways_menu(opened: OpenTicket) -> Component | None:
+    ways = Ways.of(opened.draft.selection)
+    options = [
+        option(messages.ways_of_size(count, spots), spots, chosen=spots in ways.spots)
+        for spots, count in ways.playable(opened.wager.table).items()
+    ]
+    if not options:
+        return None
+    return menu(TicketControl.WAYS.id(opened.draft.id), _("Ways to play"), options, 0, len(options))
+
+
+def _side_bet_menu(opened: OpenTicket) -> Component:
+    options = [
+        option(
+            f"{messages.side_bet_name(side_bet)} · {times(side_bet.pay)}",
+            side_bet,
+            messages.side_bet_rule(side_bet),
+            chosen=side_bet == opened.wager.selection,
+        )
+        for side_bet in SideBet
+    ]
+    # A menu's id may stand only once in a message, so the last part tells it from that of own numbers.
+    return menu(
+        TicketControl.FILL_NUMBERS.id(opened.draft.id, "side"), _("Side bet, with no numbers"), options
+    )
+
+
+def _group_menu(opened: OpenTicket) -> Component:
+    options = [option(str(number), number) for number in opened.wager.numbers]
+    return menu(TicketControl.GROUP.id(opened.draft.id), _("Make a group of…"), options, most=len(options))
+
+
+def _own_numbers_menu(opened: OpenTicket) -> Component:
+    spots, allowed = opened.wager.spots, opened.wager.table.spots
+    spots = spots if spots in allowed else usual_spots(allowed)
+    options = [option(clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
+    options += (
+        option(messages.hot_name(spots), f"hot {spots}"),
+        option(messages.cold_name(spots), f"cold {spots}"),
+    )
+    return menu(
+        TicketControl.FILL_NUMBERS.id(opened.draft.id, "own"), _("Saved, hot or cold numbers"), options
+    )

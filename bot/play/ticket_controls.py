@@ -1,11 +1,8 @@
-"""The form behind a ticket's Stake button."""
+"""What a ticket's buttons and menus do, and the form behind its Stake button."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from enum import auto
 from fractions import Fraction
-from functools import partial, wraps
-from typing import ParamSpec
+from functools import partial
 
 from discord import ButtonStyle
 
@@ -24,6 +21,7 @@ from bot.core.layout import (
     button,
     card,
     clipped,
+    control_id_on,
     labelled,
     menu,
     option,
@@ -33,7 +31,7 @@ from bot.core.layout import (
 )
 from bot.core.notes import explain
 from bot.play import rounds
-from bot.play.ticket import ExtrasControl, TicketControl, cancelled, draw_meant, extras, menu_numbers, ticket
+from bot.play.ticket import TicketControl, menu_numbers, more_bets, ticket
 from keno.casino.core.limits import MOST_DRAWS, OnABreak
 from keno.casino.instant import play
 from keno.casino.live import sales
@@ -50,8 +48,8 @@ _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
 _LONGEST_STAKE = 40  # as typed, so that it fits in a button's id
 
 
-class StakeControl(BaseControl):
-    CORRECT_STAKE = auto()
+class TwoStakes(Refusal):
+    sentence = N_("You chose one stake and typed another. Give just one.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +60,7 @@ class StakeAnswers:
     stop_on_win: bool
 
 
-def stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
+def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
     draft, settings, money = opened.draft, opened.settings, opened.settings.format_money
     answers = answers or StakeAnswers(rounds=draft.rounds, stop_on_win=draft.stop_on_win)
     least, most = opened.least_stake, max(opened.least_stake, opened.most_stake)
@@ -93,17 +91,17 @@ def stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
     return Form(Control.RESTAKE.id(draft.id), _("Your stake"), fields)
 
 
-def stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:
+def _stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:
     """Discord can't answer a form with a form, so a button carries the answers back to it."""
     amount = clipped(answers.amount, _LONGEST_STAKE).replace(":", " ")  # a colon would split the id
-    correct = StakeControl.CORRECT_STAKE.id(
+    correct = TicketControl.CORRECT_STAKE.id(
         id, answers.preset, amount, answers.rounds, int(answers.stop_on_win)
     )
     return card(
         text(*explain(refused.reasons)),
         row(
             button(_("Correct it"), correct, ButtonStyle.blurple),
-            button(_("Back to the ticket"), ExtrasControl.BACK_TO_TICKET.id(id)),
+            button(_("Back to the ticket"), TicketControl.BACK_TO_TICKET.id(id)),
         ),
         colour=RED,
     )
@@ -133,32 +131,11 @@ def _rounds_fields(rounds: int, stop_on_win: bool) -> list[Component]:
     ]
 
 
-P = ParamSpec("P")
-
-
-class TwoStakes(Refusal):
-    sentence = N_("You chose one stake and typed another. Give just one.")
-
-
-def removes_closed_ticket(handler: Callable[P, Awaitable[Answer]]) -> Callable[P, Awaitable[Answer]]:
-    """If the ticket turns out to be closed, the refusal replaces it, so that its controls go."""
-
-    @wraps(handler)
-    async def wrapper(*args: P.args, **kwargs: P.kwargs) -> Answer:
-        try:
-            return await handler(*args, **kwargs)
-        except Refused as refused:
-            if not isinstance(refused.reasons[0], TicketClosed):
-                raise
-            return Edit(notes.refused(refused))
-
-    return wrapper
-
-
 def _edited(context: Context, opened: OpenTicket) -> Edit:
     """If a live ticket's draw has closed meanwhile, the ticket says so, and so will its receipt."""
     message = context.interaction.message
-    if message and 0 < (meant := draw_meant(message)) < opened.draw:
+    buy_id = control_id_on(message, Control.BUY) if message else ""
+    if 0 < (meant := int(buy_id.rpartition(":")[-1] or 0)) < opened.draw:
         caution = sales.DrawClosed(missed=meant, draw=opened.draw)
         opened = replace(opened, missed_draw=meant, cautions=(*opened.cautions, caution))
     return Edit(ticket(opened))
@@ -168,8 +145,22 @@ async def _edit(context: Context, id: str, edit: editing.Edit) -> Edit:
     return _edited(context, await editing.change(context.casino, context.caller, id, edit))
 
 
+def _button_edits(control: BaseControl, edit: editing.Edit) -> None:
+    @handles(control)
+    async def press(context: Context, id: str) -> Answer:
+        return await _edit(context, id, edit)
+
+
+_button_edits(Control.QUICK, editing.quick_pick)
+_button_edits(Control.CLEAR, editing.selecting(Straight()))
+_button_edits(TicketControl.NO_WAYS, editing.remove_ways)
+_button_edits(TicketControl.HALVE_STAKE, editing.scaling_stake(Fraction(1, 2)))
+_button_edits(TicketControl.DOUBLE_STAKE, editing.scaling_stake(Fraction(2)))
+_button_edits(TicketControl.FIT_STAKE, editing.scaling_stake(Fraction(1)))
+_button_edits(TicketControl.BACK_TO_TICKET, editing.typing(BetInput()))
+
+
 @handles(Control.NUMBERS)
-@removes_closed_ticket
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
     return await _edit(context, id, editing.choosing([*map(int, context.values)], among=menu_numbers(first)))
 
@@ -183,86 +174,42 @@ async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
 
 
 @handles(Control.TABLE)
-@removes_closed_ticket
 async def choose_table(context: Context, id: str) -> Answer:
     return await _fill_from_menu(context, id, BetInput(table=context.values[0]))
 
 
-@handles(ExtrasControl.MORE)
-@removes_closed_ticket
+@handles(TicketControl.MORE)
 async def more(context: Context, id: str) -> Answer:
-    return Edit(extras(await editing.read(context.casino, context.caller, id)))
+    return Edit(more_bets(await editing.read(context.casino, context.caller, id)))
 
 
-@handles(ExtrasControl.GROUP)
-@removes_closed_ticket
+@handles(TicketControl.GROUP)
 async def make_group(context: Context, id: str) -> Answer:
     grouping = editing.grouping([*map(int, context.values)])
-    return Edit(extras(await editing.change(context.casino, context.caller, id, grouping)))
+    return Edit(more_bets(await editing.change(context.casino, context.caller, id, grouping)))
 
 
-@handles(ExtrasControl.WAYS)
-@removes_closed_ticket
+@handles(TicketControl.WAYS)
 async def choose_ways(context: Context, id: str) -> Answer:
     return await _fill_from_menu(context, id, BetInput(ways=" ".join(context.values)))
 
 
-@handles(ExtrasControl.NO_WAYS)
-@removes_closed_ticket
-async def remove_ways(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.remove_ways)
-
-
-@handles(ExtrasControl.FILL_NUMBERS)
-@removes_closed_ticket
+@handles(TicketControl.FILL_NUMBERS)
 async def fill_numbers(context: Context, id: str, _menu: str) -> Answer:
     return await _fill_from_menu(context, id, BetInput(numbers=context.values[0]))
 
 
-@handles(ExtrasControl.MULTIPLIER)
-@removes_closed_ticket
+@handles(TicketControl.MULTIPLIER)
 async def switch_multiplier(context: Context, id: str, on: int) -> Answer:
     return await _fill_from_menu(context, id, BetInput(multiplier=bool(on)))
 
 
-@handles(TicketControl.HALVE_STAKE)
-@removes_closed_ticket
-async def halve_stake(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.scaling_stake(Fraction(1, 2)))
-
-
-@handles(TicketControl.DOUBLE_STAKE)
-@removes_closed_ticket
-async def double_stake(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.scaling_stake(Fraction(2)))
-
-
-@handles(TicketControl.FIT_STAKE)
-@removes_closed_ticket
-async def fit_stake(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.scaling_stake(Fraction(1)))
-
-
-@handles(Control.QUICK)
-@removes_closed_ticket
-async def quick_pick(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.quick_pick)
-
-
-@handles(Control.CLEAR)
-@removes_closed_ticket
-async def clear(context: Context, id: str) -> Answer:
-    return await _edit(context, id, editing.selecting(Straight()))
-
-
 @handles(Control.STAKE)
-@removes_closed_ticket
 async def ask_stake(context: Context, id: str) -> Answer:
-    return stake_form(await editing.read(context.casino, context.caller, id))
+    return _stake_form(await editing.read(context.casino, context.caller, id))
 
 
 @handles(Control.RESTAKE)
-@removes_closed_ticket
 async def restake(context: Context, id: str) -> Answer:
     fields = context.fields
     answers = StakeAnswers(
@@ -272,7 +219,7 @@ async def restake(context: Context, id: str) -> Answer:
         stop_on_win=fields.get("stop") == ["1"],
     )
     if answers.preset and answers.amount:
-        return Edit(stake_refused(id, answers, Refused(TwoStakes())))
+        return Edit(_stake_refused(id, answers, Refused(TwoStakes())))
     typed = BetInput(
         amount=answers.preset or answers.amount or None,
         rounds=answers.rounds,
@@ -283,33 +230,24 @@ async def restake(context: Context, id: str) -> Answer:
     except Refused as refused:
         if isinstance(refused.reasons[0], TicketClosed | OnABreak):  # which no other answer would mend
             raise
-        return Edit(stake_refused(id, answers, refused))
+        return Edit(_stake_refused(id, answers, refused))
 
 
-@handles(StakeControl.CORRECT_STAKE)
-@removes_closed_ticket
+@handles(TicketControl.CORRECT_STAKE)
 async def correct_stake(
     context: Context, id: str, preset: str, amount: str, rounds: int, stop: int
 ) -> Answer:
     answers = StakeAnswers(preset=preset, amount=amount, rounds=rounds, stop_on_win=bool(stop))
-    return stake_form(await editing.read(context.casino, context.caller, id), answers)
-
-
-@handles(ExtrasControl.BACK_TO_TICKET)
-@removes_closed_ticket
-async def back_to_ticket(context: Context, id: str) -> Answer:
-    return _edited(context, await editing.fill_in(context.casino, context.caller, id, BetInput()))
+    return _stake_form(await editing.read(context.casino, context.caller, id), answers)
 
 
 @handles(Control.CANCEL)
-@removes_closed_ticket
 async def cancel(context: Context, id: str) -> Answer:
     await editing.cancel(context.casino, context.caller, id)
-    return Edit(cancelled())
+    return Edit(notes.note(_("Ticket cancelled. Nothing was charged.")))
 
 
 @handles(Control.PLAY)
-@removes_closed_ticket
 async def press_play(context: Context, id: str, revision: int) -> Answer:
     outcome = await play.press_play(context.casino, context.caller, id, revision)
     if isinstance(outcome, OpenTicket):

@@ -41,51 +41,6 @@ _GROUP_SEPARATOR = re.compile(r"[/|;\[\](){}\n]")
 # These also stand between the numbers of one list, as in `3, 14 and 15`.
 _LIST_SEPARATORS = (re.compile(r",|&|\band\b"), re.compile(r"(?<=\d) (?=#?\d)"))
 _NUMBER_OR_RANGE = re.compile(r"[\d.]+(?:-#?\d+)?")
-
-
-class TypedNumbers:
-    """This is what a player typed where numbers go. It is normalized here, once for all its readers."""
-
-    def __init__(self, text: str) -> None:
-        check_length(text)
-        self.text = text  # for a refusal to quote
-        self.lines = "\n".join(map(normalize, text.splitlines()))
-        self.words = " ".join(self.lines.split())
-        self.quick = _QUICK.fullmatch(self.words)
-        self.hot_or_cold = _HOT_OR_COLD.fullmatch(self.words)
-        self.side_bet = next((side_bet for side_bet in SideBet if side_bet == self.words), None)
-
-    @cached_property
-    def groups(self) -> list[str]:
-        return _split_groups(self.lines)
-
-    @property
-    def is_shortcut(self) -> bool:
-        """A shortcut stands for a whole ticket, as `quick` and `same` do."""
-        return self.words == "same" or bool(self.quick)
-
-
-def _split_groups(lines: str) -> list[str]:
-    """Returns the text of each group. A plain list is one group, and so is `3/14/15`."""
-    words = _MARKS.sub("", lines)
-    if _BRACKETED_NUMBER.search(words) and not _SIGN_OF_KINGS.search(words):
-        words = _BRACKETED_NUMBER.sub(r" \1 ", words)
-    words = _DASH.sub("-", _SPACES.sub(" ", words))
-    parts = _split(_GROUP_SEPARATOR, words)
-    if len(parts) > 1 and any(len(re.findall(r"\d+", part)) > 1 for part in parts):
-        return parts
-    for separator in _LIST_SEPARATORS:
-        # It takes two lists to make groups here, since `3, 14 15` is only a missed comma.
-        parts = _split(separator, words)
-        if sum(len(_NUMBER_OR_RANGE.findall(part)) > 1 for part in parts) > 1:
-            return parts
-    return [_GROUP_SEPARATOR.sub(" ", words)]
-
-
-def _split(separator: re.Pattern[str], words: str) -> list[str]:
-    return [part.strip() for part in separator.split(words) if part.strip(" ,.")]
-
-
 _QUICK = re.compile(r"(?:(?P<kept>.*\d)[ ,+&]*(?:and )?)?(?:quick ?-?pick|quick|qp|random) ?(?P<spots>\d*)")
 _HOT_OR_COLD = re.compile(r"(?P<word>hot|cold) ?(?P<spots>\d*)")
 _SEPARATOR = re.compile(r"(?:[ ,&`✓]|\band\b|\.$)+")
@@ -96,7 +51,7 @@ _EXAMPLE_SPOTS = 3
 
 
 class Example(tuple[int, ...]):
-    """Numbers that would be accepted, for a refusal to suggest."""
+    """These are numbers that would be accepted, for a refusal to suggest."""
 
     def __str__(self) -> str:
         return format_numbers(self)
@@ -184,6 +139,80 @@ class WrongSpots(Refusal):
             return sentence
         typed = markup.quote(self.ranges[0])
         return _("{typed} is a range: both ends and every number between.", typed=typed) + " " + sentence
+
+
+class WaysNeedNumbers(Refusal):
+    sentence = N_("Ways are made of numbers, so give some numbers too, or leave out the ways.")
+
+
+class TooManyNumbers(Refusal):
+    sentence = Nn_(
+        "That is {count} number, and a way ticket takes up to {most}.",
+        "That is {count} numbers, and a way ticket takes up to {most}.",
+    )
+    count: int
+    most: int
+
+
+class TooManyWays(Refusal):
+    sentence = Nn_(
+        "That makes {count} way, and the most is {most}.", "That makes {count} ways, and the most is {most}."
+    )
+    count: int
+    most: str
+
+
+class NoWaysPossible(Refusal):
+    sentence = N_("These numbers make no way that this table pays. Choose other numbers or groups.")
+
+
+class WrongWays(Refusal):
+    sentence = N_("With these numbers, a way can have {sizes} spots. Try `{example}`.")
+    sizes: OneOf
+    example: Example
+
+
+class TypedNumbers:
+    """This is what a player typed where numbers go. It is normalized here, once for all its readers."""
+
+    def __init__(self, text: str) -> None:
+        check_length(text)
+        self.text = text  # for a refusal to quote
+        self.lines = "\n".join(map(normalize, text.splitlines()))
+        self.words = " ".join(self.lines.split())
+        self.quick = _QUICK.fullmatch(self.words)
+        self.hot_or_cold = _HOT_OR_COLD.fullmatch(self.words)
+        self.side_bet = next((side_bet for side_bet in SideBet if side_bet == self.words), None)
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return _split_groups(self.lines)
+
+    @property
+    def is_shortcut(self) -> bool:
+        """A shortcut stands for a whole ticket, as `quick` and `same` do."""
+        return self.words == "same" or bool(self.quick)
+
+
+def _split_groups(lines: str) -> list[str]:
+    """Returns the text of each group. A plain list is one group, and so is `3/14/15`."""
+    words = _MARKS.sub("", lines)
+    if _BRACKETED_NUMBER.search(words) and not _SIGN_OF_KINGS.search(words):
+        words = _BRACKETED_NUMBER.sub(r" \1 ", words)
+    words = _DASH.sub("-", _SPACES.sub(" ", words))
+    parts = _split(_GROUP_SEPARATOR, words)
+    if len(parts) > 1 and any(len(re.findall(r"\d+", part)) > 1 for part in parts):
+        return parts
+    for separator in _LIST_SEPARATORS:
+        # It takes two lists to make groups here, since `3, 14 15` is only a missed comma.
+        parts = _split(separator, words)
+        if sum(len(_NUMBER_OR_RANGE.findall(part)) > 1 for part in parts) > 1:
+            return parts
+    return [_GROUP_SEPARATOR.sub(" ", words)]
+
+
+def _split(separator: re.Pattern[str], words: str) -> list[str]:
+    return [part.strip() for part in separator.split(words) if part.strip(" ,.")]
 
 
 def _example(allowed: Sequence[int], board: Board) -> Example:
@@ -275,12 +304,12 @@ def _numbers_kept(typed: TypedNumbers, allowed: Sequence[int], board: Board) -> 
 
 
 def spots_to_fill(allowed: Sequence[int], kept: int) -> int:
-    """The size of a quick pick that adds to so many numbers, if any size can."""
+    """Returns the size of a quick pick that adds to so many numbers, if any size can."""
     return usual_spots([spots for spots in allowed if spots > kept] or [max(allowed)])
 
 
 def random_numbers(board: Board, count: int, taken: Numbers) -> list[int]:
-    """In no order, and none of them `taken`."""
+    """Returns numbers in no order, and none of them `taken`."""
     return secrets.SystemRandom().sample([n for n in board.numbers if n not in taken], count)
 
 
@@ -339,37 +368,6 @@ def _check_numbers(numbers: Sequence[int], balls: int, example: Example, reasons
         reasons.append(OffTheBoard(values=AllOf(outside), balls=balls, example=example))
     if repeated := [str(number) for number, times in counts.items() if times > 1]:
         reasons.append(PickedTwice(values=AllOf(repeated), example=example))
-
-
-class WaysNeedNumbers(Refusal):
-    sentence = N_("Ways are made of numbers, so give some numbers too, or leave out the ways.")
-
-
-class TooManyNumbers(Refusal):
-    sentence = Nn_(
-        "That is {count} number, and a way ticket takes up to {most}.",
-        "That is {count} numbers, and a way ticket takes up to {most}.",
-    )
-    count: int
-    most: int
-
-
-class TooManyWays(Refusal):
-    sentence = Nn_(
-        "That makes {count} way, and the most is {most}.", "That makes {count} ways, and the most is {most}."
-    )
-    count: int
-    most: str
-
-
-class NoWaysPossible(Refusal):
-    sentence = N_("These numbers make no way that this table pays. Choose other numbers or groups.")
-
-
-class WrongWays(Refusal):
-    sentence = N_("With these numbers, a way can have {sizes} spots. Try `{example}`.")
-    sizes: OneOf
-    example: Example
 
 
 def read_groups(typed: TypedNumbers, board: Board, allowed: Sequence[int] = ANY_SPOTS) -> tuple[Numbers, ...]:

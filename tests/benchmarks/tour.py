@@ -9,7 +9,7 @@ from bot.core.layout import Control
 from bot.live.commands import LiveControl
 from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
-from bot.play.ticket import ExtrasControl, TicketControl
+from bot.play.ticket import TicketControl
 from bot.players.history import HistoryControl
 from bot.players.ranks import FAME
 from tests.benchmarks.stock import REGULAR, Stock
@@ -68,12 +68,12 @@ async def bet_every_way(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     ticket = await watch.slash(REGULAR, "keno bet", "ways", amount=1, numbers="1 2 / 3 4 / 5 6", ways="4")
     for control in TicketControl:
         ticket = await watch.press(REGULAR, ticket, control)
-    more = await watch.press(REGULAR, ticket, ExtrasControl.MORE)
-    await watch.press(REGULAR, more, ExtrasControl.WAYS, "2", "4")
-    await watch.press(REGULAR, more, ExtrasControl.GROUP, "1", "3")
-    for control in ExtrasControl.MULTIPLIER, ExtrasControl.NO_WAYS, ExtrasControl.BACK_TO_TICKET:
+    more = await watch.press(REGULAR, ticket, TicketControl.MORE)
+    await watch.press(REGULAR, more, TicketControl.WAYS, "2", "4")
+    await watch.press(REGULAR, more, TicketControl.GROUP, "1", "3")
+    for control in TicketControl.MULTIPLIER, TicketControl.NO_WAYS, TicketControl.BACK_TO_TICKET:
         await watch.press(REGULAR, more, control)
-    await watch.press(REGULAR, more, ExtrasControl.FILL_NUMBERS, "top")
+    await watch.press(REGULAR, more, TicketControl.FILL_NUMBERS, "top")
     await watch.press(REGULAR, ticket, Control.CANCEL)
 
 

@@ -1,4 +1,4 @@
-"""What a round or a run came to, as it is first shown or as it is read back."""
+"""Every command and button that plays an instant round, and the receipt that it gives."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,13 +24,37 @@ from keno.rules.wager import Wager
 from keno.store import ledger
 from keno.store.rows import Request
 
+DOUBLE_TAP = MINUTE  # a second press later than this asks for another round
+_HARSH_TABLE = "classic"
+_STAKES_BEHIND = 5  # a player who has lost this many there is offered a table on which money lasts longer
+
 
 class RoundGone(Refusal):
     sentence = N_("That round is no longer on record.")
 
 
+class WaitedTooLong(Caution):
+    sentence = N_("More than five minutes have passed, so nothing was staked. Press Play if this is right.")
+
+
+class OneRound(Caution):
+    sentence = N_(
+        "Your earlier ticket was for several rounds, and this is for one. To change that, press Stake."
+    )
+
+
+class ButtonUsed(Caution):
+    sentence = N_("A result can be played again only once, so nothing was staked. Here is a fresh ticket.")
+
+
+class NotYourRound(Caution):
+    sentence = N_("Those were someone else's numbers. Here they are on a ticket of your own.")
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Receipt:
+    """A receipt says what a round or a run came to, as it is first shown or as it is read back."""
+
     settings: ServerSettings
     rounds: tuple[Round, ...]
     bankroll: Cents
@@ -66,77 +90,11 @@ class Receipt:
 
     @property
     def bankrolls(self) -> list[Cents]:
-        """Before the first round, and after each."""
+        """These are the bankrolls before the first round, and after each."""
         amounts = [self.bankroll + self.staked - self.won]
         for played in self.rounds:
             amounts.append(amounts[-1] - played.wager.total + played.outcome.prize)
         return amounts
-
-
-async def receipt_of_round(casino: Casino, caller: Caller, number: int) -> Receipt:
-    return await _read_back(casino, caller, range(number, number + 1))
-
-
-async def receipt_of_request(casino: Casino, request: Request) -> Receipt:
-    return replace(
-        await _read_back(casino, Caller(server=request.server, player=request.player), request.rounds),
-        key=request.key,
-        rounds_asked=request.rounds_asked,
-        stop_on_win=bool(request.stop_on_win),
-        bankroll=request.bankroll,
-    )
-
-
-async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
-    account = await casino.read(caller)
-    if not (
-        rounds := await ledger.rounds(casino.reader, caller.server, caller.player, numbers[0], numbers[-1])
-    ):
-        raise Refused(RoundGone())
-    seeds = await ledger.revealed_seeds(casino.reader, rounds[0])
-    return Receipt(
-        settings=account.settings,
-        rounds=tuple(rounds),
-        bankroll=account.bankroll,
-        commitment=commitment(seeds.server_seed) if seeds else account.commitment,
-    )
-
-
-async def _draft_played(casino: Casino, caller: Caller) -> Draft | None:
-    """Returns what was played under the caller's key, if that is still on record."""
-    if request := await ledger.request(casino.reader, caller.request_id):
-        first = request.first_round
-        for played in await ledger.rounds(casino.reader, caller.server, caller.player, first, first):
-            return replace(
-                draft_of(played.wager),
-                rounds=request.rounds_asked,
-                stop_on_win=bool(request.stop_on_win),
-                chosen=parse_numbers(request.chosen),
-            )
-    return None
-
-
-DOUBLE_TAP = MINUTE  # a second press later than this asks for another round
-_HARSH_TABLE = "classic"
-_STAKES_BEHIND = 5  # a player who has lost this many there is offered a table on which money lasts longer
-
-
-class WaitedTooLong(Caution):
-    sentence = N_("More than five minutes have passed, so nothing was staked. Press Play if this is right.")
-
-
-class OneRound(Caution):
-    sentence = N_(
-        "Your earlier ticket was for several rounds, and this is for one. To change that, press Stake."
-    )
-
-
-class ButtonUsed(Caution):
-    sentence = N_("A result can be played again only once, so nothing was staked. Here is a fresh ticket.")
-
-
-class NotYourRound(Caution):
-    sentence = N_("Those were someone else's numbers. Here they are on a ticket of your own.")
 
 
 async def bet(casino: Casino, caller: Caller, typed: BetInput) -> Receipt | OpenTicket:
@@ -146,9 +104,8 @@ async def bet(casino: Casino, caller: Caller, typed: BetInput) -> Receipt | Open
     def decide(account: Account) -> Receipt | OpenTicket:
         limits.check_may_bet(account)
         draft = open_tickets.resume(account, typed, None) if typed.numbers is None else drafts.new(account)
-        return _play_or_open(
-            account, draft, typed, Waiting.NOTHING if typed.amount is None else Waiting.STAKE
-        )
+        given = Waiting.NOTHING if typed.amount is None else Waiting.STAKE
+        return _play_or_open(account, draft, typed, given)
 
     return await _once(casino, caller, decide)
 
@@ -227,7 +184,7 @@ async def again(
 
 
 def _key_after(key: str) -> str:
-    """`123`, then `123+1`, then `123+2`."""
+    """Returns the next key of `123`, `123+1`, `123+2` and so on."""
     root, _, count = key.partition("+")
     return f"{root}+{int(count or 0) + 1}"
 
@@ -303,7 +260,7 @@ def _play(account: Account, ready: Ready, closed_ticket_token: str = "") -> Rece
 
 
 def _offer_table(account: Account, wager: Wager) -> str | None:
-    """The table to offer a player who is losing. The offer is made once, when it can be taken up."""
+    """Returns the table to offer a player who is losing. The offer is made once, when it can be taken up."""
     wallet, table = account.wallet, account.offered_tables.get(limits.LONG_LASTING_TABLE)
     losing = wager.table.name == _HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
     if wallet.table_suggested or not losing or limits.out_of_money(account):
@@ -312,3 +269,45 @@ def _offer_table(account: Account, wager: Wager) -> str | None:
         return None
     wallet.table_suggested = 1
     return table.name
+
+
+async def receipt_of_round(casino: Casino, caller: Caller, number: int) -> Receipt:
+    return await _read_back(casino, caller, range(number, number + 1))
+
+
+async def receipt_of_request(casino: Casino, request: Request) -> Receipt:
+    return replace(
+        await _read_back(casino, Caller(server=request.server, player=request.player), request.rounds),
+        key=request.key,
+        rounds_asked=request.rounds_asked,
+        stop_on_win=bool(request.stop_on_win),
+        bankroll=request.bankroll,
+    )
+
+
+async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
+    account = await casino.read(caller)
+    rounds = await ledger.rounds(casino.reader, caller.server, caller.player, numbers[0], numbers[-1])
+    if not rounds:
+        raise Refused(RoundGone())
+    seeds = await ledger.revealed_seeds(casino.reader, rounds[0])
+    return Receipt(
+        settings=account.settings,
+        rounds=tuple(rounds),
+        bankroll=account.bankroll,
+        commitment=commitment(seeds.server_seed) if seeds else account.commitment,
+    )
+
+
+async def _draft_played(casino: Casino, caller: Caller) -> Draft | None:
+    """Returns what was played under the caller's key, if that is still on record."""
+    if request := await ledger.request(casino.reader, caller.request_id):
+        first = request.first_round
+        for played in await ledger.rounds(casino.reader, caller.server, caller.player, first, first):
+            return replace(
+                draft_of(played.wager),
+                rounds=request.rounds_asked,
+                stop_on_win=bool(request.stop_on_win),
+                chosen=parse_numbers(request.chosen),
+            )
+    return None

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.core import admission, dispatch, replies
+from bot.core import admission, dispatch
 from bot.play import ticket
 from keno.store.database import OutcomeUnknown, Unavailable
 from tests.bot.hall import buttons, private, public, text
@@ -115,8 +115,8 @@ async def test_a_result_that_discord_rejects_is_still_reported(hall):
 
 
 async def test_an_error_while_sending_a_result_is_still_reported(hall, monkeypatch):
-    real = replies.files
-    monkeypatch.setattr(replies, "files", lambda screen: broken() if screen.files else real(screen))
+    real = dispatch.files
+    monkeypatch.setattr(dispatch, "files", lambda screen: broken() if screen.files else real(screen))
     assert "did go through" in reported(hall, await hall.play(0))
 
 

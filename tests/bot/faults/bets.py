@@ -11,7 +11,7 @@ from tests.rig import Exchange
 
 _ROUND = re.compile(r"Drawn: ([\d ]+)\nBankroll: \*\*\$([\d,.]+)\*\* · Round (\d+)")
 _TICKET = re.compile(r"You're in draw (\d+).*Ticket (\d+):.*Bankroll: \$([\d,.]+)", re.DOTALL)
-_PLACEHOLDER = notes.result_follows().container.children[0].content
+_PLACEHOLDER = "Done. The result is below."
 
 
 class Told(StrEnum):

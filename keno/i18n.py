@@ -17,7 +17,7 @@ class Plural:
 
 @dataclass(frozen=True, kw_only=True)
 class Catalogue:
-    """Translations, by their English."""
+    """A catalogue holds translations, by their English."""
 
     sentences: dict[str, str] = field(default_factory=dict)
     plurals: dict[tuple[str, str], Plural] = field(default_factory=dict)
@@ -31,7 +31,7 @@ def _english_list(items: Sequence[str], style: str) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
-    """A catalogue, and how the language writes figures, lists and dates. The defaults are English."""
+    """A language is a catalogue, and ways to write figures, lists and dates. The defaults are English."""
 
     code: str = "en"
     catalogue: Catalogue = field(default_factory=Catalogue)
@@ -56,7 +56,7 @@ def speaking(language: Language) -> Iterator[None]:
 
 
 def translate(text: str) -> str:
-    """For text that has no named values, and so may have braces of its own."""
+    """Returns the translation of text that has no named values, and so may have braces of its own."""
     return current_language.get().catalogue.sentences.get(text, text)
 
 
@@ -65,7 +65,7 @@ def _(sentence: str, /, **values: object) -> str:
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    """The form that suits `count`, which the sentence can show as `{count}`."""
+    """Returns the form that suits `count`, which the sentence can show as `{count}`."""
     if translated := current_language.get().catalogue.plurals.get((singular, plural)):
         sentence = translated.forms[translated.index_for(abs(count))]
     else:
@@ -79,12 +79,12 @@ def N_(sentence: str) -> str:
 
 
 def Nn_(singular: str, plural: str) -> tuple[str, str]:
-    """The same, for `ngettext`."""
+    """Marks a singular and its plural for the catalogue. They are translated later, by `ngettext`."""
     return singular, plural
 
 
 def local_figure(english: str) -> str:
-    """A figure such as `1,234.5`, with the language's own marks for thousands and decimals."""
+    """Returns a figure such as `1,234.5`, with the language's own marks for thousands and decimals."""
     return english.translate(current_language.get().marks)
 
 

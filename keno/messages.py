@@ -1,6 +1,7 @@
-"""The English that both front ends share, kept apart from the rules so that it can be translated."""
+"""This is the wording that the bot and the terminal share: odds, wagers, results and schedules."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
@@ -12,10 +13,87 @@ from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.wager import Outcome, SideBet, Wager, Ways
 
+_MOST_CATCHES_LISTED = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideBetWords:
+    """These are all the words for one side bet, in English. They are translated where they are shown."""
+
+    name: str
+    rule: str  # says when it wins
+    catch: tuple[str, str]  # says what a draw gave it
+    legend: tuple[str, str]  # names, in a picture, its marked numbers and then the rest
+    note: str  # tells translators what the typed word means
+
+
+SIDE_BET_WORDS = {
+    SideBet.TOP: SideBetWords(
+        name=N_("Top half"),
+        rule=N_("More than 10 of the 20 balls are from 1 to 40"),
+        catch=Nn_("{count} ball in the top half", "{count} balls in the top half"),
+        legend=(N_("Top"), N_("Bottom")),
+        note="A bet on the top half of the board.",
+    ),
+    SideBet.BOTTOM: SideBetWords(
+        name=N_("Bottom half"),
+        rule=N_("More than 10 of the 20 balls are from 41 to 80"),
+        catch=Nn_("{count} ball in the bottom half", "{count} balls in the bottom half"),
+        legend=(N_("Bottom"), N_("Top")),
+        note="A bet on the bottom half of the board.",
+    ),
+    SideBet.ODD: SideBetWords(
+        name=N_("Odd numbers"),
+        rule=N_("More than 10 of the 20 balls are odd"),
+        catch=Nn_("{count} odd ball", "{count} odd balls"),
+        legend=(N_("Odd"), N_("Even")),
+        note="A bet on odd numbers.",
+    ),
+    SideBet.EVEN: SideBetWords(
+        name=N_("Even numbers"),
+        rule=N_("More than 10 of the 20 balls are even"),
+        catch=Nn_("{count} even ball", "{count} even balls"),
+        legend=(N_("Even"), N_("Odd")),
+        note="A bet on even numbers.",
+    ),
+    SideBet.SPLIT: SideBetWords(
+        name=N_("Split"),
+        rule=N_("Exactly 10 balls are in each half"),
+        catch=Nn_("{count} ball in the top half", "{count} balls in the top half"),
+        legend=(N_("Top"), N_("Bottom")),
+        note="A bet on a tie between the top and the bottom.",
+    ),
+}
+
 STORY = N_(
     "Keno grew out of a Chinese lottery in which players marked characters on a slip. Workers from China "
     "brought it to the United States in the 1800s, where the 80 characters became numbers. Nevada's "
     'casinos ran it as "racehorse keno", and in the 1980s it was a favourite to type into a home computer.'
+)
+WEEKDAYS = (
+    # Translators: the weekdays are shown only in "every {weekdays} at {time}", so use the form that fits.
+    N_("Monday"),
+    N_("Tuesday"),
+    N_("Wednesday"),
+    N_("Thursday"),
+    N_("Friday"),
+    N_("Saturday"),
+    N_("Sunday"),
+)
+MONTHS = (
+    # Translators: the months are shown only in a date, after the day, so use the form that fits.
+    N_("January"),
+    N_("February"),
+    N_("March"),
+    N_("April"),
+    N_("May"),
+    N_("June"),
+    N_("July"),
+    N_("August"),
+    N_("September"),
+    N_("October"),
+    N_("November"),
+    N_("December"),
 )
 
 
@@ -34,7 +112,7 @@ def times(pay: Fraction) -> str:
 
 
 def spot_counts(allowed: Sequence[int]) -> str:
-    """`exactly 7`, `1 to 10` or `2, 4 or 6`."""
+    """Returns the sizes in words, as `exactly 7`, `1 to 10` or `2, 4 or 6`."""
     least, most = min(allowed), max(allowed)
     if least == most:
         return _("exactly {spots}", spots=least)
@@ -44,7 +122,7 @@ def spot_counts(allowed: Sequence[int]) -> str:
 
 
 def table_line(table: PayTable) -> str:
-    """The table's description and its return, with no full stop at the end."""
+    """Returns the table's description and its return, with no full stop at the end."""
     least, most = (format_percent(float(extreme(table.returns.values())), 0) for extreme in (min, max))
     if least == most:
         returns = _("Returns {percent}", percent=least)
@@ -53,58 +131,12 @@ def table_line(table: PayTable) -> str:
     return f"{translate(table.description).rstrip('.')}. {returns}" if table.description else returns
 
 
-def outcome(hits: int, stake: Cents, prize: Cents, symbol: str = "$") -> str:
-    """Only a profit gets an exclamation mark, so that a loss never reads like a win."""
-    if not prize:
-        sentence = Nn_(
-            "You matched {count} number, no prize this time.",
-            "You matched {count} numbers, no prize this time.",
-        )
-    elif prize > stake:
-        sentence = Nn_(
-            "You matched {count} number, you win {prize}!", "You matched {count} numbers, you win {prize}!"
-        )
-    elif prize == stake:
-        sentence = Nn_(
-            "You matched {count} number, you win {prize} (your stake back).",
-            "You matched {count} numbers, you win {prize} (your stake back).",
-        )
-    else:
-        sentence = Nn_(
-            "You matched {count} number, you get {prize} of your {stake} back.",
-            "You matched {count} numbers, you get {prize} of your {stake} back.",
-        )
-    return ngettext(*sentence, hits, prize=format_money(prize, symbol), stake=format_money(stake, symbol))
-
-
-_MOST_CATCHES_LISTED = 6
-# Translators: the name of each side bet, when it wins, and what a draw gave it.
-_NAMES = {
-    SideBet.TOP: N_("Top half"),
-    SideBet.BOTTOM: N_("Bottom half"),
-    SideBet.ODD: N_("Odd numbers"),
-    SideBet.EVEN: N_("Even numbers"),
-    SideBet.SPLIT: N_("Split"),
-}
-_RULES = {
-    SideBet.TOP: N_("More than 10 of the 20 balls are from 1 to 40"),
-    SideBet.BOTTOM: N_("More than 10 of the 20 balls are from 41 to 80"),
-    SideBet.ODD: N_("More than 10 of the 20 balls are odd"),
-    SideBet.EVEN: N_("More than 10 of the 20 balls are even"),
-    SideBet.SPLIT: N_("Exactly 10 balls are in each half"),
-}
-_IN_THE_TOP = Nn_("{count} ball in the top half", "{count} balls in the top half")
-_CATCHES = {
-    SideBet.TOP: _IN_THE_TOP,
-    SideBet.BOTTOM: Nn_("{count} ball in the bottom half", "{count} balls in the bottom half"),
-    SideBet.ODD: Nn_("{count} odd ball", "{count} odd balls"),
-    SideBet.EVEN: Nn_("{count} even ball", "{count} even balls"),
-    SideBet.SPLIT: _IN_THE_TOP,
-}
-
-
 def side_bet_name(side_bet: SideBet) -> str:
-    return _(_NAMES[side_bet])
+    return _(SIDE_BET_WORDS[side_bet].name)
+
+
+def side_bet_rule(side_bet: SideBet) -> str:
+    return _(SIDE_BET_WORDS[side_bet].rule)
 
 
 def hot_name(spots: int) -> str:
@@ -115,12 +147,8 @@ def cold_name(spots: int) -> str:
     return ngettext("{count} cold number", "{count} cold numbers", spots)
 
 
-def side_bet_rule(side_bet: SideBet) -> str:
-    return _(_RULES[side_bet])
-
-
 def picks(wager: Wager) -> str:
-    """`3 14 15`, `1 2 3 / 4 5 6` or `Top half`."""
+    """Returns what a wager is on, as `3 14 15`, `1 2 3 / 4 5 6` or `Top half`."""
     if isinstance(wager.selection, SideBet):
         return side_bet_name(wager.selection)
     return " / ".join(map(format_numbers, wager.selection.shown_groups))
@@ -132,7 +160,7 @@ def rule_of(wager: Wager) -> str:
 
 
 def extras_of(wager: Wager) -> list[str]:
-    """What its picks leave unsaid: `7 ways`, and `with the multiplier`."""
+    """Returns what a wager's picks leave unsaid: `7 ways`, and `with the multiplier`."""
     ways = wager.selection
     # Translators: a way is one combination of a ticket's groups of numbers, played as a ticket of its own.
     words = [ngettext("{count} way", "{count} ways", ways.count)] if isinstance(ways, Ways) else []
@@ -140,7 +168,7 @@ def extras_of(wager: Wager) -> list[str]:
 
 
 def describe(wager: Wager) -> str:
-    """`1 2 3 / 4 5 6 · 3 ways · with the multiplier`. For a straight ticket, it is only the numbers."""
+    """Returns the picks and the extras, as `1 2 3 / 4 5 6 · 3 ways · with the multiplier`."""
     return " · ".join([picks(wager), *extras_of(wager)])
 
 
@@ -150,9 +178,9 @@ def format_hits(hits: int, spots: int) -> str:
 
 
 def catch(wager: Wager, hits: int) -> str:
-    """`3 of 7` or `12 balls in the top half`."""
+    """Returns the hits in words, as `3 of 7` or `12 balls in the top half`."""
     if isinstance(wager.selection, SideBet):
-        return ngettext(*_CATCHES[wager.selection], hits)
+        return ngettext(*SIDE_BET_WORDS[wager.selection].catch, hits)
     return format_hits(hits, wager.spots)
 
 
@@ -162,7 +190,7 @@ def ways_of_size(count: int, spots: int) -> str:
 
 
 def best_prizes(wager: Wager, symbol: str = "$") -> list[str]:
-    """For each size of way, the most that one way wins before any multiplier."""
+    """Returns, for each size of way, the most that one way wins before any multiplier."""
     lines = []
     for spots, count in wager.selection.counts.items():
         hits, _pay = max(wager.table.prizes(spots), key=lambda prize: prize[1])
@@ -189,7 +217,7 @@ def multiplier_rule() -> str:
 
 
 def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
-    """A line for each catch that paid, best first, before any multiplier. Other wagers have none."""
+    """Returns a line for each catch that paid, best first, before any multiplier. Other wagers have none."""
     catches = wager.selection.catches(draw.balls) if isinstance(wager.selection, Ways) else {}
     prizes = {each: count * wager.prize_for(each.hits, each.spots) for each, count in catches.items()}
     paid = sorted((each for each in prizes if prizes[each]), key=prizes.__getitem__, reverse=True)
@@ -205,19 +233,15 @@ def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
         for each in paid[:_MOST_CATCHES_LISTED]
     ]
     if others := paid[_MOST_CATCHES_LISTED:]:
-        count, prize = sum(catches[each] for each in others), sum(prizes[each] for each in others)
-        rest = ngettext(
-            "{count} other way: {prize}",
-            "{count} other ways: {prize}",
-            count,
-            prize=format_money(prize, symbol),
-        )
+        count = sum(catches[each] for each in others)
+        prize = format_money(sum(prizes[each] for each in others), symbol)
+        rest = ngettext("{count} other way: {prize}", "{count} other ways: {prize}", count, prize=prize)
         lines.append(rest)
     return lines
 
 
 def workings(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> list[str]:
-    """How the prize came about: the ways that paid, and the wheel."""
+    """Returns how the prize came about: the ways that paid, and the wheel."""
     lines = ways_paid(wager, draw, symbol)
     if wager.multiplier and result.prize:
         before = format_money(result.prize // draw.wheel, symbol)
@@ -226,39 +250,36 @@ def workings(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> li
 
 
 def outcome_lines(wager: Wager, draw: Draw, result: Outcome, symbol: str = "$") -> list[str]:
-    """The `workings`, and then the prize. A straight ticket has only the last line."""
+    """Returns the `workings`, and then the prize. A straight ticket has only the last line."""
     lines = workings(wager, draw, result, symbol)
     if wager.selection.uses_pay_table:
-        return [*lines, outcome(result.hits, wager.total, result.prize, symbol)]
+        return [*lines, _verdict(result.hits, wager.total, result.prize, symbol)]
     prize = format_money(result.prize, symbol)
     return [*lines, _("You win {prize}!", prize=prize) if result.prize else _("No prize this time.")]
 
 
-WEEKDAYS = (
-    # Translators: the weekdays are shown only in "every {weekdays} at {time}", so use the form that fits.
-    N_("Monday"),
-    N_("Tuesday"),
-    N_("Wednesday"),
-    N_("Thursday"),
-    N_("Friday"),
-    N_("Saturday"),
-    N_("Sunday"),
-)
-MONTHS = (
-    # Translators: the months are shown only in a date, after the day, so use the form that fits.
-    N_("January"),
-    N_("February"),
-    N_("March"),
-    N_("April"),
-    N_("May"),
-    N_("June"),
-    N_("July"),
-    N_("August"),
-    N_("September"),
-    N_("October"),
-    N_("November"),
-    N_("December"),
-)
+def _verdict(hits: int, stake: Cents, prize: Cents, symbol: str) -> str:
+    """Returns the verdict. Only a profit gets an exclamation mark, so a loss never reads like a win."""
+    if not prize:
+        sentence = Nn_(
+            "You matched {count} number, no prize this time.",
+            "You matched {count} numbers, no prize this time.",
+        )
+    elif prize > stake:
+        sentence = Nn_(
+            "You matched {count} number, you win {prize}!", "You matched {count} numbers, you win {prize}!"
+        )
+    elif prize == stake:
+        sentence = Nn_(
+            "You matched {count} number, you win {prize} (your stake back).",
+            "You matched {count} numbers, you win {prize} (your stake back).",
+        )
+    else:
+        sentence = Nn_(
+            "You matched {count} number, you get {prize} of your {stake} back.",
+            "You matched {count} numbers, you get {prize} of your {stake} back.",
+        )
+    return ngettext(*sentence, hits, prize=format_money(prize, symbol), stake=format_money(stake, symbol))
 
 
 def format_schedule(stored: str) -> str:

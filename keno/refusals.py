@@ -1,4 +1,4 @@
-"""How the game says no, or warns. Each cause is a small class that stands beside the code that raises it."""
+"""The game says no, or warns, with these. Each cause is a small class beside the code that raises it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ _MOST_LISTED = 12
 
 @dataclass(frozen=True)
 class Markup:
-    """How a front end shows what a person typed, a moment and a channel."""
+    """A markup is how a front end shows what a person typed, a moment and a channel."""
 
     quote: Callable[[str], str] = repr
     moment: Callable[[datetime], str] = str
@@ -27,28 +27,28 @@ class ChannelMention:
 
 @dataclass(frozen=True)
 class AllOf:
-    """Shown as "a, b and c"."""
+    """These items are shown as "a, b and c"."""
 
     items: Sequence[object]
 
 
 @dataclass(frozen=True)
 class OneOf:
-    """Shown as "a, b or c"."""
+    """These items are shown as "a, b or c"."""
 
     items: Sequence[object]
 
 
 @dataclass(frozen=True)
 class Label:
-    """A name from the catalogue, such as a setting's."""
+    """A label is a name from the catalogue, such as a setting's."""
 
     text: str
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class Message:
-    """A sentence and its values, kept apart until the reader's language and front end are known.
+    """A message is a sentence and its values, kept apart until its language and front end are known.
 
     A subclass is a frozen dataclass, whose fields are the names in its `sentence`. A sentence with a
     singular and a plural needs a field `count`. A `str` is always quoted, since a person may have typed it.
@@ -68,11 +68,17 @@ class Message:
 
 
 class Refusal(Message):
-    """A reason why a request changed nothing."""
+    """A refusal is a reason why a request changed nothing."""
+
+
+class Unreadable(Refusal):
+    """This kind of refusal quotes what a person typed."""
+
+    typed: str
 
 
 class Caution(Message):
-    """Something that a player should know about a request that was not refused."""
+    """A caution is something that a player should know about a request that was not refused."""
 
 
 def _render(value: object, markup: Markup) -> str:
@@ -106,7 +112,7 @@ class Refused(Exception):
 
 
 class Reasons(list[Refusal]):
-    """Collects the refusals of several checks, so that a player hears all of them at once."""
+    """This list collects the refusals of several checks, so that a player hears all of them at once."""
 
     @contextmanager
     def collecting(self) -> Iterator[None]:

@@ -1,1 +1,1 @@
-"""Reads what people type and upload: numbers, amounts, times, balances and pay-table files."""
+"""This package reads what people type or upload. It may use the rules and the messages, but no database."""

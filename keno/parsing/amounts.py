@@ -1,22 +1,27 @@
-"""Reads amounts of money as people type them."""
+"""These functions read figures as people type them: amounts of money, and counts."""
 
 import re
 from fractions import Fraction
 from functools import lru_cache
 
-from keno.i18n import N_, current_language
-from keno.parsing.text import (
-    COPIED_MARKS,
-    SCALE_WORDS,
-    WHOLE_NUMBER,
-    could_be_decimals,
-    normalize,
-    own_words,
-    plain_text,
-    without_separators,
-)
-from keno.refusals import Refusal, Refused
+from keno.i18n import N_, current_language, local_figure
+from keno.parsing.text import COPIED_MARKS, SCALE_WORDS, WORDS_FOR_OFF, normalize, own_words, plain_text
+from keno.refusals import Refused, Unreadable
 from keno.rules.money import MAX_BANKROLL, Cents, Money, currency_sign, part_of, without_custom_emoji
+
+# A whole number in normalized text. One number uses one separator throughout.
+WHOLE_NUMBER = r"""(?:
+      [1-9]\d{0,3} (?=(?P<separator>[,.'\ ])) (?:
+          (?<!\d{4}) (?:(?P=separator)\d{3})+                       # 1,234,567
+        | (?<!\d{3}) (?:(?P=separator)\d{2})+ (?P=separator)\d{3}   # 12,34,567 in South Asia
+        | (?:(?P=separator)\d{4}){2,}                               # 1,2345,6789 in East Asia
+      )
+    | \d+
+)"""
+
+# A lone point or comma that could stand before thousands or before decimals.
+_LONE_MARK = re.compile(r"0*[1-9]\d*(?:\.\d{3}|,\d{3,})(?: ?[^\W\d].*)?")
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 
 _SCALES = {  # some are in Cyrillic letters
     **dict.fromkeys(["k", "к", "thousand"], 1000),
@@ -31,44 +36,46 @@ _AMOUNT = re.compile(
 _PERCENTAGE = re.compile(r"(?P<figure>[\d.,]+) ?%")
 
 
-class NotAnAmount(Refusal):
+class NotAnAmount(Unreadable):
     sentence = N_("{typed} is not an amount. Try `10` or `2.50`.")
-    typed: str
 
 
-class NotPositive(Refusal):
+class NotPositive(Unreadable):
     sentence = N_("{typed} is not more than zero. Try `10` or `2.50`.")
-    typed: str
 
 
-class Negative(Refusal):
+class Negative(Unreadable):
     sentence = N_("{typed} is negative. Try `0` or `10`.")
-    typed: str
 
 
-class AmbiguousAmount(Refusal):
+class AmbiguousAmount(Unreadable):
     sentence = N_("{typed} is ambiguous: thousands or decimals? Write it like `1000` or `1.00`.")
-    typed: str
 
 
-class FinerThanACent(Refusal):
+class FinerThanACent(Unreadable):
     sentence = N_("{typed} is finer than a cent. Try `10` or `2.50`.")
-    typed: str
 
 
-class TooMuch(Refusal):
+class TooMuch(Unreadable):
     sentence = N_("{typed} is over the maximum of {most}. Try `10` or `2.50`.")
-    typed: str
     most: Money
 
 
-class BadPercentage(Refusal):
+class BadPercentage(Unreadable):
     sentence = N_("{typed} is not a share of a bankroll. Try `10%`, or anything up to `100%`.")
-    typed: str
+
+
+class NotACount(Unreadable):
+    sentence = N_("{typed} is not a whole number. Try `30`, or `0` for none.")
+
+
+class AmbiguousCount(Unreadable):
+    sentence = N_("{typed} is ambiguous: thousands or decimals? Write it with no mark, like `{digits}`.")
+    digits: int
 
 
 def read_amount(text: str, symbol: str = "$", *, zero: bool = False) -> Cents:
-    """Exact cents from `10`, `$10`, `2,50`, `1 000`, `1.5k` or `2e3`. It never rounds and never guesses."""
+    """Returns the cents in `10`, `$10`, `2,50`, `1 000`, `1.5k` or `2e3`. It never rounds or guesses."""
     figure, currency = plain_text(text), _spellings(symbol)
     negative = "-" in figure
     for sign in ("-", "+", *currency, "$", "-"):
@@ -97,7 +104,7 @@ def read_amount(text: str, symbol: str = "$", *, zero: bool = False) -> Cents:
 
 
 def _scale(found: re.Match[str]) -> int | None:
-    """What the figure is multiplied by, or None if the word after it is no scale."""
+    """Returns what the figure is multiplied by, or None if the word after it is no scale."""
     if not (word := found["scale"]):
         return int(10 ** int(found["exponent"] or 0))
     return _SCALES.get(word) or _SCALES.get(own_words(current_language.get(), SCALE_WORDS).get(word, ""))
@@ -105,14 +112,14 @@ def _scale(found: re.Match[str]) -> int | None:
 
 @lru_cache(maxsize=256)
 def _spellings(symbol: str) -> tuple[str, ...]:
-    """A custom emoji is copied as `<:coin:123>` or `:coin:`, and a button shows it as `coin`."""
+    """Returns the sign's forms. A custom emoji is copied as `<:coin:123>`, `:coin:` or a button's `coin`."""
     sign = currency_sign(symbol)
     forms = [sign, *re.findall(r":\w+:", sign), without_custom_emoji(sign)]
     return tuple(dict.fromkeys(map(plain_text, forms)))
 
 
 def share_of(bankroll: Cents, text: str) -> Cents | None:
-    """What `all`, `max`, `half` or `10%` comes to, rounded down to a cent. None for any other text."""
+    """Returns what `all`, `max`, `half` or `10%` comes to, rounded down, or None for any other text."""
     words = normalize(text)
     if percentage := _PERCENTAGE.fullmatch(words):
         figure = percentage["figure"].replace(",", ".")
@@ -120,3 +127,31 @@ def share_of(bankroll: Cents, text: str) -> Cents | None:
             raise Refused(BadPercentage(typed=text))
         return part_of(bankroll, Fraction(figure) / 100)
     return {"all": bankroll, "all in": bankroll, "max": bankroll, "half": bankroll // 2}.get(words)
+
+
+def read_count(text: str) -> int:
+    """Returns a whole number from 0 up, where a blank or `off` is 0."""
+    figure = normalize(text)
+    if not text.strip() or figure in WORDS_FOR_OFF:
+        return 0
+    if not re.fullmatch(WHOLE_NUMBER, figure, re.VERBOSE):
+        raise Refused(NotACount(typed=text))
+    count = int(without_separators(figure))
+    if could_be_decimals(figure):
+        raise Refused(AmbiguousCount(typed=text, digits=count))
+    return count
+
+
+def without_separators(whole_number: str) -> str:
+    return re.sub(r"\D", "", whole_number)
+
+
+def could_be_decimals(figure: str) -> bool:
+    """Says whether a figure such as `2,500` is unclear. It is clear only where that mark is for thousands.
+
+    A comma is, unless it is the language's decimal mark. A point is, only if the language groups with it.
+    """
+    if not _LONE_MARK.fullmatch(figure):
+        return False
+    grouped = _ONE_GROUP.fullmatch(figure)
+    return not grouped or (local_figure(".") == "," if grouped["mark"] == "," else local_figure(",") != ".")

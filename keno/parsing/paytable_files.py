@@ -1,4 +1,4 @@
-"""Reads pay tables from TOML files: the ones that ship with the game, and the host's own."""
+"""These functions read pay tables from TOML files: those that ship with the game, and the host's own."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationError, field_validator
 
 from keno.i18n import N_
-from keno.refusals import OneOf, Refusal
+from keno.refusals import OneOf, Unreadable
 from keno.rules.board import MAX_BALLS, STANDARD_BOARD, Board
 from keno.rules.paytable import BadTable, PayTable
 
@@ -21,13 +21,12 @@ _SHIPPED = Path(__file__).parents[1] / "paytables"
 
 _HOW_TO_WRITE = 'Write a row like 7 = { 4 = 1.5, 7 = 12000 }, and the description in "straight quotes"'
 
-Count = Annotated[str, StringConstraints(pattern=r"^(0|-?[1-9][0-9]{0,5})$")]
-Pay = Annotated[Decimal, Field(max_digits=20, decimal_places=4)]
+_Count = Annotated[str, StringConstraints(pattern=r"^(0|-?[1-9][0-9]{0,5})$")]
+_Pay = Annotated[Decimal, Field(max_digits=20, decimal_places=4)]
 
 
-class NoSuchTable(Refusal):
+class NoSuchTable(Unreadable):
     sentence = N_("There is no table {typed} here. Choose {tables}.")
-    typed: str
     tables: OneOf
 
 
@@ -35,7 +34,7 @@ class _TableFile(BaseModel, extra="forbid", str_strip_whitespace=True):
     description: str = Field("", max_length=60)
     balls: StrictInt = Field(STANDARD_BOARD.balls, le=MAX_BALLS)
     drawn: StrictInt = Field(STANDARD_BOARD.drawn, ge=1)
-    pays: dict[Count, dict[Count, Pay]]
+    pays: dict[_Count, dict[_Count, _Pay]]
 
     @field_validator("description")
     @classmethod
@@ -105,7 +104,7 @@ def _describe(error: Any) -> str:
 
 
 def load_tables(hosts_folder: Path = HOSTS_FOLDER) -> dict[str, PayTable]:
-    """Every table by name. A host's file takes the place of a shipped table of the same name."""
+    """Returns every table by name. A host's file takes the place of a shipped table of the same name."""
     tables = _read_folder(_SHIPPED) | _read_folder(hosts_folder)
     if len(tables) > MAX_TABLES:
         raise BadTable(f"{hosts_folder}: that makes {len(tables)} tables, and the limit is {MAX_TABLES}")

@@ -1,4 +1,4 @@
-"""Reads a schedule, or one date and time, as admins type them."""
+"""These functions read a schedule, or one date and time, as admins type them."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,18 +8,12 @@ from typing import TypeVar
 
 from keno.i18n import N_, current_language
 from keno.messages import MONTHS, WEEKDAYS
-from keno.parsing.text import (
-    WHOLE_NUMBER,
-    WORDS_FOR_OFF,
-    could_be_decimals,
-    normalize,
-    plain_text,
-    without_separators,
-)
-from keno.refusals import Refusal, Refused
+from keno.parsing.amounts import WHOLE_NUMBER, could_be_decimals, without_separators
+from keno.parsing.text import WORDS_FOR_OFF, normalize, plain_text
+from keno.refusals import Refusal, Refused, Unreadable
 from keno.rules.calendar import DAY, EVERY_DAY, ClockSchedule, day_of, moment_of
 
-Meaning = TypeVar("Meaning")
+_Meaning = TypeVar("_Meaning")
 
 _EVERY = re.compile(
     rf"(?:every[ ])? (?P<count>{WHOLE_NUMBER})? [ ]? (?P<unit>m|mins?|minutes?|h|hours?|hourly)?", re.VERBOSE
@@ -58,43 +52,37 @@ _NUMBERED_WEEKDAY = re.compile(
 )
 
 
-class BadSchedule(Refusal):
+class BadSchedule(Unreadable):
     sentence = N_(
         "{typed} is not a schedule. Try `every 30 minutes` (up to a day), `daily 20:00`, `Fridays at 8pm`"
         " or `off`."
     )
-    typed: str
 
 
-class BadDate(Refusal):
+class BadDate(Unreadable):
     sentence = N_("{typed} is not a date and time, or a schedule. Try `tomorrow 20:00` or `Fridays at 8pm`.")
-    typed: str
 
 
-class AmbiguousDate(Refusal):
+class AmbiguousDate(Unreadable):
     sentence = N_("In {typed}, the day could be the month. Name the month, like `5 March 20:00`.")
-    typed: str
 
 
-class DateOutOfRange(Refusal):
+class DateOutOfRange(Unreadable):
     sentence = N_("{typed} is not within the coming year, in the time zone {zone}. Try `tomorrow 20:00`.")
-    typed: str
     zone: str
 
 
-class UnclearTime(Refusal):
+class UnclearTime(Unreadable):
     sentence = N_(
         "{typed} has no clear time of day. Use the 24-hour clock, with minutes, like `Friday 20:00`."
     )
-    typed: str
 
 
-class UnclearDays(Refusal):
+class UnclearDays(Unreadable):
     sentence = N_(
         "{typed} could mean two weekdays, or only some weeks. A schedule is for every week, "
         "so join its days, like `Monday and Friday 20:00`."
     )
-    typed: str
 
 
 class _NoClearTime(ValueError):
@@ -102,14 +90,31 @@ class _NoClearTime(ValueError):
 
 
 def read_schedule(text: str) -> str:
-    """A schedule as it is stored: minutes (`30`), a `ClockSchedule` (`20:00`), or blank for none."""
+    """Returns a schedule as it is stored: minutes (`30`), a `ClockSchedule` (`20:00`), or blank for none."""
     if _has_clock_hours() and _HOURS_ALONE.fullmatch(_translated(text)) and "hour" not in plain_text(text):
         raise Refused(BadSchedule(typed=text))  # "20h" could be 20:00 or every 20 hours
     return _read(text, _stored_schedule, BadSchedule(typed=text))
 
 
-def _read(text: str, meaning_of: Callable[[str], Meaning], otherwise: Refusal) -> Meaning:
-    """What the text means. English comes first, since `8 am` is not German's "am"."""
+def read_moment(text: str, now: int, zone: str) -> int:
+    """Returns one moment in the coming year. It reads nothing that `read_schedule` does."""
+    today = date.fromordinal(day_of(now, zone))
+
+    def dates_and_time(words: str) -> tuple[set[date], time]:
+        days, at = _split_days_and_time(re.sub(r"(?<=\d)t(?=\d)", " ", words))
+        return _possible_dates(days, today), at
+
+    dates, at = _read(text, dates_and_time, BadDate(typed=text))
+    if len(dates) > 1:
+        raise Refused(AmbiguousDate(typed=text))
+    moment = moment_of(dates.pop(), at, zone)
+    if not now < moment <= now + 366 * DAY:
+        raise Refused(DateOutOfRange(typed=text, zone=zone))
+    return moment
+
+
+def _read(text: str, meaning_of: Callable[[str], _Meaning], otherwise: Refusal) -> _Meaning:
+    """Returns what the text means. English comes first, since `8 am` is not German's "am"."""
     english = plain_text(text)
     if _NUMBERED_WEEKDAY.search(english):
         raise Refused(UnclearDays(typed=text))
@@ -145,23 +150,6 @@ def _stored_schedule(words: str) -> str:
     return ClockSchedule(at=at, weekdays=_read_weekdays(days)).stored
 
 
-def read_moment(text: str, now: int, zone: str) -> int:
-    """One date and time in the coming year. It reads nothing that `read_schedule` does."""
-    today = date.fromordinal(day_of(now, zone))
-
-    def dates_and_time(words: str) -> tuple[set[date], time]:
-        days, at = _split_days_and_time(re.sub(r"(?<=\d)t(?=\d)", " ", words))
-        return _possible_dates(days, today), at
-
-    dates, at = _read(text, dates_and_time, BadDate(typed=text))
-    if len(dates) > 1:
-        raise Refused(AmbiguousDate(typed=text))
-    moment = moment_of(dates.pop(), at, zone)
-    if not now < moment <= now + 366 * DAY:
-        raise Refused(DateOutOfRange(typed=text, zone=zone))
-    return moment
-
-
 def _split_days_and_time(words: str) -> tuple[str, time]:
     words, hours_meant = _without_part_of_day(words)
     at_midnight = "midnight" in words
@@ -186,7 +174,7 @@ def _split_days_and_time(words: str) -> tuple[str, time]:
 
 
 def _without_part_of_day(words: str) -> tuple[str, range | None]:
-    """The words without "tonight" or "in the morning", and the hours that those leave possible."""
+    """Returns the words without "tonight" or "in the morning", and the hours that those leave possible."""
     words = words.replace("tonight", "this evening")
     if not (found := _PART_OF_A_DAY.search(words)):
         return words, None
@@ -195,7 +183,7 @@ def _without_part_of_day(words: str) -> tuple[str, range | None]:
 
 
 def _hour(match: re.Match[str], days: str, hours_meant: range | None) -> int:
-    """The hour on the 24-hour clock, if the words leave only one."""
+    """Returns the hour on the 24-hour clock, if the words leave only one."""
     hour = int(match["hour"])
     is_marked = any(match.group("at", "minute", "half", "oclock"))
     if not is_marked and days not in ("daily", *_DAYS_AHEAD):
@@ -216,7 +204,7 @@ def _hour(match: re.Match[str], days: str, hours_meant: range | None) -> int:
 
 
 def _position(word: str, names: Sequence[str]) -> int:
-    """Which of the names this is, whole or cut down to three letters or more."""
+    """Returns which of the names this is, whole or cut down to three letters or more."""
     [position] = (each for each, name in enumerate(names) if len(word) >= 3 and name.lower().startswith(word))
     return position
 

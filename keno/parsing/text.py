@@ -1,16 +1,25 @@
-"""The English words that the readers know, each with a note for translators, who list their own for it."""
+"""Every reader starts here, with typed text that is made plain and put into English.
+
+The readers know only the English words below. Each has a note for translators, who list their own for it.
+`normalize` turns a player's words into those, and `own_word` turns a hint's words into the player's.
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import filterfalse
 
-from keno.i18n import ENGLISH, N_, Language, _, current_language, local_figure, ngettext, speaking
-from keno.messages import cold_name, hot_name, side_bet_name
-from keno.refusals import Markup, Refusal, Refused
+from keno.i18n import ENGLISH, N_, Language, Nn_, _, current_language, local_figure, speaking
+from keno.messages import SIDE_BET_WORDS, cold_name, hot_name, side_bet_name
+from keno.refusals import Refusal, Refused
 from keno.rules.board import MAX_BALLS
 from keno.rules.wager import SideBet
+
+MAX_LENGTH = 200
+_MAX_PHRASE_LENGTH = 64
+WORDS_FOR_OFF = ("off", "none")
 
 _OFF = {"off": "Turns a setting or a schedule off."}
 _JOINING = {
@@ -23,11 +32,7 @@ BET_WORDS = {
     "same": "The numbers of the last round.",
     "hot": "The numbers drawn most often: hot 5.",
     "cold": "The numbers drawn least often: cold 5.",
-    "top": "A bet on the top half of the board.",
-    "bottom": "A bet on the bottom half of the board.",
-    "odd": "A bet on odd numbers.",
-    "even": "A bet on even numbers.",
-    "split": "A bet on a tie between the top and the bottom.",
+    **{side_bet.value: words.note for side_bet, words in SIDE_BET_WORDS.items()},
     "all": "A stake of the whole bankroll.",
     "half": "A stake of half the bankroll.",
     "min": "The smallest stake.",
@@ -74,7 +79,7 @@ TIME_WORDS = {
 }
 
 # A word that is listed under one of these keeps that meaning, if a host also lists it under "at" or "daily".
-NARROWER_WORDS = ("on", "day")
+_NARROWER_WORDS = ("on", "day")
 
 # No reader looks for these. They stand in hints where anything of their kind would do.
 SAMPLES = {
@@ -87,22 +92,134 @@ SAMPLES = {
 
 TYPED_WORDS = BET_WORDS | SCALE_WORDS | TIME_WORDS | SAMPLES
 
+# What comes along when text is copied from a Discord message: markdown, and the tick beside a hit.
+COPIED_MARKS = "`*~\\✓✔✅"
+_ITALICS = re.compile(r"(?<!\w)(_+)(\S.*?)\1(?!\w)")
+
+# Unicode's own NFKC would do much of this, but it reads `10²` as 102.
+_ASCII_FORMS = str.maketrans(
+    {
+        **{chr(full_width): chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)},
+        **dict.fromkeys("‐‑‒–—―−﹣", "-"),
+        **dict.fromkeys("、､﹐،", ","),
+        **dict.fromkeys("。｡﹒\N{ARABIC DECIMAL SEPARATOR}", "."),
+        # Like the Swiss apostrophe of 1'000, the Arabic separator never comes before decimals.
+        **dict.fromkeys("’‘ʼ´\N{ARABIC THOUSANDS SEPARATOR}", "'"),
+        "\N{ARABIC SEMICOLON}": ";",
+        "\N{VARIATION SELECTOR-16}": "",
+    }
+)
+
+# These find the parts of a hint that `own_word` changes.
 _WORD = re.compile(r"(?<![\w{])[A-Za-z]+")  # which leaves out the k of `1.5k`, and a `{name}`
 _OPTION = re.compile(r"(\b[a-z_]+:)")
 _EVENING_HOUR = re.compile(r"(?:at )?\b(\d)pm")
 _DECIMAL_FIGURE = re.compile(r"\d+\.\d+")
 
 
-def bet_names() -> list[tuple[str, str]]:
-    """What the screens call each bet in the current language, with the English words that play it."""
-    names = [(_("Quick pick"), "quick"), *((side_bet_name(bet), bet.value) for bet in SideBet)]
-    for spots in range(1, MAX_BALLS + 1):
-        names += (hot_name(spots), f"hot {spots}"), (cold_name(spots), f"cold {spots}")
-    return names
+class TooLong(Refusal):
+    sentence = Nn_(
+        "That is {count} character, and the most is {most}.",
+        "That is {count} characters, and the most is {most}.",
+    )
+    count: int
+    most: int
+
+
+class BadPhrase(Refusal):
+    sentence = N_("A client seed is 1 to {most} visible characters, like `lucky socks`.")
+    most: int
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise Refused(TooLong(count=len(text), most=MAX_LENGTH))
+
+
+def plain_text(text: str) -> str:
+    """Returns the text in lower case, with ASCII digits and marks, single spaces, and no markdown."""
+    check_length(text)
+    if not text.isascii():
+        text = "".join(map(_plain_character, unicodedata.normalize("NFC", text))).translate(_ASCII_FORMS)
+    text = " ".join(text.lower().split())
+    return (_ITALICS.sub(r"\2", text) if "_" in text else text).strip(COPIED_MARKS + "| ")
+
+
+def _plain_character(character: str) -> str:
+    if character.isdecimal():
+        return str(int(character))
+    invisible = unicodedata.category(character) == "Cf"  # such as the marks around right-to-left text
+    return "" if invisible else character
+
+
+def normalize(text: str, *, about_time: bool = False) -> str:
+    """Returns plain text with a player's own words put into English, so that a reader knows only that."""
+    language = current_language.get()
+    plain = plain_text(text)
+    if not about_time and (bet := _bets_by_name(language).get(plain)):
+        return bet
+    return _into_english(language, about_time)(plain) if language.catalogue.typed_words else plain
+
+
+@lru_cache(maxsize=64)
+def _bets_by_name(language: Language) -> dict[str, str]:
+    """Returns the English words that play each bet, by what the screens call it here or in English."""
+    bets: dict[str, str] = {}
+    for each in language, ENGLISH:
+        with speaking(each):
+            names = [(_("Quick pick"), "quick"), *((side_bet_name(bet), bet.value) for bet in SideBet)]
+            for spots in range(1, MAX_BALLS + 1):
+                names += (hot_name(spots), f"hot {spots}"), (cold_name(spots), f"cold {spots}")
+            bets |= _meanings(names)
+    return bets
+
+
+@lru_cache(maxsize=128)
+def _into_english(language: Language, about_time: bool) -> Callable[[str], str]:
+    known = own_words(language, TIME_WORDS if about_time else BET_WORDS)
+    longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?![^\W\d])")
+
+    def into_english(text: str) -> str:
+        rest = pattern.sub("", text)
+        is_a_name = any(map(str.isalpha, rest)) and not any(map(str.isdecimal, rest))  # such as "ana y luis"
+        is_a_key = len(text) == 1 and text.isascii()  # such as the "y" that answers `keno play`
+        return text if is_a_name or is_a_key else pattern.sub(lambda word: known[word[0]], text)
+
+    return into_english
+
+
+def own_words(language: Language, vocabulary: Iterable[str]) -> dict[str, str]:
+    """Returns the English for each of the language's words in a vocabulary. English words keep theirs."""
+    listed = language.catalogue.typed_words
+    pairs = [(word, english) for english in vocabulary for word in listed.get(english, ())]
+    own = _meanings(pairs) | _meanings(pair for pair in pairs if pair[1] in _NARROWER_WORDS)
+    return own | {english: english for english in vocabulary}
+
+
+def _meanings(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Returns the English for each word, with or without accents. A word with two meanings gets neither."""
+    exact, unaccented = defaultdict(set), defaultdict(set)
+    for word, english in pairs:
+        plain = plain_text(word[:MAX_LENGTH])
+        exact[plain].add(english)
+        letters = unicodedata.normalize("NFD", plain)
+        unaccented["".join(filterfalse(unicodedata.combining, letters))].add(english)
+    return {word: english for word, (english, *more) in (unaccented | exact).items() if word and not more}
+
+
+def as_typed(part: str, text: str) -> str:
+    """Returns the piece of `text` that became this `part` once it was normalized, or else all of `text`."""
+    language = current_language.get()
+    known = _bets_by_name(language) | own_words(language, BET_WORDS)
+    spellings = sorted((word for word in known if known[word] == part), key=len, reverse=True)
+    itself = re.sub(r"(?<=\d)\\-", r"\\D+", re.escape(part))  # since `1-7` may have been `1 to 7`
+    found = re.search(rf"(?i)(?<!\w)(?:{'|'.join([*map(re.escape, spellings), itself])})(?!\w)", text)
+    return found[0] if found else text
 
 
 def own_word(english: str) -> str:
-    """An example such as `quick 5`, `2.50` or `start:now`, as it is typed in the current language.
+    """Returns an example such as `quick 5`, `2.50` or `start:now`, as it is typed in the current language.
 
     Each word becomes the first that the catalogue lists for it. Commands and options keep their names.
     """
@@ -121,7 +238,7 @@ def _own_value(english: str) -> str:
 
 
 def _entry_for(word: str) -> str:
-    """The catalogue's entry for a word of an example, which is `friday` for `Fridays`."""
+    """Returns the catalogue's entry for a word of an example, which is `friday` for `Fridays`."""
     singular = word.lower().removesuffix("s")
     return singular if singular in _WEEKDAYS.split() else word.lower()
 
@@ -130,188 +247,9 @@ def _first_listed(english: str) -> str:
     return (current_language.get().catalogue.typed_words.get(english) or [english])[0]
 
 
-MAX_LENGTH = 200
-MAX_PHRASE_LENGTH = 64
-WORDS_FOR_OFF = ("off", "none")
-
-# What comes along when text is copied from a Discord message: markdown, and the tick beside a hit.
-COPIED_MARKS = "`*~\\✓✔✅"
-_ITALICS = re.compile(r"(?<!\w)(_+)(\S.*?)\1(?!\w)")
-
-# A whole number in normalized text. One number uses one separator throughout.
-WHOLE_NUMBER = r"""(?:
-      [1-9]\d{0,3} (?=(?P<separator>[,.'\ ])) (?:
-          (?<!\d{4}) (?:(?P=separator)\d{3})+                       # 1,234,567
-        | (?<!\d{3}) (?:(?P=separator)\d{2})+ (?P=separator)\d{3}   # 12,34,567 in South Asia
-        | (?:(?P=separator)\d{4}){2,}                               # 1,2345,6789 in East Asia
-      )
-    | \d+
-)"""
-
-# A lone point or comma that could stand before thousands or before decimals.
-_LONE_MARK = re.compile(r"0*[1-9]\d*(?:\.\d{3}|,\d{3,})(?: ?[^\W\d].*)?")
-_ONE_GROUP = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
-
-# Unicode's own NFKC would do much of this, but it reads `10²` as 102.
-_ASCII_FORMS = str.maketrans(
-    {
-        **{chr(full_width): chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)},
-        **dict.fromkeys("‐‑‒–—―−﹣", "-"),
-        **dict.fromkeys("、､﹐،", ","),
-        **dict.fromkeys("。｡﹒\N{ARABIC DECIMAL SEPARATOR}", "."),
-        # Like the Swiss apostrophe of 1'000, the Arabic separator never comes before decimals.
-        **dict.fromkeys("’‘ʼ´\N{ARABIC THOUSANDS SEPARATOR}", "'"),
-        "\N{ARABIC SEMICOLON}": ";",
-        "\N{VARIATION SELECTOR-16}": "",
-    }
-)
-
-
-class TooLong(Refusal):
-    length: int
-    most: int
-
-    def render(self, markup: Markup) -> str:
-        return ngettext(
-            "That is {count} character, and the most is {most}.",
-            "That is {count} characters, and the most is {most}.",
-            self.length,
-            most=self.most,
-        )
-
-
-class NotACount(Refusal):
-    sentence = N_("{typed} is not a whole number. Try `30`, or `0` for none.")
-    typed: str
-
-
-class AmbiguousCount(Refusal):
-    sentence = N_("{typed} is ambiguous: thousands or decimals? Write it with no mark, like `{digits}`.")
-    typed: str
-    digits: int
-
-
-class BadPhrase(Refusal):
-    sentence = N_("A client seed is 1 to {most} visible characters, like `lucky socks`.")
-    most: int
-
-
-def check_length(text: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise Refused(TooLong(length=len(text), most=MAX_LENGTH))
-
-
-def normalize(text: str, *, about_time: bool = False) -> str:
-    """Plain text, with a player's own words put into English, so that each reader needs to know only that."""
-    language = current_language.get()
-    plain = plain_text(text)
-    if not about_time and (bet := _bets_by_name(language).get(plain)):
-        return bet
-    return _into_english(language, about_time)(plain) if language.catalogue.typed_words else plain
-
-
-def as_typed(part: str, text: str) -> str:
-    """The piece of `text` that became this `part` once it was normalized, or else all of `text`."""
-    language = current_language.get()
-    known = _bets_by_name(language) | own_words(language, BET_WORDS)
-    spellings = sorted((word for word in known if known[word] == part), key=len, reverse=True)
-    itself = re.sub(r"(?<=\d)\\-", r"\\D+", re.escape(part))  # since `1-7` may have been `1 to 7`
-    found = re.search(rf"(?i)(?<!\w)(?:{'|'.join([*map(re.escape, spellings), itself])})(?!\w)", text)
-    return found[0] if found else text
-
-
-def own_words(language: Language, vocabulary: Iterable[str]) -> dict[str, str]:
-    """The English for each word that the language lists for this vocabulary. English words keep theirs."""
-    listed = language.catalogue.typed_words
-    pairs = [(word, english) for english in vocabulary for word in listed.get(english, ())]
-    own = _meanings(pairs) | _meanings(pair for pair in pairs if pair[1] in NARROWER_WORDS)
-    return own | {english: english for english in vocabulary}
-
-
-@lru_cache(maxsize=64)
-def _bets_by_name(language: Language) -> dict[str, str]:
-    with speaking(language):
-        own = _meanings(bet_names())
-    with speaking(ENGLISH):
-        return own | _meanings(bet_names())
-
-
-def _meanings(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The English for each word, with or without its accents. A word with two meanings gets neither."""
-    exact, unaccented = defaultdict(set), defaultdict(set)
-    for word, english in pairs:
-        plain = plain_text(word[:MAX_LENGTH])
-        exact[plain].add(english)
-        unaccented[_without_accents(plain)].add(english)
-    return {word: english for word, (english, *more) in (unaccented | exact).items() if word and not more}
-
-
-@lru_cache(maxsize=128)
-def _into_english(language: Language, about_time: bool) -> Callable[[str], str]:
-    known = own_words(language, TIME_WORDS if about_time else BET_WORDS)
-    longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?![^\W\d])")
-
-    def into_english(text: str) -> str:
-        rest = pattern.sub("", text)
-        is_a_name = any(map(str.isalpha, rest)) and not any(map(str.isdecimal, rest))  # such as "ana y luis"
-        is_a_key = len(text) == 1 and text.isascii()  # such as the "y" that answers `keno play`
-        return text if is_a_name or is_a_key else pattern.sub(lambda word: known[word[0]], text)
-
-    return into_english
-
-
-def _without_accents(word: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFD", word) if not unicodedata.combining(each))
-
-
-def plain_text(text: str) -> str:
-    """Lower case, with ASCII digits and punctuation, single spaces, and no markdown around it."""
-    check_length(text)
-    if not text.isascii():
-        text = "".join(map(_plain_character, unicodedata.normalize("NFC", text))).translate(_ASCII_FORMS)
-    text = " ".join(text.lower().split())
-    return (_ITALICS.sub(r"\2", text) if "_" in text else text).strip(COPIED_MARKS + "| ")
-
-
-def _plain_character(character: str) -> str:
-    if character.isdecimal():
-        return str(int(character))
-    invisible = unicodedata.category(character) == "Cf"  # such as the marks around right-to-left text
-    return "" if invisible else character
-
-
-def without_separators(whole_number: str) -> str:
-    return re.sub(r"\D", "", whole_number)
-
-
-def could_be_decimals(figure: str) -> bool:
-    """Whether a figure such as `2,500` is unclear. It is clear only where that mark is for thousands.
-
-    A comma is, unless it is the language's decimal mark. A point is, only if the language groups with it.
-    """
-    if not _LONE_MARK.fullmatch(figure):
-        return False
-    grouped = _ONE_GROUP.fullmatch(figure)
-    return not grouped or (local_figure(".") == "," if grouped["mark"] == "," else local_figure(",") != ".")
-
-
-def read_count(text: str) -> int:
-    """A whole number from 0 up, where a blank or `off` is 0."""
-    figure = normalize(text)
-    if not text.strip() or figure in WORDS_FOR_OFF:
-        return 0
-    if not re.fullmatch(WHOLE_NUMBER, figure, re.VERBOSE):
-        raise Refused(NotACount(typed=text))
-    count = int(without_separators(figure))
-    if could_be_decimals(figure):
-        raise Refused(AmbiguousCount(typed=text, digits=count))
-    return count
-
-
 def read_phrase(text: str) -> str:
-    """A client seed that reads the same wherever it is shown, copied or typed again."""
+    """Returns a client seed that reads the same wherever it is shown, copied or typed again."""
     phrase = " ".join(text.split())
-    if not 0 < len(phrase) <= MAX_PHRASE_LENGTH or not phrase.isprintable():
-        raise Refused(BadPhrase(most=MAX_PHRASE_LENGTH))
+    if not 0 < len(phrase) <= _MAX_PHRASE_LENGTH or not phrase.isprintable():
+        raise Refused(BadPhrase(most=_MAX_PHRASE_LENGTH))
     return phrase

@@ -1,4 +1,4 @@
-"""Reads a time zone as admins type it, and gives its IANA name."""
+"""These functions read a time zone as admins type it, and write it back the same way."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 
 from keno.i18n import N_, current_language
 from keno.parsing.text import plain_text
-from keno.refusals import OneOf, Refusal, Refused
+from keno.refusals import OneOf, Refused, Unreadable
 
 # People mean the region, with its summer time, whereas IANA's own `EST` is -5 all year.
 # An abbreviation that stands beside several regions is ambiguous.
@@ -90,22 +90,20 @@ _PART_HOUR_ZONES = {
 }
 
 
-class NoSuchZone(Refusal):
+class NoSuchZone(Unreadable):
     sentence = N_(
         "{typed} is not a time zone or a city that I know. Try `Europe/Berlin`, `UTC`, "
         "or the largest city in your zone, like `New York`."
     )
-    typed: str
 
 
-class AmbiguousZone(Refusal):
+class AmbiguousZone(Unreadable):
     sentence = N_("{typed} can mean more than one time zone. Type your city, or {zones}.")
-    typed: str
     zones: OneOf
 
 
 def read_zone(text: str) -> str:
-    """From a name, a city, an abbreviation or an offset: `Europe/Berlin`, `Berlin`, `CET` or `UTC+1`."""
+    """Returns the IANA name of a zone that is typed like `Europe/Berlin`, `Berlin`, `CET` or `UTC+1`."""
     words = plain_text(text).replace(" ", "")
     if offset := _OFFSET.fullmatch(words):
         words = _zone_at(offset["sign"], int(offset["hours"]), int(offset["minutes"] or 0))
@@ -118,13 +116,13 @@ def read_zone(text: str) -> str:
 
 
 def format_zone(zone: str) -> str:
-    """A stored zone as an admin would type it. IANA's `Etc/GMT-2` is what everyone else calls `UTC+2`."""
+    """Returns a zone as an admin would type it. IANA's `Etc/GMT-2` is what everyone else calls `UTC+2`."""
     fixed = re.fullmatch(r"Etc/GMT([+-][1-9]\d?)", zone)
     return f"UTC{-int(fixed[1]):+}" if fixed else zone
 
 
 def _zones_spelt(spelling: str) -> set[str]:
-    """The zones of that name in English, or else in the admin's language, or else in any that is shipped."""
+    """Returns the zones of that name in English, or else in the admin's language, or else in any shipped."""
     return (
         _zones_by_spelling().get(spelling)
         or _zones_by_own_city(current_language.get().code).get(spelling)
@@ -139,7 +137,7 @@ def _zone_at(sign: str, hours: int, minutes: int) -> str:
 
 
 def _spelling(name: str) -> str:
-    """Without case, accents or punctuation, so that `São Paulo` finds `Sao_Paulo`."""
+    """Returns the name without case, accents or punctuation, so that `São Paulo` finds `Sao_Paulo`."""
     return "".join(re.findall(r"[+-]?\d|[^\W_]", unicodedata.normalize("NFKD", name).lower()))
 
 
@@ -164,7 +162,7 @@ def _zones_by_spelling() -> dict[str, set[str]]:
 
 @cache
 def _zones_by_own_city(language: str) -> dict[str, set[str]]:
-    """The cities in IANA's names, as that language writes them: `Londres`, `Москва`."""
+    """Returns the zones by the cities in IANA's names, as that language writes them: `Londres`, `Москва`."""
     from babel import Locale
 
     names, cities = available_timezones(), defaultdict(set)

@@ -1,1 +1,1 @@
-"""The board, the live draw, the podium and the bankroll chart: values in, bytes out, from any thread."""
+"""This package turns values into PNGs and GIFs, on any thread. It may use the rules and the messages."""

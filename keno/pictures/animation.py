@@ -1,4 +1,4 @@
-"""A live draw, ball by ball, as one GIF: watching it costs no further calls to Discord.
+"""An animation shows a draw ball by ball as one GIF, so watching it costs no further calls to Discord.
 
 After the first frame, each frame is a small patch that is laid over what is already there. Most patches are
 the same in every draw, so they are encoded once and cached.
@@ -8,25 +8,15 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, cycle
 
 from PIL import GifImagePlugin, Image, ImageDraw
 
 from keno.i18n import _, ngettext
-from keno.pictures.board import (
-    FOOTER_HEIGHT,
-    HEADER_HEIGHT,
-    Groups,
-    Shape,
-    TileStyle,
-    caption,
-    centre,
-    grid,
-    header,
-    shape_mask,
-    ticket_tiles,
-    tile_size,
-)
-from keno.pictures.drawing import WIDTH, ColourPair, draw_centred, image_of, palette, text_mask
+from keno.pictures import board as still
+from keno.pictures import drawing
+from keno.pictures.board import FOOTER_HEIGHT, HEADER_HEIGHT, Groups, TileStyle
+from keno.pictures.drawing import FREE_INDEX, PALETTE, WIDTH, ColourPair, Shape, draw_centred, image_of
 from keno.rules.board import STANDARD_BOARD, Board
 
 # A GIF stores times in steps of 10 ms, and browsers stretch any frame under 20 ms to 100.
@@ -39,26 +29,22 @@ _SUSPENSE = (1.25, 1.5, 1.8, 2.2, 2.0)  # how much longer the last balls stay th
 SECONDS = math.ceil((_OPENING_MS + _DRAW_MS) / 1000)
 
 _LANDING_SIZES = (0.7, 0.85, 1.0)  # frame by frame, as shares of the full size
-_TRANSPARENT = len(palette()) // 3  # the first index after the palette's own
+_TRANSPARENT = FREE_INDEX
 _KEEP = 1  # a frame's "disposal": it stays under the next one
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spin:
-    """The multiplier's wheel, which turns after the last ball."""
+    """A spin is a turn of the multiplier's wheel, after the last ball."""
 
     faces: Sequence[int]  # the multipliers on it
     result: int
     prize: str = ""  # of a ticket, once multiplied
 
 
-def animation(drawn: Sequence[int], *, board: Board = STANDARD_BOARD, spin: Spin | None = None) -> bytes:
-    """Plays once, within `SECONDS` for up to 60 balls."""
-    headings = [
-        (_("Ball {number} of {drawn}", number=count, drawn=len(drawn)), "")
-        for count in range(1, len(drawn) + 1)
-    ]
-    return b"".join(_gif((), drawn, headings, groups=(), board=board, spin=spin))
+def animation(drawn: Sequence[int], *, spin: Spin | None = None) -> bytes:
+    """Returns the GIF of a shared draw, which has no ticket on it."""
+    return ticket_animation((), drawn, (), spin=spin)
 
 
 def ticket_animation(
@@ -70,64 +56,66 @@ def ticket_animation(
     groups: Groups = (),
     spin: Spin | None = None,
 ) -> bytes:
-    """The same draw on one ticket. `prizes[hits]` is the prize as text, or "" where nothing is paid."""
-    headings, hits = [], 0
-    for ball in drawn:
-        hits += ball in picks
-        headings.append((ngettext("{count} hit", "{count} hits", hits), prizes[hits]))
-    return b"".join(_gif(picks, drawn, headings, groups=groups, board=board, spin=spin))
+    """Returns a GIF that plays once, within `SECONDS` for up to 60 balls.
 
-
-def _gif(
-    picks: Collection[int],
-    drawn: Sequence[int],
-    headings: Sequence[tuple[str, str]],
-    *,
-    groups: Groups,
-    board: Board,
-    spin: Spin | None,
-) -> Iterator[bytes]:
+    `prizes[hits]` is the ticket's prize as text, or "" where nothing is paid.
+    """
     # Clients that don't autoplay show only the first frame, so it says what is coming.
-    opening = grid(
+    opening = still.grid(
         board,
-        ticket_tiles(picks, (), groups, board),
-        above=header(ngettext("Drawing {count} ball…", "Drawing {count} balls…", len(drawn))),
-        below=caption(_("The result follows in a few seconds.")),
+        still.ticket_tiles(picks, (), groups, board),
+        above=still.header(ngettext("Drawing {count} ball…", "Drawing {count} balls…", len(drawn))),
+        below=still.caption(_("The result follows in a few seconds.")),
     )
     canvas = image_of(opening)
-    yield _first_frame(opening) if picks else _shared_first_frame(opening)
+    frames = [_first_frame(opening) if picks else _shared_first_frame(opening)]
 
-    final_tiles, size = ticket_tiles(picks, drawn, groups, board), tile_size(board)
+    headings = _headings(picks, drawn, prizes)
+    final_tiles, size = still.ticket_tiles(picks, drawn, groups, board), still.tile_size(board)
     footer_top = canvas.height - FOOTER_HEIGHT
     span = min(size * 10 // 7, footer_top - HEADER_HEIGHT)  # a landing ball's full size
     for index, (ball, ms) in enumerate(zip(drawn, _ball_times(len(drawn), spin), strict=True)):
-        x, y = centre(ball, board)
+        x, y = still.centre(ball, board)
         y += HEADER_HEIGHT
-        yield _progress_frame(index + 1, len(drawn), footer_top)
+        frames.append(_progress_frame(index + 1, len(drawn), footer_top))
         ms -= 2 * _INSTANT_MS  # that frame, and the one that ends this ball
         if index == 0 or headings[index] != headings[index - 1]:
-            yield _header_frame(*headings[index], _INSTANT_MS)
+            frames.append(_header_frame(*headings[index], _INSTANT_MS))
             ms -= _INSTANT_MS
 
         # A landing ball covers parts of its neighbours, but must stay off the strips and inside the picture.
         left = min(max(x - span // 2, 0), WIDTH - span)
         top = min(max(y - span // 2, HEADER_HEIGHT), footer_top - span)
         style = TileStyle.HIT if ball in picks else TileStyle.LANDING
-        yield _landing_frames(ball, style, span, (left, top))
-        yield _pause(max(ms - _GROWING_MS * len(_LANDING_SIZES), _INSTANT_MS))
+        frames.append(_landing_frames(ball, style, span, (left, top)))
+        frames.append(_pause(max(ms - _GROWING_MS * len(_LANDING_SIZES), _INSTANT_MS)))
 
         settled = Image.frombytes("L", (size, size), b"".join(final_tiles[ball]))
         canvas.paste(settled, (x - size // 2, y - size // 2))
-        yield _frame(canvas.crop((left, top, left + span, top + span)), (left, top), _INSTANT_MS)
+        frames.append(_frame(canvas.crop((left, top, left + span, top + span)), (left, top), _INSTANT_MS))
 
     if spin:
-        for turn, ms in enumerate(_WHEEL_MS):
-            yield _header_frame(_("Multiplier"), f"×{spin.faces[turn % len(spin.faces)]}", ms)
-        result = _("Multiplier ×{times}", times=spin.result), spin.prize
-        yield _header_frame(*(result if spin.prize else (_("Multiplier"), f"×{spin.result}")), _INSTANT_MS)
+        frames += _wheel_frames(spin)
     elif not picks:
-        yield _header_frame(ngettext("All {count} drawn", "All {count} drawn", len(drawn)), "", _INSTANT_MS)
-    yield b";"  # ends a GIF
+        ending = ngettext("All {count} drawn", "All {count} drawn", len(drawn))
+        frames.append(_header_frame(ending, "", _INSTANT_MS))
+    return b"".join([*frames, b";"])  # a semicolon ends a GIF
+
+
+def _headings(picks: Collection[int], drawn: Sequence[int], prizes: Sequence[str]) -> list[tuple[str, str]]:
+    """Returns the words and the highlight that head the board as each ball lands."""
+    if picks:
+        hits_so_far = accumulate(int(ball in picks) for ball in drawn)
+        return [(ngettext("{count} hit", "{count} hits", hits), prizes[hits]) for hits in hits_so_far]
+    balls = len(drawn)
+    return [(_("Ball {number} of {drawn}", number=n, drawn=balls), "") for n in range(1, balls + 1)]
+
+
+def _wheel_frames(spin: Spin) -> Iterator[bytes]:
+    for face, ms in zip(cycle(spin.faces), _WHEEL_MS):
+        yield _header_frame(_("Multiplier"), f"×{face}", ms)
+    words = _("Multiplier ×{times}", times=spin.result) if spin.prize else _("Multiplier")
+    yield _header_frame(words, spin.prize or f"×{spin.result}", _INSTANT_MS)
 
 
 def _ball_times(balls: int, spin: Spin | None) -> list[int]:
@@ -137,15 +125,14 @@ def _ball_times(balls: int, spin: Spin | None) -> list[int]:
 
 
 def _frame(patch: Image.Image, corner: tuple[int, int], ms: int) -> bytes:
-    return b"".join(
-        GifImagePlugin.getdata(patch, corner, duration=ms, disposal=_KEEP, transparency=_TRANSPARENT)
-    )
+    parts = GifImagePlugin.getdata(patch, corner, duration=ms, disposal=_KEEP, transparency=_TRANSPARENT)
+    return b"".join(parts)
 
 
 def _first_frame(lines: bytes) -> bytes:
-    """With the file's own header."""
+    """Returns the file's header and its first frame."""
     image = image_of(lines)
-    image.putpalette(palette() + bytes(3))  # and a colour for `_TRANSPARENT`
+    image.putpalette(PALETTE + bytes(3))  # and a colour for `_TRANSPARENT`
     file_header, _used_colours = GifImagePlugin.getheader(image, info={"duration": _OPENING_MS})
     return b"".join(file_header + GifImagePlugin.getdata(image, duration=_OPENING_MS, disposal=_KEEP))
 
@@ -155,18 +142,18 @@ _shared_first_frame = lru_cache(maxsize=8)(_first_frame)  # with no ticket on it
 
 @lru_cache(maxsize=512)
 def _header_frame(words: str, highlight: str, ms: int) -> bytes:
-    return _frame(image_of(header(words, highlight)), (0, 0), ms)
+    return _frame(image_of(still.header(words, highlight)), (0, 0), ms)
 
 
 @lru_cache(maxsize=128)
 def _progress_frame(count: int, balls: int, top: int) -> bytes:
-    """A dot for each ball, lit for the first `count`."""
+    """Returns a frame with a dot for each ball, lit for the first `count`."""
     footer = Image.new("L", (WIDTH, FOOTER_HEIGHT))
     step = min(26, (WIDTH - 16) // balls)
     for ball in range(balls):
         colours = ColourPair.BLUE_ON_NAVY if ball < count else ColourPair.SLATE_ON_NAVY
         x = (WIDTH + step * (2 * ball + 1 - balls)) // 2
-        draw_centred(footer, shape_mask(Shape.DISC, step), colours, x=x, y=FOOTER_HEIGHT // 2)
+        draw_centred(footer, drawing.shape_mask(Shape.DISC, step), colours, x=x, y=FOOTER_HEIGHT // 2)
     return _frame(footer, (0, top), _INSTANT_MS)
 
 
@@ -178,13 +165,14 @@ def _landing_frames(number: int, style: TileStyle, span: int, corner: tuple[int,
         patch = Image.new("L", (span, span), _TRANSPARENT)
         # The ball's smoothed edge needs the background colour behind it.
         ImageDraw.Draw(patch).circle((middle - 0.5, middle - 0.5), size // 2, 0)
-        draw_centred(patch, shape_mask(style.shape, size), style.shape_colours, x=middle, y=middle)
-        draw_centred(patch, text_mask(str(number), size // 2), style.number_colours, x=middle, y=middle)
+        draw_centred(patch, drawing.shape_mask(style.shape, size), style.shape_colours, x=middle, y=middle)
+        digits = drawing.text_mask(str(number), size // 2)
+        draw_centred(patch, digits, style.number_colours, x=middle, y=middle)
         frames.append(_frame(patch, corner, _GROWING_MS))
     return b"".join(frames)
 
 
 @lru_cache(maxsize=64)
 def _pause(ms: int) -> bytes:
-    """A frame that changes nothing. It keeps the length of a ball's stay out of its cached frames."""
+    """Returns a frame that changes nothing, so a ball's cached frames need not hold how long it stays."""
     return _frame(Image.new("L", (1, 1), _TRANSPARENT), (0, 0), ms)

@@ -1,30 +1,32 @@
-"""The tile of one number, in each of its styles, and the grid of tiles."""
+"""A board is drawn as a grid of tiles, one for each number, with strips of words above and below it."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
-from enum import Enum, auto
-from functools import cache, lru_cache
+from enum import Enum
+from functools import lru_cache
 from itertools import chain
 from string import ascii_uppercase
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from PIL import Image, ImageDraw
 
 from keno.i18n import _
-from keno.pictures.drawing import LINE_BYTES, WIDTH, ZOOM, ColourPair, draw_centred, png, scanlines, text_mask
+from keno.messages import SIDE_BET_WORDS
+from keno.pictures import drawing
+from keno.pictures.drawing import LINE_BYTES, WIDTH, ColourPair, Shape, draw_centred, shape_mask, text_mask
 from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.wager import SideBet
 
-MARGIN = 8
+_MARGIN = 8
+HEADER_HEIGHT = 64
+FOOTER_HEIGHT = 48
+_FOOTER_MIDDLE = 22
+_ICON_SIZE = 30
+_BADGE_SIZE = 26
+_FRAME_WIDTH = 5
+_LONGEST_COUNT = 9_999  # that fits on a tile; past it, only the colours are shown
 
 Tile: TypeAlias = tuple[bytes, ...]  # its lines of pixels
-
-
-class Shape(Enum):
-    SQUARE = auto()
-    HOLLOW_SQUARE = auto()
-    DISC = auto()
-    RING = auto()
-    STAR = auto()
+Groups: TypeAlias = Sequence[Collection[int]]
 
 
 class TileStyle(Enum):
@@ -35,7 +37,7 @@ class TileStyle(Enum):
     DRAWN = Shape.DISC, ColourPair.BLUE_ON_NAVY, ColourPair.WHITE_ON_BLUE
     HIT = Shape.STAR, ColourPair.GOLD_ON_NAVY, ColourPair.NAVY_ON_GOLD
     LANDING = Shape.DISC, ColourPair.WHITE_ON_NAVY, ColourPair.NAVY_ON_WHITE
-    MARKED_HALF = Shape.SQUARE, ColourPair.TEAL_ON_NAVY, ColourPair.SILVER_ON_TEAL
+    MARKED = Shape.SQUARE, ColourPair.TEAL_ON_NAVY, ColourPair.SILVER_ON_TEAL
     HOT = Shape.SQUARE, ColourPair.RED_ON_NAVY, ColourPair.NAVY_ON_RED
     COLD = Shape.HOLLOW_SQUARE, ColourPair.ICE_ON_NAVY, ColourPair.ICE_ON_NAVY
 
@@ -43,7 +45,7 @@ class TileStyle(Enum):
         self.shape, self.shape_colours, self.number_colours = shape, shape_colours, number_colours
 
 
-# Of a group's ring and badge, and of the letter on the badge. Colours repeat, but letters don't.
+# A group has a pair for its ring and badge, and one for its letter. Colours repeat, but letters don't.
 _GROUP_COLOURS = (
     (ColourPair.MINT_ON_NAVY, ColourPair.NAVY_ON_MINT),
     (ColourPair.RED_ON_NAVY, ColourPair.NAVY_ON_RED),
@@ -52,43 +54,108 @@ _GROUP_COLOURS = (
     (ColourPair.ICE_ON_NAVY, ColourPair.NAVY_ON_ICE),
     (ColourPair.WHITE_ON_NAVY, ColourPair.NAVY_ON_WHITE),
 )
-_BADGE_SIZE = 26
 
 
-def star_mask(size: int, *, points: int, inner_ratio: float) -> Image.Image:
-    radius = size * ZOOM / 2
-    corners = []
-    for corner in range(2 * points):
-        distance, angle = radius * (inner_ratio if corner % 2 else 1), math.pi * corner / points
-        corners.append((radius + distance * math.sin(angle), radius - distance * math.cos(angle)))
-    large = Image.new("L", (size * ZOOM, size * ZOOM))
-    ImageDraw.Draw(large).polygon(corners, 255)
-    return large.reduce(ZOOM)
+def board(
+    picks: Collection[int],
+    drawn: Collection[int] = (),
+    banner: str = "",
+    *,
+    board: Board = STANDARD_BOARD,
+    groups: Groups = (),
+    side: SideBet | None = None,
+    multiplier: int | None = None,
+) -> bytes:
+    """Returns a PNG. A `banner` adds a gold frame and a headline, and a `side` bet replaces `picks`."""
+    if side:
+        tiles, footer = _side_bet_tiles(side, drawn, board), _side_bet_legend(side, drawn)
+    else:
+        tiles, footer = ticket_tiles(picks, drawn, groups, board), _ticket_legend(picks, drawn)
+    above = _banner_strip(banner) if banner else b""
+    if multiplier:
+        above += header(_("Multiplier"), f"×{multiplier}")
+    lines = grid(board, tiles, above=above, below=footer)
+    return drawing.png(_framed(lines) if banner else lines)
 
 
-@cache
-def shape_mask(shape: Shape, size: int) -> Image.Image:
-    if shape is Shape.STAR:
-        return star_mask(size, points=8, inner_ratio=0.76)
-    side = size * ZOOM
-    is_round = shape in (Shape.DISC, Shape.RING)
-    gap = (2 if is_round else 3) * ZOOM
-    large = Image.new("L", (side, side))
-    ImageDraw.Draw(large).rounded_rectangle(
-        (gap, gap, side - gap - 1, side - gap - 1),
-        radius=side // (2 if is_round else 6),
-        fill=255 if shape in (Shape.DISC, Shape.SQUARE) else 0,
-        outline=255,
-        width=max(side // 14, 3 * ZOOM) if is_round else 2 * ZOOM,
-    )
-    return large.reduce(ZOOM)
+def hot_and_cold(counts: Mapping[int, int], *, board: Board = STANDARD_BOARD) -> bytes:
+    """Returns a PNG of each number over its count. An eighth are hot and an eighth cold, ties included."""
+    ranked = sorted(counts.get(number, 0) for number in board.numbers)
+    mean, eighth = sum(ranked) / board.balls, max(1, board.balls // 8)
+    size = tile_size(board)
+    number_lines = size * 4 // 7
+    tiles = {}
+    for number in board.numbers:
+        count, style = counts.get(number, 0), TileStyle.PLAIN
+        if count >= ranked[-eighth] and count > mean:
+            style = TileStyle.HOT
+        elif count <= ranked[eighth - 1] and count < mean:
+            style = TileStyle.COLD
+        if ranked[-1] > _LONGEST_COUNT:
+            tiles[number] = _tile(number, style, size)
+        else:
+            # The top of one tile on the bottom of another, so that numbers and counts are cached apart.
+            top = _tile(number, style, size, text_size=size * 3 // 7, lower=-size // 7)
+            bottom = _tile(count, style, size, text_size=17, lower=size // 4)
+            tiles[number] = top[:number_lines] + bottom[number_lines:]
+    footer = legend((TileStyle.HOT, _("Hot")), (TileStyle.COLD, _("Cold")))
+    return drawing.png(grid(board, tiles, below=footer))
+
+
+def ticket_tiles(
+    picks: Collection[int], drawn: Collection[int], groups: Groups, board: Board
+) -> dict[int, Tile]:
+    styles = dict.fromkeys(drawn, TileStyle.DRAWN)
+    styles |= {number: TileStyle.HIT if number in styles else TileStyle.PICKED for number in picks}
+    group_of = {number: index for index, group in enumerate(groups) for number in group}
+    size = tile_size(board)
+    return {number: _tile(number, style, size, group_of.get(number)) for number, style in styles.items()}
+
+
+def _ticket_legend(picks: Collection[int], drawn: Collection[int]) -> bytes:
+    keys = []
+    if picks:
+        keys.append((TileStyle.PICKED, _("Picked")))
+    if drawn:
+        keys.append((TileStyle.DRAWN, _("Drawn")))
+    if picks and drawn:
+        keys.append((TileStyle.HIT, _("Hit")))
+    return legend(*keys) if keys else caption(_("Pick your numbers"))
+
+
+def _side_bet_tiles(side: SideBet, drawn: Collection[int], board: Board) -> dict[int, Tile]:
+    """Returns the marked numbers tinted. Their balls are hits, unless the bet is on one exact count."""
+    marked, size = side.marked, tile_size(board)
+    hits = marked if len(side.winning_hits) > 1 else ()
+    styles = dict.fromkeys(marked, TileStyle.MARKED)
+    styles |= {ball: TileStyle.HIT if ball in hits else TileStyle.DRAWN for ball in drawn}
+    return {number: _tile(number, style, size) for number, style in styles.items()}
+
+
+def _side_bet_legend(side: SideBet, drawn: Collection[int]) -> bytes:
+    """Returns a legend of the marked numbers and the rest, in the order in which they begin on the board."""
+    names, hits = list(map(_, SIDE_BET_WORDS[side].legend)), len(set(drawn).intersection(side.marked))
+    if drawn:
+        counts = zip(names, (hits, len(drawn) - hits), strict=True)
+        names = [_("{half}: {count}", half=name, count=count) for name, count in counts]
+    keys = [(TileStyle.MARKED, names[0]), (TileStyle.PLAIN, names[1])]
+    return legend(*(keys if 1 in side.marked else reversed(keys)))
+
+
+def _framed(lines: bytes) -> bytearray:
+    gold = bytes([ColourPair.GOLD_ON_NAVY.solid])
+    framed = bytearray(lines + (b"\0" + gold * WIDTH) * _FRAME_WIDTH)
+    column = gold * (len(framed) // LINE_BYTES)
+    for inset in range(_FRAME_WIDTH):
+        framed[1 + inset :: LINE_BYTES] = framed[WIDTH - inset :: LINE_BYTES] = column
+    return framed
 
 
 @lru_cache(maxsize=1024)
-def tile(
+def _tile(
     number: int, style: TileStyle, size: int, group: int | None = None, *, text_size: int = 0, lower: int = 0
 ) -> Tile:
-    """A `group`, counted from 0, adds its colour and letter. `lower` moves the number down, in pixels."""
+    """Returns a tile. A `group`, from 0, adds its colour and letter, and `lower` moves the number down."""
     image = Image.new("L", (size, size))
     middle, colours = size // 2, style.shape_colours
     if group is not None:
@@ -112,26 +179,26 @@ def _columns(board: Board) -> int:
 
 
 def tile_size(board: Board) -> int:
-    return (WIDTH - 2 * MARGIN) // _columns(board)
+    return (WIDTH - 2 * _MARGIN) // _columns(board)
 
 
 def centre(number: int, board: Board) -> tuple[int, int]:
-    """From the grid's top left corner."""
+    """Returns the middle of a number's tile, from the grid's top left corner."""
     row, column = divmod(number - 1, _columns(board))
     size = tile_size(board)
-    return MARGIN + column * size + size // 2, MARGIN + row * size + size // 2
+    return _MARGIN + column * size + size // 2, _MARGIN + row * size + size // 2
 
 
 @lru_cache(maxsize=8)
 def _plain_tiles(board: Board) -> tuple[Tile, ...]:
-    """With blanks that fill the last row."""
+    """Returns a plain tile for each number, and blanks that fill the last row."""
     size = tile_size(board)
     blanks = ((bytes(size),) * size,) * (-board.balls % _columns(board))
-    return tuple(tile(number, TileStyle.PLAIN, size) for number in board.numbers) + blanks
+    return tuple(_tile(number, TileStyle.PLAIN, size) for number in board.numbers) + blanks
 
 
 def grid(board: Board, marked: Mapping[int, Tile], *, above: bytes = b"", below: bytes = b"") -> bytes:
-    """The scanlines of all the numbers: plain, except for those that are `marked`.
+    """Returns the scanlines of all the numbers: plain, except for those that are `marked`.
 
     It is joined in one step, strips and all, because each copy of a whole picture costs time.
     """
@@ -141,33 +208,27 @@ def grid(board: Board, marked: Mapping[int, Tile], *, above: bytes = b"", below:
     columns = _columns(board)
     rows = (zip(*tiles[first : first + columns], strict=True) for first in range(0, len(tiles), columns))
     lines = list(map(b"".join, chain.from_iterable(rows)))
-    line_start, line_end = bytes(1 + MARGIN), bytes(MARGIN)
-    lines[0] = above + bytes(LINE_BYTES * MARGIN) + line_start + lines[0]
+    line_start, line_end = bytes(1 + _MARGIN), bytes(_MARGIN)
+    lines[0] = above + bytes(LINE_BYTES * _MARGIN) + line_start + lines[0]
     lines[-1] += line_end + below
     return (line_end + line_start).join(lines)
 
 
-HEADER_HEIGHT = 64
-FOOTER_HEIGHT = 48
-_FOOTER_MIDDLE = 22
-_ICON_SIZE = 30
-
-
 @lru_cache(maxsize=32)
-def banner_strip(words: str) -> bytes:
+def _banner_strip(words: str) -> bytes:
     image = Image.new("L", (WIDTH, 76), ColourPair.GOLD_ON_NAVY.solid)
     middle, colours = image.height // 2, ColourPair.NAVY_ON_GOLD
     draw_centred(image, text_mask(words, 46, max_width=WIDTH - 190), colours, x=WIDTH // 2, y=middle)
     for size, inset in (20, 24), (42, 60):
-        star = star_mask(size, points=5, inner_ratio=0.48)
+        star = drawing.star_mask(size, points=5, inner_ratio=0.48)
         for x in inset, WIDTH - inset:
             draw_centred(image, star, colours, x=x, y=middle + 1)
-    return scanlines(image)
+    return drawing.scanlines(image)
 
 
 @lru_cache(maxsize=32)
 def header(words: str, highlight: str = "") -> bytes:
-    """`words` in white, and then `highlight` in gold."""
+    """Returns a strip with `words` in white, and then `highlight` in gold."""
     image = Image.new("L", (WIDTH, HEADER_HEIGHT))
     gold = text_mask(highlight, 44, max_width=WIDTH // 2)
     gold_width = gold.width + 24 if highlight else 0
@@ -175,14 +236,14 @@ def header(words: str, highlight: str = "") -> bytes:
     left, middle = (WIDTH - white.width - gold_width) // 2, HEADER_HEIGHT // 2 + 3
     draw_centred(image, white, ColourPair.WHITE_ON_NAVY, x=left + white.width // 2, y=middle)
     draw_centred(image, gold, ColourPair.GOLD_ON_NAVY, x=WIDTH - left - gold.width // 2, y=middle)
-    return scanlines(image)
+    return drawing.scanlines(image)
 
 
 @lru_cache(maxsize=32)
 def caption(words: str) -> bytes:
     image = Image.new("L", (WIDTH, FOOTER_HEIGHT))
     draw_centred(image, text_mask(words, 24), ColourPair.GREY_ON_NAVY, x=WIDTH // 2, y=_FOOTER_MIDDLE)
-    return scanlines(image)
+    return drawing.scanlines(image)
 
 
 @lru_cache(maxsize=64)
@@ -200,109 +261,4 @@ def legend(*keys: tuple[TileStyle, str]) -> bytes:
         left += icon_width
         draw_centred(image, label, ColourPair.GREY_ON_NAVY, x=left + label.width // 2, y=_FOOTER_MIDDLE)
         left += label.width + gap
-    return scanlines(image)
-
-
-Side: TypeAlias = Literal["top", "bottom", "odd", "even", "split"]
-Groups: TypeAlias = Sequence[Collection[int]]
-
-_FRAME_WIDTH = 5
-_LONGEST_COUNT = 9_999  # that fits on a tile; past it, only the colours are shown
-
-
-def board(
-    picks: Collection[int],
-    drawn: Collection[int] = (),
-    banner: str = "",
-    *,
-    board: Board = STANDARD_BOARD,
-    groups: Groups = (),
-    side: Side | None = None,
-    multiplier: int | None = None,
-) -> bytes:
-    """A `banner` adds a gold frame and a headline. A `side` bet is shown in place of `picks`."""
-    if side:
-        tiles, footer = _halves(side, drawn, board)
-    else:
-        tiles, footer = ticket_tiles(picks, drawn, groups, board), _ticket_legend(picks, drawn)
-    above = banner_strip(banner) if banner else b""
-    if multiplier:
-        above += header(_("Multiplier"), f"×{multiplier}")
-    lines = grid(board, tiles, above=above, below=footer)
-    return png(_framed(lines) if banner else lines)
-
-
-def ticket_tiles(
-    picks: Collection[int], drawn: Collection[int], groups: Groups, board: Board
-) -> dict[int, Tile]:
-    styles = dict.fromkeys(drawn, TileStyle.DRAWN)
-    styles |= {number: TileStyle.HIT if number in styles else TileStyle.PICKED for number in picks}
-    group_of = {number: index for index, group in enumerate(groups) for number in group}
-    size = tile_size(board)
-    return {number: tile(number, style, size, group_of.get(number)) for number, style in styles.items()}
-
-
-def _ticket_legend(picks: Collection[int], drawn: Collection[int]) -> bytes:
-    keys = []
-    if picks:
-        keys.append((TileStyle.PICKED, _("Picked")))
-    if drawn:
-        keys.append((TileStyle.DRAWN, _("Drawn")))
-    if picks and drawn:
-        keys.append((TileStyle.HIT, _("Hit")))
-    return legend(*keys) if keys else caption(_("Pick your numbers"))
-
-
-def _halves(side: Side, drawn: Collection[int], board: Board) -> tuple[dict[int, Tile], bytes]:
-    """The half that was bet on is tinted, and its balls are hits. A split tints the top, and has no hits."""
-    numbers, middle = board.numbers, board.balls // 2
-    if side in ("odd", "even"):
-        halves = [(_("Odd"), numbers[::2]), (_("Even"), numbers[1::2])]
-    else:
-        halves = [(_("Top"), numbers[:middle]), (_("Bottom"), numbers[middle:])]
-    _name, marked = halves[side in ("bottom", "even")]
-    styles = dict.fromkeys(marked, TileStyle.MARKED_HALF)
-    styles |= {
-        ball: TileStyle.HIT if ball in marked and side != "split" else TileStyle.DRAWN for ball in drawn
-    }
-    keys = [
-        (
-            TileStyle.MARKED_HALF if half == marked else TileStyle.PLAIN,
-            _("{half}: {count}", half=name, count=sum(ball in half for ball in drawn)) if drawn else name,
-        )
-        for name, half in halves
-    ]
-    size = tile_size(board)
-    return {number: tile(number, style, size) for number, style in styles.items()}, legend(*keys)
-
-
-def _framed(lines: bytes) -> bytearray:
-    gold = bytes([ColourPair.GOLD_ON_NAVY.solid])
-    framed = bytearray(lines + (b"\0" + gold * WIDTH) * _FRAME_WIDTH)
-    column = gold * (len(framed) // LINE_BYTES)
-    for inset in range(_FRAME_WIDTH):
-        framed[1 + inset :: LINE_BYTES] = framed[WIDTH - inset :: LINE_BYTES] = column
-    return framed
-
-
-def hot_and_cold(counts: Mapping[int, int], *, board: Board = STANDARD_BOARD) -> bytes:
-    """Each number over its count. An eighth of them are hot and an eighth cold, and so are their equals."""
-    ranked = sorted(counts.get(number, 0) for number in board.numbers)
-    mean, eighth = sum(ranked) / board.balls, max(1, board.balls // 8)
-    size = tile_size(board)
-    number_lines = size * 4 // 7
-    tiles = {}
-    for number in board.numbers:
-        count, style = counts.get(number, 0), TileStyle.PLAIN
-        if count >= ranked[-eighth] and count > mean:
-            style = TileStyle.HOT
-        elif count <= ranked[eighth - 1] and count < mean:
-            style = TileStyle.COLD
-        if ranked[-1] > _LONGEST_COUNT:
-            tiles[number] = tile(number, style, size)
-        else:
-            # The top of one tile on the bottom of another, so that numbers and counts are cached apart.
-            top = tile(number, style, size, text_size=size * 3 // 7, lower=-size // 7)
-            bottom = tile(count, style, size, text_size=17, lower=size // 4)
-            tiles[number] = top[:number_lines] + bottom[number_lines:]
-    return png(grid(board, tiles, below=legend((TileStyle.HOT, _("Hot")), (TileStyle.COLD, _("Cold")))))
+    return drawing.scanlines(image)

@@ -1,4 +1,4 @@
-"""A bankroll's ups and downs as a line."""
+"""A chart shows a bankroll's ups and downs as a line."""
 
 from collections.abc import Sequence
 from decimal import Context, Decimal
@@ -7,20 +7,7 @@ from functools import cache
 from PIL import Image, ImageDraw
 
 from keno.i18n import N_, _, local_figure
-from keno.pictures.drawing import (
-    GREY,
-    MINT,
-    NAVY,
-    RED,
-    SHADES,
-    WIDTH,
-    ColourPair,
-    blend,
-    draw_centred,
-    png,
-    scanlines,
-    text_mask,
-)
+from keno.pictures.drawing import FREE_INDEX, WIDTH, ColourPair, draw_centred, png, scanlines, text_mask
 from keno.rules.money import Cents
 
 _HEIGHT = 260
@@ -45,12 +32,12 @@ _THOUSANDS = (
 # The line's shades follow the shared palette, from background to solid. They are in order, so shrinking
 # the plot can average their indexes as if they were colours.
 _LINE_SHADES = 48
-_BACKGROUND_INDEX = len(ColourPair) * SHADES
+_BACKGROUND_INDEX = FREE_INDEX
 _LINE_INDEX = _BACKGROUND_INDEX + _LINE_SHADES - 1
 
 
 def chart(bankrolls: Sequence[Cents], caption: str) -> bytes:
-    """A PNG: green if it ends above where it began, red if below."""
+    """Returns a PNG, whose line is green if it ends above where it began, and red if below."""
     first, last, low, high = bankrolls[0], bankrolls[-1], min(bankrolls), max(bankrolls)
 
     def y_of(cents: Cents) -> int:
@@ -68,12 +55,10 @@ def chart(bankrolls: Sequence[Cents], caption: str) -> bytes:
     for cents in {first, low, high}:
         if cents == first or abs(y_of(cents) - y_of(first)) >= _LABEL_SIZE:
             label = text_mask(_axis_label(cents, first), _LABEL_SIZE, max_width=_LEFT - 8)
-            draw_centred(
-                image, label, ColourPair.GREY_ON_NAVY, x=_LEFT - 4 - label.width // 2, y=_TOP + y_of(cents)
-            )
-    return png(
-        scanlines(image), blend(MINT if last > first else RED if last < first else GREY, NAVY, _LINE_SHADES)
-    )
+            x = _LEFT - 4 - label.width // 2
+            draw_centred(image, label, ColourPair.GREY_ON_NAVY, x=x, y=_TOP + y_of(cents))
+    colours = ColourPair.MINT_ON_NAVY if last > first else ColourPair.RED_ON_NAVY
+    return png(scanlines(image), (ColourPair.GREY_ON_NAVY if last == first else colours).shades(_LINE_SHADES))
 
 
 def _plot(heights: list[int]) -> Image.Image:
@@ -93,26 +78,24 @@ def _plot(heights: list[int]) -> Image.Image:
 
 @cache
 def _gradient() -> Image.Image:
-    """The fill for the whole plot, fading downward. What lies above the line is erased afterwards."""
+    """Returns the fill for the whole plot, which fades downward. What is above the line is erased later."""
     width, height = _PLOT_WIDTH * _ZOOM, _PLOT_HEIGHT * _ZOOM
     gradient = Image.new("L", (width, height), _BACKGROUND_INDEX)
     for y in range(height):
-        gradient.paste(
-            _BACKGROUND_INDEX + round(_LINE_SHADES / 3 * (1 - y / height)),
-            (_PADDING * _ZOOM, y, width - _PADDING * _ZOOM, y + 1),
-        )
+        shade = _BACKGROUND_INDEX + round(_LINE_SHADES / 3 * (1 - y / height))
+        gradient.paste(shade, (_PADDING * _ZOOM, y, width - _PADDING * _ZOOM, y + 1))
     return gradient
 
 
 def _axis_label(cents: Cents, first: Cents) -> str:
-    """An amount that would read like `first` in three figures is given as its difference from it."""
+    """Returns the amount or, if it would read like `first` in three figures, its difference from that."""
     if cents != first and _abbreviate(cents) == _abbreviate(first):
         return ("+" if cents > first else "-") + _abbreviate(abs(cents - first))
     return _abbreviate(cents)
 
 
 def _abbreviate(cents: Cents) -> str:
-    """Three figures: `2.50`, `120`, `1.5k`, `2.4M`."""
+    """Returns the amount in three figures: `2.50`, `120`, `1.5k`, `2.4M`."""
     amount = Context(prec=3).divide(Decimal(cents), 100)
     if amount < 10:
         return local_figure(f"{amount:.2f}".removesuffix(".00"))

@@ -1,4 +1,4 @@
-"""The colours, the drawing and the PNG format that the pictures share.
+"""These are the colours, the shapes, the text and the PNG format that the pictures share.
 
 Until it is saved, a picture is a greyscale image whose values are palette indexes: one byte for each
 pixel is cheap to encode. A mask is a greyscale image of how much of each pixel a shape covers.
@@ -7,25 +7,25 @@ Joining scanlines stacks their pictures.
 Cached images are shared between threads, so draw only on a copy.
 """
 
+import math
 import struct
 import unicodedata
-from enum import Enum
+from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 from isal import isal_zlib
 from PIL import Image, ImageDraw, ImageFont
 
 from keno.rules.money import without_custom_emoji
 
-Colour: TypeAlias = tuple[int, int, int]
-
 # PNG compression finds repeats up to 32 KB back. Any wider, and the previous row of tiles is further away.
 WIDTH = 576
 LINE_BYTES = 1 + WIDTH
 ZOOM = 4  # Pillow draws hard edges, so shapes are drawn this much larger and then shrunk
-SHADES = 5  # steps in a smoothed edge; more look no better, and make larger files
+_SHADES = 5  # steps in a smoothed edge; more look no better, and make larger files
+_FONT_FILE = Path(__file__).parent / "font" / "Inter-Bold.otf"
+_SMALLEST_SIZE = 14  # a phone shows a picture at about 0.6 of its size
 
 NAVY = (16, 19, 33)
 SLATE = (34, 40, 63)
@@ -43,7 +43,7 @@ VIOLET = (190, 145, 255)
 
 
 class ColourPair(Enum):
-    """A colour on its background. For each pair in turn, the palette has the shades between the two."""
+    """A pair is a colour on its background. The palette has the shades between the two, pair by pair."""
 
     SLATE_ON_NAVY = SLATE, NAVY  # first, so that index 0, which fills a new image, is the background
     GREY_ON_NAVY = GREY, NAVY
@@ -71,25 +71,32 @@ class ColourPair(Enum):
 
     @property
     def solid(self) -> int:
-        """The palette index of the unblended colour."""
+        """This is the palette index of the unblended colour."""
         return _palette_indexes(self)[-1]
 
+    def shades(self, steps: int) -> bytes:
+        """Returns the red, green and blue of so many shades, from the background to the colour."""
+        ends = list(zip(*self.value, strict=True))
+        return bytes(round(a + (b - a) * step / (steps - 1)) for step in range(steps) for b, a in ends)
 
-def blend(colour: Colour, background: Colour, steps: int) -> bytes:
-    pairs = list(zip(background, colour, strict=True))
-    return bytes(round(a + (b - a) * step / (steps - 1)) for step in range(steps) for a, b in pairs)
+
+PALETTE = b"".join(colours.shades(_SHADES) for colours in ColourPair)
+FREE_INDEX = len(PALETTE) // 3  # from here on, a picture may add colours of its own
 
 
-@cache
-def palette() -> bytes:
-    return b"".join(blend(*colours.value, SHADES) for colours in ColourPair)
+class Shape(Enum):
+    SQUARE = auto()
+    HOLLOW_SQUARE = auto()
+    DISC = auto()
+    RING = auto()
+    STAR = auto()
 
 
 @cache
 def _palette_indexes(colours: ColourPair) -> bytes:
-    """The palette index for each of the 256 degrees to which a pixel can be covered."""
-    first = list(ColourPair).index(colours) * SHADES
-    return bytes(first + round(cover * (SHADES - 1) / 255) for cover in range(256))
+    """Returns the palette index for each of the 256 degrees to which a pixel can be covered."""
+    first = list(ColourPair).index(colours) * _SHADES
+    return bytes(first + round(cover * (_SHADES - 1) / 255) for cover in range(256))
 
 
 def draw_centred(image: Image.Image, mask: Image.Image, colours: ColourPair, *, x: int, y: int) -> None:
@@ -101,10 +108,8 @@ def draw_centred(image: Image.Image, mask: Image.Image, colours: ColourPair, *, 
 
 
 def scanlines(image: Image.Image) -> bytes:
-    """Of an image that is `WIDTH` wide."""
-    return image.crop(
-        (-1, 0, WIDTH, image.height)
-    ).tobytes()  # what lies outside an image is cropped as zeros
+    """Returns the scanlines of an image that is `WIDTH` wide. What is cropped from outside it is zeros."""
+    return image.crop((-1, 0, WIDTH, image.height)).tobytes()
 
 
 def image_of(lines: bytes) -> Image.Image:
@@ -113,11 +118,11 @@ def image_of(lines: bytes) -> Image.Image:
 
 
 def png(lines: bytes | bytearray, more_colours: bytes = b"") -> bytes:
-    """Pillow's own writer takes several times as long as ISA-L does to compress the same pixels."""
+    """Returns a PNG file. Pillow's own writer takes several times as long as ISA-L to compress it."""
     bits_per_pixel, uses_palette = 8, 3
     chunks = {
         b"IHDR": struct.pack(">IIBB3x", WIDTH, len(lines) // LINE_BYTES, bits_per_pixel, uses_palette),
-        b"PLTE": palette() + more_colours,
+        b"PLTE": PALETTE + more_colours,
         b"IDAT": isal_zlib.compress(lines, 1),
         b"IEND": b"",
     }
@@ -127,8 +132,33 @@ def png(lines: bytes | bytearray, more_colours: bytes = b"") -> bytes:
     )
 
 
-_FONT_FILE = Path(__file__).parent / "font" / "Inter-Bold.otf"
-_SMALLEST_SIZE = 14  # a phone shows a picture at about 0.6 of its size
+def star_mask(size: int, *, points: int, inner_ratio: float) -> Image.Image:
+    radius = size * ZOOM / 2
+    corners = []
+    for corner in range(2 * points):
+        distance, angle = radius * (inner_ratio if corner % 2 else 1), math.pi * corner / points
+        corners.append((radius + distance * math.sin(angle), radius - distance * math.cos(angle)))
+    large = Image.new("L", (size * ZOOM, size * ZOOM))
+    ImageDraw.Draw(large).polygon(corners, 255)
+    return large.reduce(ZOOM)
+
+
+@cache
+def shape_mask(shape: Shape, size: int) -> Image.Image:
+    if shape is Shape.STAR:
+        return star_mask(size, points=8, inner_ratio=0.76)
+    side = size * ZOOM
+    is_round = shape in (Shape.DISC, Shape.RING)
+    gap = (2 if is_round else 3) * ZOOM
+    large = Image.new("L", (side, side))
+    ImageDraw.Draw(large).rounded_rectangle(
+        (gap, gap, side - gap - 1, side - gap - 1),
+        radius=side // (2 if is_round else 6),
+        fill=255 if shape in (Shape.DISC, Shape.SQUARE) else 0,
+        outline=255,
+        width=max(side // 14, 3 * ZOOM) if is_round else 2 * ZOOM,
+    )
+    return large.reduce(ZOOM)
 
 
 @lru_cache(maxsize=16)
@@ -153,7 +183,7 @@ def _in_font(letter: str) -> bool:
 
 
 def drawable(text: str) -> str:
-    """Decorated letters such as 𝓐 become plain, and whatever the font still lacks is left out."""
+    """Returns the text with decorated letters such as 𝓐 made plain, and without what the font still lacks."""
     letters = (
         letter if _in_font(letter) else unicodedata.normalize("NFKC", letter)
         for letter in unicodedata.normalize("NFC", " ".join(without_custom_emoji(text).split()))
@@ -163,7 +193,7 @@ def drawable(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def text_mask(text: str, size: int, *, max_width: int = WIDTH - 40) -> Image.Image:
-    """Text wider than `max_width` is made smaller, and cut with … only where it would be too small to read.
+    """Returns text that is shrunk to `max_width`, and cut with … only where it would be too small to read.
 
     It is put together from cached letters, because FreeType is slow.
     """

@@ -1,4 +1,4 @@
-"""The end of a keno night: the best three places on their steps."""
+"""A podium ends a contest, with the best three places on their steps."""
 
 import random
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from PIL import Image, ImageDraw
 
 from keno.i18n import _, ngettext
-from keno.pictures.board import star_mask
-from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, drawable, png, scanlines, text_mask
+from keno.pictures import drawing
+from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, drawable, text_mask
 
 _HEIGHT = 504
 _STEP_WIDTH = 180
@@ -32,7 +32,7 @@ class Step:
 
 
 def podium(title: str, steps: Sequence[Step]) -> bytes:
-    """A PNG of up to three steps, given best first."""
+    """Returns a PNG of up to three steps, given best first."""
     image = Image.new("L", (WIDTH, _HEIGHT))
     draw_centred(image, text_mask(title, 40), ColourPair.WHITE_ON_NAVY, x=WIDTH // 2, y=42)
     left_to_right = [*steps[1:2], *steps[:1], *steps[2:]]
@@ -40,11 +40,11 @@ def podium(title: str, steps: Sequence[Step]) -> bytes:
     for column, step in enumerate(left_to_right):
         _draw_step(image, step, x=(WIDTH + spacing * (2 * column + 1 - len(steps))) // 2)
     _scatter_confetti(image)
-    return png(scanlines(image))
+    return drawing.png(drawing.scanlines(image))
 
 
 def readable_name(*names: str) -> str:
-    """The first name whose letters the font has: give a member's display name, then their username."""
+    """Returns the first name whose letters the font has. Give a display name, and then a username."""
     for name in names:
         shown = drawable(name)
         if 2 * sum(map(str.isalnum, shown)) > sum(map(str.isalnum, name)):
@@ -72,15 +72,15 @@ def _draw_step(image: Image.Image, step: Step, *, x: int) -> None:
         draw_centred(image, text_mask(line, 27, max_width=_TEXT_WIDTH), ColourPair.WHITE_ON_NAVY, x=x, y=y)
         y -= _LINE_HEIGHT
     if step.place == 1:
-        draw_centred(image, star_mask(64, points=5, inner_ratio=0.48), colours, x=x, y=y - 20)
+        draw_centred(image, drawing.star_mask(64, points=5, inner_ratio=0.48), colours, x=x, y=y - 20)
 
 
 def _scatter_confetti(image: Image.Image) -> None:
-    """Only where nothing is drawn yet. It is seeded, so that a night's picture is always the same."""
+    """Draws stars where nothing is drawn yet. They are seeded, so that a picture is always the same."""
     chance = random.Random(1)
     colours = ColourPair.GOLD_ON_NAVY, ColourPair.MINT_ON_NAVY, ColourPair.BLUE_ON_NAVY
     for attempt in range(120):
         x, y = chance.randrange(12, WIDTH - 12), chance.randrange(84, _HEIGHT - 12)
         if not image.crop((x - 26, y - 26, x + 26, y + 26)).getbbox():
-            star = star_mask(chance.randrange(12, 24), points=4, inner_ratio=0.4)
+            star = drawing.star_mask(chance.randrange(12, 24), points=4, inner_ratio=0.4)
             draw_centred(image, star, colours[attempt % len(colours)], x=x, y=y)

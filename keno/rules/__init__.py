@@ -1,1 +1,1 @@
-"""The rules of the game: pure functions and values, with no I/O."""
+"""This package has the rules of the game, as values and functions. It reads no clock and no database."""

@@ -1,4 +1,4 @@
-"""The board of numbers that players choose from and that balls are drawn from."""
+"""A board has the numbers that players choose and balls are drawn from. The odds of a catch are here too."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -27,11 +27,19 @@ class Board:
         return range(1, self.balls + 1)
 
     def quick_pick(self, spots: int) -> Numbers:
-        """Uses the system's randomness, since numbers made from a secret seed would leak it."""
+        """Returns numbers from the system's randomness, since ones made from a secret seed would leak it."""
         return tuple(sorted(secrets.SystemRandom().sample(self.numbers, spots)))
 
 
 STANDARD_BOARD = Board(balls=80, drawn=20)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Catch:
+    """A catch is so many hits on a ticket of so many spots."""
+
+    spots: int
+    hits: int
 
 
 def format_numbers(numbers: Iterable[int]) -> str:
@@ -47,17 +55,9 @@ def usual_spots(allowed: Sequence[int]) -> int:
     return min(allowed, key=lambda spots: abs(spots - USUAL_SPOTS))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Catch:
-    """So many hits on a ticket of so many spots."""
-
-    spots: int
-    hits: int
-
-
 @cache
 def chance(board: Board, spots: int, hits: int) -> Fraction:
-    """Of exactly `hits` on a ticket of `spots` numbers."""
+    """Returns the chance of exactly `hits` on a ticket of `spots` numbers."""
     if hits > board.drawn:
         return Fraction()
     ways = comb(board.drawn, hits) * comb(board.balls - board.drawn, spots - hits)
@@ -70,7 +70,7 @@ def chance_at_least(board: Board, spots: int, hits: int) -> Fraction:
 
 @cache
 def luck(board: Board, spots: int, hits: int) -> int:
-    """How rare a catch is, as a whole number that a database can sort.
+    """Returns how rare a catch is, as a whole number that a database can sort.
 
     It is N in "1 in N to do at least this well", in millionths, which tells any two catches apart.
     """

@@ -1,4 +1,4 @@
-"""A server's days, weeks and months. A moment is a whole number of Unix seconds."""
+"""These reckon a server's days, months and schedules. A moment is a whole number of Unix seconds."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -11,7 +11,7 @@ EVERY_DAY = frozenset(range(7))
 
 @dataclass(frozen=True, kw_only=True)
 class ClockSchedule:
-    """A time of day on some days of the week, where Monday is 0."""
+    """A clock schedule is a time of day on some days of the week, where Monday is 0."""
 
     at: time
     weekdays: frozenset[int] = EVERY_DAY
@@ -23,7 +23,7 @@ class ClockSchedule:
 
     @property
     def stored(self) -> str:
-        """`20:00` for every day, and `20:00 0 4` for Mondays and Fridays."""
+        """This is `20:00` for every day, and `20:00 0 4` for Mondays and Fridays."""
         weekdays = [] if self.weekdays == EVERY_DAY else sorted(self.weekdays)
         return " ".join([f"{self.at:%H:%M}", *map(str, weekdays)])
 
@@ -46,7 +46,7 @@ def moment_of(day: date, at: time, zone: str) -> int:
 
 
 def day_of(moment: int, zone: str) -> int:
-    """A day is a date's ordinal."""
+    """Returns the day in that zone, as its date's ordinal."""
     return _local(moment, zone).toordinal()
 
 
@@ -71,7 +71,7 @@ def next_scheduled(schedule: str, after: int, zone: str) -> int:
 
 
 def _next_interval(step: int, after: int, zone: str) -> int:
-    """The next moment at which the zone's clocks show a whole number of steps."""
+    """Returns the next moment at which the zone's clocks show a whole number of steps."""
     clock = int(_local(after, zone).replace(tzinfo=UTC).timestamp())
     ahead = step - clock % step
     if HOUR % step == 0:  # a clock change moves none of these times, and the hour that repeats has them twice

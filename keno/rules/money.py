@@ -1,4 +1,4 @@
-"""Money is a whole number of cents."""
+"""Money is a whole number of cents. It is written here, with a server's own currency symbol."""
 
 import re
 from dataclasses import dataclass
@@ -19,14 +19,25 @@ MAX_PAY = 1_000_000
 MAX_BANKROLL: Cents = 10**15
 
 LONGEST_SIGN = 16  # as Discord counts, where an emoji may be two characters
-CUSTOM_EMOJI = re.compile(r"<a?:(?P<name>\w{2,32}):\d{1,20}>", re.ASCII)
+_CUSTOM_EMOJI = re.compile(r"<a?:(?P<name>\w{2,32}):\d{1,20}>", re.ASCII)
 # A server's symbol is a sign, a name or a custom emoji. A figure beside it, as in `10 €`, fixes its side.
 _SYMBOL = re.compile(r"(?:\d+(?P<before> ?))?(?P<sign>.*?)(?:(?P<after> ?)\d+)?", re.DOTALL)
 _NOT_IN_SIGNS = set("*_~`|\\<>[]()#@:/.,-+'\"")
 
 
+@dataclass(frozen=True)
+class Money:
+    """This is an amount with its currency, for a message that is put into words later."""
+
+    cents: Cents
+    symbol: str = "$"
+
+    def __str__(self) -> str:
+        return format_money(self.cents, self.symbol)
+
+
 def part_of(amount: int, share: Fraction | int) -> int:
-    """Rounds down. Plain integers are several times faster here than Fraction's own product."""
+    """Returns the share, rounded down. Plain integers are several times faster than Fraction's product."""
     return amount * share.numerator // share.denominator
 
 
@@ -45,7 +56,7 @@ def is_symbol(symbol: str) -> bool:
     sign = parts["sign"]
     if parts["before"] is not None and parts["after"] is not None:
         return False
-    return bool(CUSTOM_EMOJI.fullmatch(sign)) or (
+    return bool(_CUSTOM_EMOJI.fullmatch(sign)) or (
         0 < sum(1 + (each > "\uffff") for each in sign) <= LONGEST_SIGN
         and sign == " ".join(sign.split())
         and sign.lower() not in ("k", "m")  # 5k is five thousand
@@ -55,7 +66,7 @@ def is_symbol(symbol: str) -> bool:
 
 
 def without_custom_emoji(text: str) -> str:
-    """Each is given by its name, for the places where Discord does not draw one."""
+    """Returns the text with each custom emoji as its name, for where Discord does not draw one."""
 
     def name_of(emoji: re.Match[str]) -> str:
         words = " ".join(emoji["name"][:LONGEST_SIGN].replace("_", " ").split())
@@ -64,26 +75,26 @@ def without_custom_emoji(text: str) -> str:
         before, after = text[: emoji.start()][-1:], text[emoji.end() :][:1]
         return " " * before.isdigit() + name + " " * after.isdigit()
 
-    return CUSTOM_EMOJI.sub(name_of, text) if "<" in text else text
+    return _CUSTOM_EMOJI.sub(name_of, text) if "<" in text else text
 
 
 @lru_cache(maxsize=1024)
 def _around_figure(symbol: str, usual: str) -> tuple[str, str]:
-    """The text before an amount's figure, and after it. `usual` is where the language puts a sign."""
+    """Returns the text before a figure, and after it. `usual` is where the language puts a sign."""
     parts = _parts(symbol)
     sign = parts["sign"]
     if parts["before"] is not None:
         return "", parts["before"] + sign
     if parts["after"] is not None:
         return sign + parts["after"], ""
-    if sign.isalpha() or " " in sign or CUSTOM_EMOJI.fullmatch(sign):
+    if sign.isalpha() or " " in sign or _CUSTOM_EMOJI.fullmatch(sign):
         return "", " " + sign
     before, after = (side.format(sign=sign) for side in usual.split("{figure}"))
     return before, after
 
 
 def format_money(cents: Cents, symbol: str = "$", *, signed: bool = False) -> str:
-    """`$1,200`, `$2.50`, `1,200 chips`, or in German `1.200 $`."""
+    """Returns an amount such as `$1,200`, `$2.50`, `1,200 chips`, or in German `1.200 $`."""
     whole, part = divmod(abs(cents), 100)
     figure = local_figure(f"{whole:,}.{part:02}" if part else f"{whole:,}")
     sign = "−" if cents < 0 else "+" if signed and cents else ""
@@ -91,18 +102,7 @@ def format_money(cents: Cents, symbol: str = "$", *, signed: bool = False) -> st
     return f"{sign}{before}{figure}{after}"
 
 
-@dataclass(frozen=True)
-class Money:
-    """An amount with its currency, for a message that is put into words later."""
-
-    cents: Cents
-    symbol: str = "$"
-
-    def __str__(self) -> str:
-        return format_money(self.cents, self.symbol)
-
-
 def plain_figure(cents: Cents) -> str:
-    """`1200.00` or `-2.50`, for a file or a form."""
+    """Returns an amount such as `1200.00` or `-2.50`, for a file or a form."""
     whole, part = divmod(abs(cents), 100)
     return f"{'-' if cents < 0 else ''}{whole}.{part:02}"

@@ -1,4 +1,4 @@
-"""What each catch pays. A pay is the whole amount handed back for each 1 staked."""
+"""A pay table says what each catch pays. A pay is the whole amount handed back for each 1 staked."""
 
 import hashlib
 import json
@@ -58,11 +58,11 @@ class PayTable:
 
     @cached_property
     def returns(self) -> Mapping[int, Fraction]:
-        """The share of a stake that comes back on average, by spots."""
+        """This is the share of a stake that comes back on average, by spots."""
         return {spots: self._return(spots) for spots in self.spots}
 
     def prizes(self, spots: int) -> list[tuple[int, Fraction]]:
-        """The hit counts that pay, most hits first, each with its pay."""
+        """Returns the hit counts that pay, most hits first, each with its pay."""
         return sorted(((hits, pay) for hits, pay in self.pays[spots].items() if pay), reverse=True)
 
     def chance(self, spots: int, hits: int) -> Fraction:
@@ -73,7 +73,7 @@ class PayTable:
 
     @cached_property
     def content(self) -> str:
-        """The form in which a table is stored, so that editing its file changes no history."""
+        """This is the form in which a table is stored, so that editing its file changes no history."""
         pays = {spots: {hits: str(pay) for hits, pay in self.prizes(spots)} for spots in self.spots}
         # The standard board is left out, since rounds on record name their tables by a hash without it.
         board = {} if self.board == STANDARD_BOARD else {"board": asdict(self.board)}

@@ -1,4 +1,4 @@
-"""What the game keeps a record of. The store reads and writes these, and screens show them."""
+"""These are the records that the game keeps. The store reads and writes them, and screens show them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,7 +16,7 @@ ROUNDS_TO_RANK = 20  # on the board of net winnings. The index wallets_by_net ha
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Round:
-    """One wager in one draw, instant or live. Each wallet numbers its own."""
+    """A round is one wager in one draw, instant or live. Each wallet numbers its own."""
 
     server: int
     player: int
@@ -38,7 +38,7 @@ class Round:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class LiveTicket:
-    """A wager in a live draw. A ticket for several draws is several of these with one serial."""
+    """A live ticket is a wager in a live draw. One for several draws is several of these with one serial."""
 
     server: int
     channel: int
@@ -64,7 +64,7 @@ class LiveTicket:
 
 
 class Reason(StrEnum):
-    """Why a bankroll changed."""
+    """A reason says why a bankroll changed."""
 
     START = "start"
     STAKE = "stake"
@@ -85,15 +85,8 @@ class Reason(StrEnum):
 _FROM_PLAY = {Reason.STAKE, Reason.PRIZE, Reason.LIVE_STAKE, Reason.LIVE_PRIZE, Reason.REFUND, Reason.JACKPOT}
 
 
-def profit_after(profit: Cents, reason: str, amount: Cents) -> Cents:
-    """What a player has gained by play and not given away, after one more change of their bankroll."""
-    if reason in _FROM_PLAY or (reason == Reason.GIFT and amount < 0):
-        return profit + amount
-    return min(profit, 0) if reason in (Reason.RESET, Reason.SEASON) else profit
-
-
 class Entry(NamedTuple):
-    """One change of a bankroll. Each wallet numbers its own."""
+    """An entry is one change of a bankroll. Each wallet numbers its own."""
 
     server: int
     player: int
@@ -128,19 +121,13 @@ class Leaderboard(StrEnum):
     NIGHTS = "nights"
 
 
-def week_of(moment: int, zone: str) -> int:
-    """A leaderboard's week goes by the day of its Monday. Day 1 was a Monday."""
-    day = day_of(moment, zone)
-    return day - (day - 1) % 7
-
-
 class LeaderboardRow(NamedTuple):
     player: int
     value: int
 
 
 class SeasonPlace(NamedTuple):
-    """A line in the hall of fame."""
+    """A season place is a line in the hall of fame."""
 
     server: int
     season: int
@@ -148,3 +135,16 @@ class SeasonPlace(NamedTuple):
     player: int | None
     net: Cents
     at: int
+
+
+def profit_after(profit: Cents, reason: str, amount: Cents) -> Cents:
+    """Returns what a player has gained by play and not given away, after one more change of bankroll."""
+    if reason in _FROM_PLAY or (reason == Reason.GIFT and amount < 0):
+        return profit + amount
+    return min(profit, 0) if reason in (Reason.RESET, Reason.SEASON) else profit
+
+
+def week_of(moment: int, zone: str) -> int:
+    """Returns a leaderboard's week, as the day of its Monday. Day 1 was a Monday."""
+    day = day_of(moment, zone)
+    return day - (day - 1) % 7

@@ -199,7 +199,8 @@ def _count_catches(groups: tuple[tuple[int, int], ...], spots: tuple[int, ...]) 
 class SideBet(Selection, StrEnum):
     """A side bet is on where the balls fall, and has no numbers. Its value is stored, and can be typed.
 
-    A new one needs its `marked` numbers here, and its words in `keno/messages.py` and `keno/parsing/text.py`.
+    A new one needs its rule here (`marked`, and `winning_hits` and `pay` if they differ), and its words in
+    `SIDE_BET_WORDS` of `keno/messages.py`. The readers and the pictures take it from those.
     """
 
     TOP = auto()

@@ -1,1 +1,1 @@
-"""The `keno` command."""
+"""This package is the `keno` command. It may use all of `keno`, but never opens the bot's database."""

@@ -1,13 +1,13 @@
-"""The commands and their options. Each imports its module late, so that `keno --help` is quick."""
+"""These are the commands and their options. Each imports its work late, so that `--help` is quick."""
 
 from typing import Annotated
 
 import typer
 
-from keno.i18n import speaking
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD
+from keno import installed_version
+from keno.i18n import _, speaking
+from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Board
 from keno.rules.draw import SHORT_COMMITMENT
-from keno.terminal.version import VersionOption
 
 app = typer.Typer(
     help="Keno for play money: play it here, read the odds, or check a draw.",
@@ -17,7 +17,19 @@ app = typer.Typer(
 )
 
 _TABLE_HELP = "A pay table's name, or a .toml file."
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Keno {installed_version()}")
+        raise typer.Exit
+
+
+# `keno-bot` has this option too, so it also starts slowly if this file imports anything heavy.
+VersionOption = Annotated[
+    bool, typer.Option("--version", help=_("Show the version."), callback=_show_version, is_eager=True)
+]
 
 
 @app.callback()
@@ -59,7 +71,7 @@ def odds(
     spots: Annotated[
         int | None, typer.Option(min=1, max=MAX_SPOTS, help="Show only tickets of this many numbers.")
     ] = None,
-    as_json: JsonOption = False,
+    as_json: _JsonOption = False,
 ) -> None:
     from keno.terminal.odds import show_odds
 
@@ -97,20 +109,17 @@ def verify(
     multiplier: Annotated[
         bool, typer.Option("--multiplier", help="Show the multiplier's wheel too.")
     ] = False,
-    as_json: JsonOption = False,
+    as_json: _JsonOption = False,
 ) -> None:
-    from keno.terminal.verify import read_client_seed, show_verification, verify_draw
+    from keno.terminal.verify import read_client_seed, verify_draw
 
-    result = verify_draw(
+    verify_draw(
         server_seed=server_seed,
         client_seed=read_client_seed(client_seed, in_hex=client_seed_hex),
         nonce=nonce,
         shown_commitment=commitment,
         ticket_file=tickets,
-        balls=balls,
-        drawn=drawn,
+        board=Board(balls=balls, drawn=drawn),
         multiplier=multiplier,
+        as_json=as_json,
     )
-    show_verification(result, as_json=as_json)
-    if result.faults:
-        raise typer.Exit(1)

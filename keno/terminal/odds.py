@@ -1,4 +1,4 @@
-"""Finds the pay table that a command names."""
+"""`keno odds` shows what a pay table pays, as tables or JSON. `keno play` shows the same tables."""
 
 import json
 from collections.abc import Sequence
@@ -21,11 +21,24 @@ from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import WHEEL
 from keno.rules.paytable import BadTable, PayTable
 from keno.rules.wager import SideBet
-from keno.terminal.console import exit_with_error, explain, open_console
+from keno.terminal.console import Terminal, exit_with_error, explain
+
+_WHEEL_CHANCES = {result: Fraction(WHEEL.count(result), len(WHEEL)) for result in WHEEL}
 
 
-def find_table(name_or_path: str, spots: int | None = None) -> PayTable:
-    """Ends the command unless the table exists and has a row for `spots`."""
+def show_odds(table_name: str, spots: int | None, *, as_json: bool) -> None:
+    table = find_table(table_name, spots)
+    rows = (spots,) if spots else table.spots
+    if as_json:
+        print(json.dumps(_as_json(table, rows), indent=2))
+    elif spots:
+        Terminal().print(odds_table(table, rows))
+    else:
+        Terminal().print(odds_table(table, rows), "", extras_tables(table))
+
+
+def find_table(name_or_path: str, spots: int | None) -> PayTable:
+    """Returns the table that a command names. If there is none, or it lacks `spots`, the command ends."""
     path = Path(name_or_path)
     try:
         if path.suffix or path.name != name_or_path:  # no table's name has a dot or a slash
@@ -48,21 +61,6 @@ def find_table(name_or_path: str, spots: int | None = None) -> PayTable:
             )
         )
     return table
-
-
-_WHEEL_CHANCES = {result: Fraction(WHEEL.count(result), len(WHEEL)) for result in WHEEL}
-
-
-def show_odds(table_name: str, spots: int | None, *, as_json: bool) -> None:
-    table = find_table(table_name, spots)
-    rows = (spots,) if spots else table.spots
-    if as_json:
-        print(json.dumps(_as_json(table, rows), indent=2))
-        return
-    console = open_console()
-    console.print(odds_table(table, rows))
-    if not spots:
-        console.print("", extras_tables(table))
 
 
 def odds_table(table: PayTable, rows: Sequence[int]) -> Group:
@@ -88,7 +86,7 @@ def side_bets_on(table: PayTable) -> list[SideBet]:
 
 
 def extras_tables(table: PayTable) -> Group:
-    """The side bets, if there are any, and the multiplier."""
+    """Returns the odds of the side bets, if the table has any, and those of the multiplier."""
     bets = _grid(_("Side bet"), _("Wins when"), _("Pays"), _("Odds"), _("Return"))
     bets.columns[0].justify = bets.columns[1].justify = "left"
     for bet in side_bets_on(table):

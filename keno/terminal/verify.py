@@ -1,17 +1,18 @@
-"""`keno verify`: a draw recomputed from its seeds, with no database."""
+"""`keno verify` recomputes a draw from its seeds, with no database."""
 
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
+import typer
 from rich.text import Text
 
 from keno.i18n import _, ngettext
 from keno.rules.board import Board, format_numbers
 from keno.rules.draw import SHORT_COMMITMENT, Seeds, commitment, draw_balls_and_wheel, live_client_seed
 from keno.rules.wager import SideBet
-from keno.terminal.console import exit_with_error, open_console
+from keno.terminal.console import Terminal, exit_with_error, labelled
 
 _NUMBERS = r"\d+(?: \d+)*"
 _TICKET_LINE = re.compile(
@@ -23,20 +24,10 @@ _TICKET_LINE = re.compile(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Verification:
-    """Its fields are the keys of `--json`. A `_matches` is None where there was nothing to compare."""
-
-    draw: tuple[int, ...]
-    commitment: str
-    commitment_matches: bool | None
-    client_seed: str
-    client_seed_matches: bool | None
-    nonce: int
-    tickets: int | None
-    faults: list[str]
-    wheel: int
-    multiplier: bool  # whether a ticket is known to have played the wheel
+class _Finding(NamedTuple):
+    matches: bool | None  # None if there was nothing to compare with
+    sentence: str
+    style: str = "green"
 
 
 def read_client_seed(plain: str | None, *, in_hex: str | None) -> str | None:
@@ -57,54 +48,54 @@ def verify_draw(
     nonce: int,
     shown_commitment: str | None,
     ticket_file: Iterable[str] | None,
-    balls: int,
-    drawn: int,
+    board: Board,
     multiplier: bool,
-) -> Verification:
-    if drawn > balls:
-        exit_with_error(_("--drawn {drawn} is more than --balls {balls}.", drawn=drawn, balls=balls))
+    as_json: bool,
+) -> None:
+    """Prints the draw, and exits with 1 if the commitment or the tickets don't match it."""
+    if board.drawn > board.balls:
+        exit_with_error(_("--drawn {drawn} is more than --balls {balls}.", **vars(board)))
     if not f"{server_seed}{client_seed}".isprintable():
         exit_with_error(_("A seed has an invisible character or a line break in it. Copy it again."))
-    faults = []
-    tickets = client_seed_matches = commitment_matches = None
-    if ticket_file is not None:
-        lines = _read_tickets(ticket_file)
-        tickets, shown_seed, client_seed = len(lines), client_seed, live_client_seed(lines)
-        multiplier |= any(line.endswith(":multiplier") for line in lines)
-        if shown_seed is not None and not (client_seed_matches := shown_seed.strip().lower() == client_seed):
-            faults.append(_("The tickets do not match the client seed {seed}.", seed=shown_seed))
+    tickets = [] if ticket_file is None else _read_tickets(ticket_file)
+    of_tickets = _compare_tickets(tickets, client_seed) if tickets else None
+    client_seed = live_client_seed(tickets) if tickets else client_seed
     if client_seed is None:
         exit_with_error(_("Give --client-seed, or --tickets for a live draw."))
-    hashed = commitment(server_seed)
-    if shown_commitment is not None:
-        digits = shown_commitment.strip().lower()
-        if not (commitment_matches := len(digits) >= SHORT_COMMITMENT and hashed.startswith(digits)):
-            faults.append(_describe_mismatch(digits))
-    seeds = Seeds(server_seed=server_seed, client_seed=client_seed)
-    draw, wheel = draw_balls_and_wheel(Board(balls=balls, drawn=drawn), seeds, nonce)
-    return Verification(
-        draw=draw,
-        commitment=hashed,
-        commitment_matches=commitment_matches,
-        client_seed=client_seed,
-        client_seed_matches=client_seed_matches,
-        nonce=nonce,
-        tickets=tickets,
-        faults=faults,
-        wheel=wheel,
-        multiplier=multiplier,
-    )
+    of_commitment = _compare_commitment(server_seed, shown_commitment)
+    findings = [of_tickets, of_commitment] if of_tickets else [of_commitment]
+    faults = [each.sentence for each in findings if each.matches is False]
+    multiplier |= any(line.endswith(":multiplier") for line in tickets)
+    draw, wheel = draw_balls_and_wheel(board, Seeds(server_seed=server_seed, client_seed=client_seed), nonce)
 
-
-def _describe_mismatch(shown: str) -> str:
-    if len(shown) >= SHORT_COMMITMENT:
-        return _("The server seed does not match the commitment {commitment}.", commitment=shown)
-    return ngettext(
-        "The server seed does not match the commitment {commitment}. Give at least {count} character.",
-        "The server seed does not match the commitment {commitment}. Give at least {count} characters.",
-        SHORT_COMMITMENT,
-        commitment=shown,
-    )
+    if as_json:
+        report = {
+            "draw": draw,
+            "commitment": commitment(server_seed),
+            "commitment_matches": of_commitment.matches,
+            "client_seed": client_seed,
+            "client_seed_matches": of_tickets and of_tickets.matches,
+            "nonce": nonce,
+            "tickets": len(tickets) or None,
+            "faults": faults,
+            "wheel": wheel,
+            "multiplier": multiplier,  # whether a ticket is known to have played the wheel
+        }
+        print(json.dumps(report))
+    else:
+        values = {
+            _("Commitment"): commitment(server_seed),
+            _("Client seed"): client_seed,
+            _("Nonce"): str(nonce),
+            _("Draw"): format_numbers(draw),
+            _("Sorted"): format_numbers(sorted(draw)),
+            **({_("Wheel"): f"{wheel}×"} if multiplier else {}),
+        }
+        passed = (Text(each.sentence, each.style) for each in findings if each.matches is not False)
+        failed = (Text(_("FAILED: {reason}", reason=fault), "bold red") for fault in faults)
+        Terminal().print(*labelled(values, "dim"), Text(), *passed, *failed, sep="\n", soft_wrap=True)
+    if faults:
+        raise typer.Exit(1)
 
 
 def _read_tickets(file: Iterable[str]) -> list[str]:
@@ -131,43 +122,37 @@ def _read_tickets(file: Iterable[str]) -> list[str]:
     return [lines[serial] for serial in sorted(lines)]
 
 
-def show_verification(result: Verification, *, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(asdict(result)))
-        return
-    facts = {
-        _("Commitment"): result.commitment,
-        _("Client seed"): result.client_seed,
-        _("Nonce"): str(result.nonce),
-        _("Draw"): format_numbers(result.draw),
-        _("Sorted"): format_numbers(sorted(result.draw)),
-    }
-    if result.multiplier:
-        facts[_("Wheel")] = f"{result.wheel}×"
-    label_width = max(map(len, facts)) + 2
-    lines = [Text.assemble((label.ljust(label_width), "dim"), value) for label, value in facts.items()]
-    lines.append(Text())
-    if result.tickets and result.client_seed_matches is not False:
-        lines.append(
-            Text(_describe_tickets(result.tickets, compared=bool(result.client_seed_matches)), "green")
+def _compare_tickets(tickets: list[str], shown_seed: str | None) -> _Finding:
+    if shown_seed is None:
+        source = ngettext(
+            "The client seed comes from the {count} ticket.",
+            "The client seed comes from the {count} tickets.",
+            len(tickets),
         )
-    if result.commitment_matches:
-        lines.append(Text(_("The server seed matches the commitment."), "green"))
-    elif result.commitment_matches is None:
-        lines.append(Text(_("Add --commitment to check the hash that was shown before the draw."), "yellow"))
-    lines += (Text(_("FAILED: {reason}", reason=fault), "bold red") for fault in result.faults)
-    open_console().print(*lines, sep="\n", soft_wrap=True)
-
-
-def _describe_tickets(count: int, *, compared: bool) -> str:
-    if compared:
-        return ngettext(
-            "The client seed matches the {count} ticket.",
-            "The client seed matches the {count} tickets.",
-            count,
-        )
-    return ngettext(
-        "The client seed comes from the {count} ticket.",
-        "The client seed comes from the {count} tickets.",
-        count,
+        return _Finding(None, source)
+    if shown_seed.strip().lower() != live_client_seed(tickets):
+        return _Finding(False, _("The tickets do not match the client seed {seed}.", seed=shown_seed))
+    match = ngettext(
+        "The client seed matches the {count} ticket.",
+        "The client seed matches the {count} tickets.",
+        len(tickets),
     )
+    return _Finding(True, match)
+
+
+def _compare_commitment(server_seed: str, shown: str | None) -> _Finding:
+    if shown is None:
+        advice = _("Add --commitment to check the hash that was shown before the draw.")
+        return _Finding(None, advice, "yellow")
+    if len(digits := shown.strip().lower()) < SHORT_COMMITMENT:
+        fault = ngettext(
+            "The server seed does not match the commitment {commitment}. Give at least {count} character.",
+            "The server seed does not match the commitment {commitment}. Give at least {count} characters.",
+            SHORT_COMMITMENT,
+            commitment=digits,
+        )
+    elif not commitment(server_seed).startswith(digits):
+        fault = _("The server seed does not match the commitment {commitment}.", commitment=digits)
+    else:
+        return _Finding(True, _("The server seed matches the commitment."))
+    return _Finding(False, fault)

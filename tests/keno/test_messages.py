@@ -3,7 +3,7 @@ import re
 from keno import messages
 from keno.rules.draw import Draw, InstantOrigin
 from keno.rules.money import format_money
-from keno.rules.wager import Wager, settle
+from keno.rules.wager import SideBet, Wager, settle
 from tests.keno.conftest import TABLES
 
 
@@ -39,3 +39,7 @@ def test_a_side_bet_counts_its_half():
     outcome = settle(wager, draw)
     assert messages.catch(wager, outcome.hits) == "12 balls in the bottom half"
     assert messages.outcome_lines(wager, draw, outcome) == ["You win $2.40!"]
+
+
+def test_every_side_bet_has_its_words():
+    assert list(messages.SIDE_BET_WORDS) == list(SideBet)

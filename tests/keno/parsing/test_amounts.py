@@ -11,13 +11,15 @@ from keno.parsing.amounts import (
     BadPercentage,
     FinerThanACent,
     Negative,
+    NotACount,
     NotAnAmount,
     NotPositive,
     TooMuch,
     read_amount,
+    read_count,
     share_of,
 )
-from keno.parsing.text import NotACount, TooLong, read_count
+from keno.parsing.text import TooLong
 from keno.refusals import Refused
 from keno.rules.money import MAX_BANKROLL, format_money
 from tests.keno.parsing.refused import causes, refused

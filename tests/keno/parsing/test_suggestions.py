@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from keno.parsing.amounts import read_amount
+from keno.parsing.amounts import read_amount, read_count
 from keno.parsing.schedules import read_schedule
-from keno.parsing.text import read_count, read_phrase
+from keno.parsing.text import read_phrase
 from keno.parsing.zones import read_zone
 from keno.rules.board import Board
 from tests.keno.parsing.refused import read_numbers, refused

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from keno.i18n import speaking
-from keno.parsing.amounts import AmbiguousAmount, read_amount, share_of
+from keno.parsing.amounts import AmbiguousAmount, read_amount, read_count, share_of
 from keno.parsing.schedules import BadSchedule, read_moment, read_schedule
-from keno.parsing.text import normalize, own_word, read_count
+from keno.parsing.text import normalize, own_word
 from tests.keno.locales.made_up import install, po
 from tests.keno.parsing.refused import causes, read_numbers
 from tests.keno.parsing.test_amounts import FORMS

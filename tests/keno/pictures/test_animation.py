@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from keno.pictures.animation import SECONDS, Spin, animation, ticket_animation
 from keno.pictures.board import HEADER_HEIGHT, board, centre, header
-from keno.pictures.drawing import WHITE, WIDTH, image_of, palette
+from keno.pictures.drawing import PALETTE, WHITE, WIDTH, image_of
 from keno.rules.board import STANDARD_BOARD, Board
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, opened
 
@@ -27,7 +27,7 @@ def headings(gif):
 
 def heading(words, highlight=""):
     image = image_of(header(words, highlight))
-    image.putpalette(palette())
+    image.putpalette(PALETTE)
     return image.convert("RGB").tobytes()
 
 

@@ -12,6 +12,7 @@ from keno.pictures.animation import animation
 from keno.pictures.board import FOOTER_HEIGHT, TileStyle, board, header, hot_and_cold, legend
 from keno.pictures.drawing import BLUE, GOLD, ICE, MINT, RED, TEAL, image_of
 from keno.rules.board import Board
+from keno.rules.wager import SideBet
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, numbers_in, opened
 
 
@@ -107,10 +108,10 @@ def test_twenty_groups_differ_without_colour(drawn):
     ],
 )
 def test_a_side_bet_shows_its_half_and_both_counts(side, half, counts):
-    assert numbers_in(TEAL, opened(board((), side=side))) == set(half)
-    picture = board((), DRAW, side=side)
+    assert numbers_in(TEAL, opened(board((), side=SideBet(side)))) == set(half)
+    picture = board((), DRAW, side=SideBet(side))
     assert numbers_in(GOLD, opened(picture)) == (set() if side == "split" else set(half) & set(DRAW))
-    icons = [TileStyle.MARKED_HALF, TileStyle.PLAIN][:: 1 if 1 in half else -1]
+    icons = [TileStyle.MARKED, TileStyle.PLAIN][:: 1 if 1 in half else -1]
     footer = image_of(legend(*zip(icons, counts, strict=True)))
     assert Image.open(BytesIO(picture)).tobytes().endswith(footer.tobytes())
 

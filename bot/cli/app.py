@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from bot.cli.errors import SetupFault, Stop, exiting_on_faults
-from keno.terminal.version import VersionOption
+from keno.terminal.cli import VersionOption
 
 
 class _App(typer.Typer):

@@ -11,12 +11,12 @@ import discord
 from bot.cli.settings import LOOPBACK, HostSettings
 from bot.cli.status import SILENT_SECONDS, Problem, Status, StatusFile
 from bot.client import KenoBot
+from keno import installed_version
 from keno.maintenance import recovery
 from keno.maintenance.backup import BackupFolder
 from keno.rules.calendar import DAY, HOUR, MINUTE
 from keno.store import bulk
 from keno.store.database import Database, StoreError
-from keno.terminal.version import installed_version
 
 log = logging.getLogger(__name__)
 

@@ -16,10 +16,10 @@ from keno.casino.contests.planning import NightInput
 from keno.casino.tickets.own_numbers import can_be_a_name
 from keno.i18n import speaking
 from keno.locales import find_language
-from keno.parsing.amounts import read_amount, share_of
+from keno.parsing.amounts import read_amount, read_count, share_of
 from keno.parsing.numbers import TypedNumbers, read_numbers
 from keno.parsing.schedules import read_moment, read_schedule
-from keno.parsing.text import SAMPLES, WORDS_FOR_OFF, normalize, own_word, read_count, read_phrase
+from keno.parsing.text import SAMPLES, WORDS_FOR_OFF, normalize, own_word, read_phrase
 from keno.parsing.zones import read_zone
 from keno.refusals import Refused
 from keno.rules.money import is_symbol

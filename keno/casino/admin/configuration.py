@@ -18,10 +18,10 @@ from keno.casino.live.channels import LiveChannel
 from keno.casino.live.settlement import refund_and_tell
 from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import N_, translate
-from keno.parsing.amounts import read_amount
+from keno.parsing.amounts import read_amount, read_count
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.schedules import read_schedule
-from keno.parsing.text import normalize, plain_text, read_count
+from keno.parsing.text import normalize, plain_text
 from keno.parsing.zones import read_zone
 from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refused
 from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_clock_time

@@ -19,9 +19,8 @@ from keno.casino.live.sales import LiveReceipt, PriceChanged
 from keno.casino.players import privacy
 from keno.casino.tickets.drafts import TableGone
 from keno.casino.tickets.typed import BetInput
-from keno.parsing.amounts import Negative
+from keno.parsing.amounts import Negative, NotACount
 from keno.parsing.paytable_files import NoSuchTable
-from keno.parsing.text import NotACount
 from keno.parsing.zones import NoSuchZone
 from keno.refusals import Refused
 from keno.rules.settings import (

@@ -1,6 +1,7 @@
 """The real bot on SimCord. Whatever a test does, it must log no error, break no limit and keep no view."""
 
 import logging
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -27,13 +28,16 @@ async def bot_host(tmp_path, tables):
 
 @pytest.fixture
 async def simcord_bot(bot_host, monkeypatch):
-    # A first start reads every catalogue afresh, which would take longer than most tests.
+    # Reading every catalogue afresh would take longer than most tests, and so would translating the commands.
     monkeypatch.setattr("bot.registration.load_language", find_language)
-    return await bot_host.start()
+    bot = await bot_host.start()
+    bot.tree.set_translator = AsyncMock()
+    return bot
 
 
 @pytest.fixture
 async def hall(simcord_env, bot_host, caplog, monkeypatch):
+    del simcord_env.bot.tree.set_translator  # only the first start goes untranslated
     # An animation costs thirty boards, so only the test that looks at one draws it.
     monkeypatch.setattr("bot.live.posts.animation", lambda balls, spin: b"GIF89a")
     monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")

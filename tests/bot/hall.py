@@ -16,12 +16,11 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.locales import find_language
 from keno.rules.draw import ROLL_SECONDS
-from keno.store import schema
 from tests.bot.limits import walk
 from tests.bot.quirks import NAME, Phone
 from tests.keno.casino.audit import everything
 from tests.keno.casino.luck import numbers_for
-from tests.keno.conftest import fixed_seeds
+from tests.keno.conftest import connect, fixed_seeds
 from tests.keno.maintenance.history import recovery
 
 
@@ -37,7 +36,7 @@ class Host:
 
     async def start(self, *, recovers=False, **options):
         """A bot that `recovers` takes any jump of over five minutes for a stop, and replaces its seeds."""
-        database, recover = await schema.connect(self.location), recovery(self.location) if recovers else None
+        database, recover = await connect(self.location), recovery(self.location) if recovers else None
         self._casinos.append(
             await Casino.open(
                 database, self.tables, seeds=self._seeds, clock=lambda: self.now(), recover=recover

@@ -6,16 +6,19 @@ import secrets
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 from keno.casino.core.casino import Casino
+from keno.maintenance import locations
 from keno.parsing.paytable_files import load_tables
 from keno.store import schema
 from keno.store.database import Unavailable
 
 POSTGRES = os.environ.get("KENO_TEST_POSTGRES")
 TABLES = load_tables()
+_migrated_files = {}  # the bytes of a new SQLite file, by the migrations that made it
 
 
 class Clock:
@@ -59,6 +62,20 @@ async def fresh_location(folder):
         await server.close()
 
 
+async def connect(location):
+    """Returns the database. A new SQLite file is a copy of the first, since migrating outlasts most tests."""
+    if schema.is_url(location) or (file := Path(location)).exists():
+        return await schema.connect(location)
+    if (migrations := tuple(schema.MIGRATIONS)) in _migrated_files:
+        file.touch(0o600)
+        file.write_bytes(_migrated_files[migrations])
+    else:
+        async with locations.opened(location) as database:
+            await schema.migrate(database)
+        _migrated_files[migrations] = file.read_bytes()
+    return await schema.connect(location)
+
+
 @pytest.fixture
 async def location(tmp_path):
     async with fresh_location(tmp_path) as fresh:
@@ -76,7 +93,7 @@ async def open_casino(location, clock):
     seeds, opened = fixed_seeds(), []
 
     async def open_another(tables=TABLES, **options):
-        database = await schema.connect(location)
+        database = await connect(location)
         try:
             opened.append(await Casino.open(database, tables, seeds=seeds, clock=clock, **options))
         except BaseException:

@@ -6,12 +6,13 @@ import tempfile
 from pathlib import Path
 
 from tests.rig.payloads import player
+from tests.rig.process import REDIRECT
 from tests.rig.stand_in import StandIn
 
 
 async def play_one(command: list[str], folder: Path) -> str:
     async with StandIn() as discord:
-        await discord.launch(command, folder)
+        await discord.launch(command, folder, PYTHONPATH=str(REDIRECT))  # without the checkout
         exchange = await discord.begin(player(1), "keno bet", {"amount": 10, "numbers": "3 14 15"})
         try:
             result = await exchange.public(timeout=10)

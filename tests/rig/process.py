@@ -16,6 +16,8 @@ import psutil
 from tests.rig.payloads import TOKEN
 
 RIG = Path(__file__).resolve().parent
+CHECKOUT = RIG.parents[1]
+REDIRECT = RIG / "redirect"
 KENO_BOT = [str(Path(sys.executable).with_name("keno-bot"))]
 
 
@@ -33,7 +35,9 @@ class BotProcess:
     async def start(cls, command: list[str], folder: Path, port: int, env: dict[str, str]) -> BotProcess:
         # A developer's own settings must not lead a test to their real database.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("KENO_")}
-        redirect = {"DISCORD_TOKEN": TOKEN, "STAND_IN_PORT": str(port), "PYTHONPATH": str(RIG / "redirect")}
+        # The checkout is on the path, since the command may have been installed from another.
+        path = os.pathsep.join(map(str, (REDIRECT, CHECKOUT)))
+        redirect = {"DISCORD_TOKEN": TOKEN, "STAND_IN_PORT": str(port), "PYTHONPATH": path}
         log_file, began = folder / "bot.log", time.perf_counter()
         with log_file.open("ab") as log:
             child = await asyncio.create_subprocess_exec(

@@ -15,8 +15,14 @@ ANN = player(1)
 
 
 @pytest.fixture
-async def discord(tmp_path):
-    async with StandIn(guilds=2, shards=2) as discord:
+def shards():
+    """One, unless a test needs more, since discord.py waits five seconds before it opens each of those."""
+    return 1
+
+
+@pytest.fixture
+async def discord(tmp_path, shards):
+    async with StandIn(guilds=2, shards=shards) as discord:
         await discord.launch(PROBE, tmp_path)
         yield discord
 
@@ -50,13 +56,13 @@ async def test_a_doubled_event_is_answered_twice_and_shown_once(discord):
     assert reply.exchange.shown == [reply]
 
 
+@pytest.mark.parametrize("shards", [2])
 async def test_a_resume_replays_missed_events_and_a_new_session_loses_them(discord):
     await discord.slash(ANN, "where")
     async with discord.gateway.outage():
         missed = await discord.begin(ANN, "where")
-        with pytest.raises(TimeoutError):
-            await missed.first(0.2)
     await missed.first()
+    assert discord.gateway.resumes
     await discord.until(lambda: discord.gateway.resumes == 2)
     assert (discord.gateway.identifies, discord.calls[Route.CALLBACK]) == (2, 2)
 

@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -17,11 +18,12 @@ from tests.bot.cli.conftest import TICKET, add_routes, bet, ends, get, keno_bot,
 from tests.rig import GUILD, KENO_BOT, OWNER, Failure, Route, payloads, player
 
 pytestmark = pytest.mark.process
+TELL_AFTER = 0.3
 HURRIED = patched(
-    """from bot.cli import monitor
+    f"""from bot.cli import monitor
 from keno.store import sqlite
 monitor.LOOK_SECONDS = monitor.HEARTBEAT_SECONDS = sqlite.LOCK_WAIT_SECONDS = 0.1
-monitor.TELL_OWNER_AFTER = dict.fromkeys(monitor.TELL_OWNER_AFTER, 0.3)"""
+monitor.TELL_OWNER_AFTER = dict.fromkeys(monitor.TELL_OWNER_AFTER, {TELL_AFTER})"""
 )
 
 
@@ -30,6 +32,12 @@ async def status_once(words):
         while not re.search(words, (ran := await keno_bot("status")).said, re.DOTALL):
             await asyncio.sleep(0.1)
     return ran
+
+
+async def until_a_second_message_is_overdue(discord):
+    """Waits for the bot to report at a time by which it has had several chances to tell its owner again."""
+    overdue = time.time() + 2 * TELL_AFTER
+    await discord.until(lambda: next(Path("data").glob("*status.json")).stat().st_mtime > overdue)
 
 
 async def metrics(port):
@@ -159,7 +167,7 @@ async def test_the_owner_is_told_once_of_each_outage_of_the_database(discord, ho
         with closing(sqlite3.connect("data/keno.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             await discord.until(lambda outages=outages: len(discord.posts) == outages)
-            await asyncio.sleep(1)
+            await until_a_second_message_is_overdue(discord)
             assert (await status_once("Its database is failing")).code == 1
         assert len(discord.posts) == outages
     assert set(messaged) == {OWNER}
@@ -178,6 +186,6 @@ async def test_a_teams_owner_is_told_of_failing_backups_once_despite_a_restart(
         await discord.launch(HURRIED, home)
         await discord.until(lambda: discord.posts)
         assert (await status_once("not well. Its daily backup is failing")).code == 1
-        await asyncio.sleep(1)
+        await until_a_second_message_is_overdue(discord)
         await discord.stop()
     assert (messaged, len(discord.posts)) == ([player(9)], 1)

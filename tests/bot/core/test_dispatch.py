@@ -140,8 +140,10 @@ def slowly(hall, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(dispatch, "_prepare", prepare_late)
+            # SimCord waits in real time for any timer that is due within this, as the defer's would be.
+            patch.setattr(hall.env, "settle_timeout", dispatch.DEFER_AFTER * 0.75)
             answer = await action
-        await hall.env.advance_time(4)
+            await hall.env.advance_time(4)
         assert answer.acknowledged
         stall.set()
         await hall.env.settle()

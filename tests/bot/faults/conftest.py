@@ -1,15 +1,15 @@
 import pytest
 
 from tests.bot.faults.form import FULL
-from tests.bot.faults.hall import Hall
+from tests.bot.faults.trial import Trial
 from tests.rig import TOKEN, StandIn
 
 
 @pytest.fixture
-async def hall(tmp_path):
+async def trial(tmp_path):
     """Four servers. The bot has yet to be started."""
     async with StandIn(guilds=4) as discord:
-        yield Hall(discord, tmp_path)
+        yield Trial(discord, tmp_path)
         log = discord.process.log if discord.processes else ""
     assert TOKEN not in log
 

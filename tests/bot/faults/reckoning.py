@@ -31,32 +31,32 @@ class Reckoning:
         )
 
 
-async def reckon(hall) -> Reckoning:
+async def reckon(trial) -> Reckoning:
     """Lets the running bot play off its live tickets, stops it, and fails on any untruth."""
-    await hall.answered()
-    async with locations.existing(hall.location) as database:
+    await trial.answered()
+    async with locations.existing(trial.location) as database:
         sql = database.reader
         give_up = time.monotonic() + 30
         while unplayed := await sql.number("SELECT count(*) FROM tickets WHERE hits IS NULL"):
             assert time.monotonic() < give_up, f"{unplayed} live tickets were never played"
             await asyncio.sleep(0.1)
-        await hall.discord.stop()
+        await trial.discord.stop()
         requests = await _keyed(
             sql, "server, player, key", "first_round + ticket_serial, bankroll", "requests"
         )
         rounds = await _keyed(sql, "server, player, number", "balls", "rounds WHERE channel IS NULL")
         tickets = await _keyed(sql, "server, player, serial", "draw", "tickets")
-        charged = [bet for bet in hall.bets if (bet.server, bet.player, bet.key) in requests]
-        for bet in hall.bets:
+        charged = [bet for bet in trial.bets if (bet.server, bet.player, bet.key) in requests]
+        for bet in trial.bets:
             _check_told(bet, requests.get((bet.server, bet.player, bet.key)), tickets if bet.live else rounds)
         assert len(rounds) == sum(not bet.live for bet in charged), "each bet is to be one round"
         assert len(tickets) == sum(bet.live for bet in charged), "each purchase is to be one ticket"
         await _check_paid_once(sql)
         draws = await _keyed(sql, "server, number", "balls", "draws WHERE balls <> ''")
-    _check_shown_once(hall.discord.posts, draws)
-    await _audit(hall)
+    _check_shown_once(trial.discord.posts, draws)
+    await _audit(trial)
     untold = [bet for bet in charged if bet.told is Told.NOTHING]
-    return Reckoning(Counter(bet.told for bet in hall.bets), untold, len(rounds), len(tickets), len(draws))
+    return Reckoning(Counter(bet.told for bet in trial.bets), untold, len(rounds), len(tickets), len(draws))
 
 
 async def _keyed(sql, key, values, source):
@@ -108,7 +108,7 @@ def _in_order(balls):
     return format_numbers(sorted(parse_numbers(balls)))
 
 
-async def _audit(hall):
-    settings = {"KENO_DATABASE": hall.location}
-    audit = await BotProcess.start([*KENO_BOT, "audit"], hall.folder, hall.discord.port, settings)
+async def _audit(trial):
+    settings = {"KENO_DATABASE": trial.location}
+    audit = await BotProcess.start([*KENO_BOT, "audit"], trial.folder, trial.discord.port, settings)
     assert await audit.wait(600) == 0, audit.log[-2000:]

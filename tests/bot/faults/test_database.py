@@ -18,29 +18,29 @@ from tests.rig.exchange import DEADLINE
 pytestmark = pytest.mark.process
 
 
-async def test_a_lock_of_ten_seconds_leaves_nobody_unanswered(hall, quote):
-    await hall.start()
+async def test_a_lock_of_ten_seconds_leaves_nobody_unanswered(trial, quote):
+    await trial.start()
     for _ in range(locks := sized(1, 5)):
-        await hall.serves_everyone()
-        with hall.database_locked():
-            await hall.stream(20, 10)
-        await hall.answered()
-    await hall.serves_everyone()
+        await trial.serves_everyone()
+        with trial.database_locked():
+            await trial.stream(20, 10)
+        await trial.answered()
+    await trial.serves_everyone()
 
-    books = await reckon(hall)
-    quote(f"{locks} locks; slowest answer {max(bet.seconds for bet in hall.bets):.1f} s; {books}")
-    assert any(bet.seconds > DEADLINE for bet in hall.bets), "the lock held up nobody"
+    books = await reckon(trial)
+    quote(f"{locks} locks; slowest answer {max(bet.seconds for bet in trial.bets):.1f} s; {books}")
+    assert any(bet.seconds > DEADLINE for bet in trial.bets), "the lock held up nobody"
     assert not books.told[Told.NOTHING] and not books.told[Told.UNSURE]
 
 
 @pytest.fixture
-def small_disk(hall):
+def small_disk(trial):
     """Puts the database on a tmpfs, and returns what fills it."""
-    (disk := hall.folder / "disk").mkdir()
+    (disk := trial.folder / "disk").mkdir()
     mount = subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk], capture_output=True)
     if mount.returncode:
         pytest.skip("mounting a tmpfs is not allowed here")
-    hall.location = str(disk / "keno.db")
+    trial.location = str(disk / "keno.db")
 
     @contextlib.contextmanager
     def full():
@@ -56,15 +56,15 @@ def small_disk(hall):
 
 
 @pytest.fixture
-def file_size_limit(hall):
+def file_size_limit(trial):
     """Needs no privilege. The write fails with EFBIG, which SQLite does not take for a full disk."""
 
     @contextlib.contextmanager
     def full():
-        bot = psutil.Process(hall.discord.process.child.pid)
+        bot = psutil.Process(trial.discord.process.child.pid)
         usual = bot.rlimit(psutil.RLIMIT_FSIZE)
         # Half, since SQLite may start the log again from its beginning.
-        bot.rlimit(psutil.RLIMIT_FSIZE, (Path(f"{hall.location}-wal").stat().st_size // 2, usual[1]))
+        bot.rlimit(psutil.RLIMIT_FSIZE, (Path(f"{trial.location}-wal").stat().st_size // 2, usual[1]))
         yield
         bot.rlimit(psutil.RLIMIT_FSIZE, usual)
 
@@ -73,18 +73,18 @@ def file_size_limit(hall):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs tmpfs or prlimit")
 @pytest.mark.parametrize("disk", ["small_disk", "file_size_limit"])
-async def test_a_full_disk_charges_nobody_and_play_resumes_once_it_is_freed(hall, quote, request, disk):
+async def test_a_full_disk_charges_nobody_and_play_resumes_once_it_is_freed(trial, quote, request, disk):
     full = request.getfixturevalue(disk)
-    await hall.start()
-    await hall.serves_everyone()
+    await trial.start()
+    await trial.serves_everyone()
     with full():
         async with asyncio.timeout(30):  # SQLite first uses up the room that its files already have
-            while not any(bet.told is Told.UNCHARGED for bet in await hall.answered()):
-                await hall.stream(40, 0.5)
-        await hall.stream(40, sized(1, 30))
-        await hall.answered()
-    await hall.serves_everyone()
+            while not any(bet.told is Told.UNCHARGED for bet in await trial.answered()):
+                await trial.stream(40, 0.5)
+        await trial.stream(40, sized(1, 30))
+        await trial.answered()
+    await trial.serves_everyone()
 
-    books = await reckon(hall)
+    books = await reckon(trial)
     quote(books)
     assert not books.told[Told.NOTHING] and not books.told[Told.UNSURE]

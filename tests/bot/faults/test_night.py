@@ -18,16 +18,16 @@ from tests.rig import player
 pytestmark = pytest.mark.process
 
 
-def query(hall, statement):
-    with contextlib.closing(sqlite3.connect(hall.location, isolation_level=None, timeout=30)) as database:
+def query(trial, statement):
+    with contextlib.closing(sqlite3.connect(trial.location, isolation_level=None, timeout=30)) as database:
         return database.execute(statement).fetchall()
 
 
-async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(hall, quote):
-    discord, pauses, draws, crowd = hall.discord, Random(3), sized(2, 10), sized(200, 2000)
-    await hall.start()
+async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(trial, quote):
+    discord, pauses, draws, crowd = trial.discord, Random(3), sized(2, 10), sized(200, 2000)
+    await trial.start()
     query(
-        hall, "UPDATE servers SET settings = '{\"lobby_seconds\": 3600}'"
+        trial, "UPDATE servers SET settings = '{\"lobby_seconds\": 3600}'"
     )  # the test says when a draw is due
     await discord.slash(player(0), "keno-admin night", {"start": "now", "draws": draws}, admin=True)
     await discord.until(lambda: discord.posts)
@@ -46,31 +46,31 @@ async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(hall, quote
 
     await discord.until(lambda: len(told()) >= 10)
     await discord.stop(signal.SIGKILL)
-    entrants = {row[0] for row in query(hall, "SELECT player FROM night_entrants")}
+    entrants = {row[0] for row in query(trial, "SELECT player FROM night_entrants")}
     assert entrants >= told()
 
     # Each draw is killed once as it falls due, and once after it is stored, while it is being posted.
     for draw in range(1, draws + 1):
-        await hall.start()
-        query(hall, f"UPDATE nights SET due_at = {int(time.time())}")
+        await trial.start()
+        query(trial, f"UPDATE nights SET due_at = {int(time.time())}")
         await discord.deliver(
             discord.press(min(entrants), lobby, lobby.button("Join"))
         )  # wakes the scheduler
         await asyncio.sleep(pauses.uniform(0, 1))
         await discord.stop(signal.SIGKILL)
-        await hall.start()
-        await discord.until(lambda draw=draw: query(hall, "SELECT drawn FROM nights") == [(draw,)])
+        await trial.start()
+        await discord.until(lambda draw=draw: query(trial, "SELECT drawn FROM nights") == [(draw,)])
         await asyncio.sleep(pauses.uniform(0, 0.5))
         await discord.stop(signal.SIGKILL)
-    query(hall, "UPDATE nights SET rolls_until = 1, due_at = 1, post_due_at = 1")
-    await hall.start()
-    await discord.until(lambda: query(hall, "SELECT due_at, post_due_at FROM nights") == [(None, None)])
+    query(trial, "UPDATE nights SET rolls_until = 1, due_at = 1, post_due_at = 1")
+    await trial.start()
+    await discord.until(lambda: query(trial, "SELECT due_at, post_due_at FROM nights") == [(None, None)])
     await discord.stop()
 
-    paid = query(hall, "SELECT player, amount FROM entries WHERE reason = 'night_prize'")
+    paid = query(trial, "SELECT player, amount FROM entries WHERE reason = 'night_prize'")
     assert Counter(who for who, _ in paid) == Counter(entrants)
     assert len({post.message["id"] for post in discord.posts if "night's podium" in post.text}) == 1
     assert len({post.message["id"] for post in discord.posts}) <= draws + 2
-    async with locations.existing(hall.location) as database:
+    async with locations.existing(trial.location) as database:
         assert (await audit_database(database)).named == []
     quote(f"{1 + 2 * draws} kills; {len(entrants):,} entrants, each paid once")

@@ -22,39 +22,39 @@ HEADROOM_MB = 150  # for all that is admitted at once, however long the flood la
 measurement = pytest.mark.skipif(not FULL, reason="measures this machine, for the figures in the docs")
 
 
-async def acknowledged_bets(hall, count, who=None):
+async def acknowledged_bets(trial, count, who=None):
     """One after another, so that none waits for the rest."""
     for _ in range(count):
-        exchange = await hall.bet(who)
-        await hall.discord.until(lambda exchange=exchange: exchange.acknowledged_after is not None)
+        exchange = await trial.bet(who)
+        await trial.discord.until(lambda exchange=exchange: exchange.acknowledged_after is not None)
 
 
-async def ignored_bets(hall, count, who=None):
+async def ignored_bets(trial, count, who=None):
     """Returns once the bot has read them all: it reads in order, and autocomplete has no limit."""
     for sent in range(1, count + 1):
-        await hall.bet(who)
+        await trial.bet(who)
         if sent % 100 == 0 or sent == count:
-            await hall.discord.autocomplete(player(0), "keno bet", {"amount": "1"}, "amount")
+            await trial.discord.autocomplete(player(0), "keno bet", {"amount": "1"}, "amount")
 
 
-async def test_past_its_limits_the_bot_refuses_and_then_ignores_bets_in_bounded_memory(hall):
-    hall.live_share = 0
-    await hall.start()
-    before = hall.discord.usage()[1]
-    with hall.discord.holding_callbacks():
-        await acknowledged_bets(hall, MOST_AT_ONCE + MOST_REFUSALS)
-        await ignored_bets(hall, 5000)
-        assert hall.discord.usage()[1] < before + HEADROOM_MB
-    told = [bet.told for bet in await hall.answered()]
+async def test_past_its_limits_the_bot_refuses_and_then_ignores_bets_in_bounded_memory(trial):
+    trial.live_share = 0
+    await trial.start()
+    before = trial.discord.usage()[1]
+    with trial.discord.holding_callbacks():
+        await acknowledged_bets(trial, MOST_AT_ONCE + MOST_REFUSALS)
+        await ignored_bets(trial, 5000)
+        assert trial.discord.usage()[1] < before + HEADROOM_MB
+    told = [bet.told for bet in await trial.answered()]
     assert told == [Told.ROUND] * MOST_AT_ONCE + [Told.BUSY] * MOST_REFUSALS + [Told.NOTHING] * 5000
-    await hall.serves_everyone()
-    assert not (await reckon(hall)).untold
+    await trial.serves_everyone()
+    assert not (await reckon(trial)).untold
 
 
-async def test_a_crowd_on_a_lobby_has_a_larger_limit_of_its_own_and_shuts_out_no_bet(hall):
-    discord, pressed = hall.discord, []
-    hall.live_share = 0
-    await hall.start()
+async def test_a_crowd_on_a_lobby_has_a_larger_limit_of_its_own_and_shuts_out_no_bet(trial):
+    discord, pressed = trial.discord, []
+    trial.live_share = 0
+    await trial.start()
     await discord.slash(player(0), "keno live", {"amount": 1, "numbers": "quick"})
     await discord.until(lambda: discord.posts)
     lobby, before = discord.posts[0], discord.usage()[1]
@@ -63,56 +63,56 @@ async def test_a_crowd_on_a_lobby_has_a_larger_limit_of_its_own_and_shuts_out_no
             pressed.append(await discord.deliver(discord.press(player(n), lobby, lobby.button("Join"))))
             if n % 64 == 0 or n > MOST_ON_POSTS:
                 await discord.until(lambda: all(each.acknowledged_after is not None for each in pressed))
-        await acknowledged_bets(hall, 10)
+        await acknowledged_bets(trial, 10)
         assert all(each.deferred for each in pressed[CROWD:-1]), "a press in a crowd is acknowledged first"
         assert discord.usage()[1] < before + HEADROOM_MB
     *receipts, refusal = [(await exchange.first()).text for exchange in pressed]
     assert all("You're in" in receipt for receipt in receipts)
     assert "too busy" in refusal
-    assert [bet.told for bet in await hall.answered()] == [Told.ROUND] * 10
+    assert [bet.told for bet in await trial.answered()] == [Told.ROUND] * 10
 
 
-async def test_one_member_is_limited_long_before_the_rest_are(hall):
-    hall.live_share, flooder = 0, player(10**6)
-    await hall.start()
-    with hall.discord.holding_callbacks():
-        await acknowledged_bets(hall, 2 * MOST_FOR_ONE, flooder)
-        await ignored_bets(hall, 1000, flooder)
-        await acknowledged_bets(hall, 10)
-    told = [bet.told for bet in await hall.answered()]
+async def test_one_member_is_limited_long_before_the_rest_are(trial):
+    trial.live_share, flooder = 0, player(10**6)
+    await trial.start()
+    with trial.discord.holding_callbacks():
+        await acknowledged_bets(trial, 2 * MOST_FOR_ONE, flooder)
+        await ignored_bets(trial, 1000, flooder)
+        await acknowledged_bets(trial, 10)
+    told = [bet.told for bet in await trial.answered()]
     assert told[:-10] == [Told.ROUND] * MOST_FOR_ONE + [Told.BUSY] * MOST_FOR_ONE + [Told.NOTHING] * 1000
     assert told[-10:] == [Told.ROUND] * 10
-    assert not (await reckon(hall)).untold
+    assert not (await reckon(trial)).untold
 
 
 @pytest.fixture
-async def capacity(hall):
+async def capacity(trial):
     """The rounds a second that the started bot serves, on this machine and at this moment."""
-    hall.live_share = 0
-    await hall.start()
-    async with hall.crowded():
+    trial.live_share = 0
+    await trial.start()
+    async with trial.crowded():
         await asyncio.sleep(seconds := 5)
     with no_long_pauses():
-        yield sum(bet.told is Told.ROUND for bet in await hall.answered()) / seconds
+        yield sum(bet.told is Told.ROUND for bet in await trial.answered()) / seconds
 
 
-async def flood(hall, rate, seconds, who=None):
+async def flood(trial, rate, seconds, who=None):
     """Returns the rate at which the stand-in managed to send, and the bot's greatest memory meanwhile."""
     began, peak = time.monotonic(), 0
-    sending = asyncio.create_task(hall.stream(rate, seconds, who))
+    sending = asyncio.create_task(trial.stream(rate, seconds, who))
     while not sending.done():
         await asyncio.wait([sending], timeout=0.25)
-        peak = max(peak, hall.discord.usage()[1])
+        peak = max(peak, trial.discord.usage()[1])
     await sending
     return rate * seconds / (time.monotonic() - began), peak
 
 
 @measurement
-async def test_ten_times_the_load_is_refused_without_charge_in_bounded_memory(hall, quote, capacity):
-    before = hall.discord.usage()[1]
-    rate, peak = await flood(hall, 10 * capacity, 30)
+async def test_ten_times_the_load_is_refused_without_charge_in_bounded_memory(trial, quote, capacity):
+    before = trial.discord.usage()[1]
+    rate, peak = await flood(trial, 10 * capacity, 30)
     await asyncio.sleep(DEADLINE)  # whatever the bot has yet to read is now past answering
-    bets = await hall.answered()
+    bets = await trial.answered()
     refusals = [bet.seconds for bet in bets if bet.told is Told.BUSY]
     told = Counter(bet.told for bet in bets)
     quote(
@@ -120,9 +120,9 @@ async def test_ten_times_the_load_is_refused_without_charge_in_bounded_memory(ha
         f"{told[Told.BUSY]:,} refused and {told[Told.NOTHING]:,} not answered; median refusal "
         f"{statistics.median(refusals or [math.nan]):.2f} s; memory from {before:.0f} to {peak:.0f} MB"
     )
-    await hall.serves_everyone()
+    await trial.serves_everyone()
 
-    books = await reckon(hall)
+    books = await reckon(trial)
     quote(books)
     assert refusals
     assert peak < before + HEADROOM_MB
@@ -131,14 +131,16 @@ async def test_ten_times_the_load_is_refused_without_charge_in_bounded_memory(ha
 
 
 @measurement
-async def test_one_member_who_floods_does_not_starve_the_rest(hall, quote, capacity):
+async def test_one_member_who_floods_does_not_starve_the_rest(trial, quote, capacity):
     flooder, seconds = player(10**6), 30
-    (rate, _), _ = await asyncio.gather(flood(hall, 2 * capacity, seconds, flooder), hall.stream(10, seconds))
-    bets = await hall.answered()
+    (rate, _), _ = await asyncio.gather(
+        flood(trial, 2 * capacity, seconds, flooder), trial.stream(10, seconds)
+    )
+    bets = await trial.answered()
     others = [bet for bet in bets if bet.player != flooder]
     slowest = max(bet.seconds for bet in others)
 
-    books = await reckon(hall)
+    books = await reckon(trial)
     quote(
         f"{rate:,.0f} a second from one member; the slowest of {len(others)} others {slowest:.2f} s; {books}"
     )

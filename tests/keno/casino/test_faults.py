@@ -184,8 +184,9 @@ async def test_a_queue_meets_an_outage_once_and_not_each_in_turn(casino, monkeyp
 
     async def locked():
         # A gift reads before it queues, so the three get there at different times.
-        while name == "gift" and len(queued) < 3:
-            await asyncio.sleep(0.001)
+        async with asyncio.timeout(60):
+            while name == "gift" and len(queued) < 3:
+                await asyncio.sleep(0.001)
         tries.append(await asyncio.sleep(0))
         raise Unavailable("database is locked")
 

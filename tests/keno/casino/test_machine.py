@@ -40,7 +40,7 @@ from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import SideBet
-from keno.store import live, schema
+from keno.store import live
 from keno.store.rows import PotEntry, RoundRow, Server, TicketRow
 from tests.keno.casino.audit import (
     best_luck,
@@ -67,7 +67,7 @@ from tests.keno.casino.callers import (
 )
 from tests.keno.casino.kinds import KINDS
 from tests.keno.casino.luck import numbers_for
-from tests.keno.conftest import TABLES, Clock, fixed_seeds, fresh_location
+from tests.keno.conftest import TABLES, Clock, connect, fixed_seeds, fresh_location
 
 pytestmark = pytest.mark.database
 players = st.sampled_from([ANN, BOB])
@@ -109,7 +109,7 @@ class Books(RuleBasedStateMachine):
 
     async def open(self):
         return await Casino.open(
-            await schema.connect(self.location),
+            await connect(self.location),
             TABLES,
             seeds=self.seeds,
             clock=self.clock,

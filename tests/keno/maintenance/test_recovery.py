@@ -165,8 +165,9 @@ async def test_a_change_in_flight_elsewhere_does_not_bring_an_old_seed_back(casi
         clock.advance(TOO_LONG)
         recovering = asyncio.create_task(casino.heartbeat.beat())
         waiting = "SELECT count(*) FROM pg_locks WHERE relation = 'servers'::regclass AND NOT granted"
-        while not recovering.done() and not await other.reader.number(waiting):
-            await asyncio.sleep(0.005)
+        async with asyncio.timeout(60):
+            while not recovering.done() and not await other.reader.number(waiting):
+                await asyncio.sleep(0.005)
         with transaction.account(caller()) as account:
             account.post(Reason.ADMIN, 1)
     await recovering

@@ -1,4 +1,4 @@
-"""A bot, its database, and a crowd whose every bet is remembered."""
+"""A trial is a bot's process, its database, and a crowd whose every bet is remembered."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ PLAYERS = 1000
 HOUSE = {"start": 1_000_000_00, "lobby_seconds": 2}
 
 
-class Hall:
+class Trial:
     def __init__(self, discord, folder):
         self.discord, self.folder = discord, folder
         self.location = str(folder / "keno.db")

@@ -109,7 +109,11 @@ class Sqlite(Database):
             writer = await _Connection.open(
                 path, first, "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"
             )
-            return cls(path, writer, await _Connection.open(path, "query_only = ON"))
+            try:
+                return cls(path, writer, await _Connection.open(path, "query_only = ON"))
+            except BaseException:
+                await writer.connection.close()  # or its thread would keep the process from exiting
+                raise
         except (OSError, sqlite3.Error, Unavailable) as error:
             raise StoreError(f"The database {path} can't be opened: {error}.") from error
 
@@ -186,5 +190,7 @@ class Sqlite(Database):
 
     async def close(self) -> None:
         async with self._write_lock:
-            await self._reader.connection.close()
-            await self._writer.connection.close()
+            try:
+                await self._reader.connection.close()
+            finally:
+                await self._writer.connection.close()

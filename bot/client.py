@@ -5,7 +5,6 @@ import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import parsedate_to_datetime
-from functools import partial
 from types import SimpleNamespace
 
 import aiohttp
@@ -13,17 +12,13 @@ import discord
 from discord import app_commands
 
 from bot import registration
-from bot.admin.news import Announcer
-from bot.contests.posts import NightPoster
-from bot.core import context, dispatch, notes
+from bot.core import dispatch, notes
 from bot.core.admission import Verdict
 from bot.core.commands import make_tree
 from bot.core.context import CasinoClient, Context, Interaction
 from bot.core.layout import Answer
 from bot.core.permissions import invite_link
-from bot.core.posts import language_of
-from bot.live.posts import LiveDrawPoster
-from bot.scheduler import Scheduler
+from bot.core.scheduler import Scheduler
 from keno.casino.core.casino import Casino
 
 log = logging.getLogger(__name__)
@@ -83,27 +78,13 @@ class KenoBot(CasinoClient):
         )
         self.tree = make_tree(self)
         self.tree.error(self._on_command_error)
-        self.scheduler = Scheduler(
-            casino,
-            draws=LiveDrawPoster(self, casino, self.picture_threads),
-            nights=NightPoster(self, casino, self.picture_threads),
-            announcer=Announcer(self, casino, self.picture_threads),
-            serves=self.serves,
-            has_arrived=self._has_arrived,
-            look_up=context.for_prizes(self),
-            language_of=partial(language_of, self),
-        )
+        self.scheduler = Scheduler(self, self.serves)
         self._dev_guild = dev_guild
         self._own_shards = shard_ids
 
     def serves(self, server: int) -> bool:
         """Says whether Discord sends this server's events to this process. Shard 0 has direct messages."""
         return self._own_shards is None or (server >> 22) % (self.shard_count or 1) in self._own_shards
-
-    def _has_arrived(self, server: int) -> bool:
-        """Says whether Discord has sent what it will of this server. A post needs its names and language."""
-        guild = self.get_guild(server)
-        return not guild.unavailable if guild else self.is_ready()
 
     async def setup_hook(self) -> None:
         log.info("Invite the bot to a server with this link: %s", invite_link(self))

@@ -1,7 +1,6 @@
 """What the bot announces by itself, and the record of what admins did."""
 
 import json
-from concurrent.futures import Executor
 from itertools import accumulate
 from typing import Any
 
@@ -9,18 +8,18 @@ import discord
 from discord import ButtonStyle
 
 from bot.admin.settings import format_setting, refund_line
+from bot.core import scheduler
 from bot.core.boards import hits_with_odds
 from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Control, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_channel, mention_player, mention_role, note, rank_badge, timestamp
 from bot.core.posts import ChannelPoster, Trouble
-from bot.live.jackpot import format_bar
+from bot.live.commands import format_bar
 from keno.casino.admin import bankrolls
 from keno.casino.admin.bankrolls import AdminLog
 from keno.casino.core import announcements
 from keno.casino.core.announcements import JackpotPaid, JackpotRolledOver, News, Refunded, SeasonEnded
-from keno.casino.core.casino import Casino
 from keno.i18n import N_, Nn_, _, ngettext
 from keno.messages import format_schedule
 from keno.rules.records import ROUNDS_TO_RANK, AdminAction
@@ -223,13 +222,18 @@ def _describe_changes(detail: dict[str, Any], symbol: str) -> list[str]:
 UNKNOWN_ROLE = 10011
 
 
+@scheduler.posts(announcements.due)
+async def _announce(client: CasinoClient, announcement: Announcement) -> None:
+    await Announcer(client).announce(announcement)
+
+
 class Announcer:
-    def __init__(self, client: CasinoClient, casino: Casino, picture_threads: Executor) -> None:
-        self._client, self._casino, self._picture_threads = client, casino, picture_threads
+    def __init__(self, client: CasinoClient) -> None:
+        self._client, self._casino = client, client.casino
 
     async def announce(self, announcement: Announcement) -> None:
         story = await announcements.read(self._casino, announcement)
-        poster = ChannelPoster(self._client, announcement.channel or 0, self._picture_threads)
+        poster = ChannelPoster(self._client, announcement.channel or 0)
         trouble, retry_in = "", None
         try:
             if isinstance(story.event, SeasonEnded) and (role := story.settings.champion_role):

@@ -20,7 +20,7 @@ from bot.core.layout import (
 )
 from bot.core.notes import escape, mention_channel, mention_role
 from bot.core.posts import describe_trouble
-from bot.live.jackpot import format_bar
+from bot.live.commands import format_bar
 from keno.casino.admin.configuration import NO_GIFTS, SettingsOverview
 from keno.casino.core.announcements import Refunded
 from keno.i18n import N_, _, format_count, ngettext

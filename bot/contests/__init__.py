@@ -1,4 +1,4 @@
-"""Contests, such as keno night: their commands, their posts and their standings.
+"""Contests live here. `playing` is what any contest has, and `commands` and `posts` are keno night's own.
 
-It may use `bot.core`, `bot.play`, `bot.live` and the casino.
+They may use `bot.core`, `bot.play`, `bot.live` and the casino.
 """

@@ -1,6 +1,6 @@
-"""Keno night: the two commands, and the buttons on a night's messages."""
+"""These are keno night's own commands and buttons: its programme, its reminders and its planning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,19 +8,15 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice, Range
 
-from bot.contests.standings import (
+from bot.contests.playing import (
     NightControl,
-    format_points,
     join_button,
     next_draw_line,
-    numbers_form,
     own_night,
     podium_lines,
-    remind_button,
-    terms_line,
 )
+from bot.contests.posts import remind_button, terms_line
 from bot.core import commands
-from bot.core.boards import watch
 from bot.core.commands import ChannelOption, keno, keno_admin
 from bot.core.context import Context, Interaction, for_a_screen
 from bot.core.dispatch import command, handles
@@ -28,11 +24,9 @@ from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, but
 from bot.core.notes import confirm, explain, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
 from bot.core.posts import POST_ERRORS, ChannelPoster, describe_trouble
-from bot.play.proofs import proof
 from keno.casino.contests import display, joining, planning
 from keno.casino.contests.display import OwnNight, Programme
 from keno.casino.contests.planning import NightChannelNotAllowed, NightInput
-from keno.casino.players import proofs
 from keno.i18n import N_, _
 from keno.messages import format_schedule
 from keno.parsing.text import own_word
@@ -48,65 +42,23 @@ class RoleNotPingable(Refusal):
 @command
 async def look_up(context: Context) -> Answer:
     found = await display.for_player(context.casino, context.caller)
-    return own_night(found) if isinstance(found, OwnNight) else players_programme(found)
-
-
-@handles(NightControl.NIGHT_JOIN)
-async def join(context: Context, night: int) -> Answer:
-    return own_night(await joining.join(context.casino, context.caller, night))
-
-
-@handles(NightControl.NIGHT_MINE)
-async def my_ticket(context: Context, night: int) -> Answer:
-    return own_night(await display.own(context.casino, context.caller, night))
-
-
-@handles(NightControl.NIGHT_WATCH)
-async def watch_ticket(context: Context, night: int, draw: int, seed_ends: str) -> Answer:
-    found, draws = await display.drawn(context.casino, context.caller.server, night, draw, seed_ends)
-    wager = await display.own_wager(context.casino, context.caller, found, draw)
-    return await watch(
-        _("Your ticket in draw {draw}", draw=draw), wager, draws[draw].drawn_balls, format_points
-    )
-
-
-@handles(NightControl.NIGHT_QUICK)
-@handles(NightControl.NIGHT_SPOTS)
-async def quick_pick(context: Context, night: int) -> Answer:
-    spots = int(context.values[0]) if context.values else None
-    return Edit(own_night(await joining.quick_pick(context.casino, context.caller, night, spots)))
-
-
-@handles(NightControl.NIGHT_FORM)
-async def ask_for_numbers(context: Context, night: int) -> Answer:
-    return numbers_form(await joining.join(context.casino, context.caller, night))
-
-
-@handles(NightControl.NIGHT_PICK)
-async def pick(context: Context, night: int) -> Answer:
-    return Edit(
-        own_night(await joining.pick(context.casino, context.caller, night, context.fields["numbers"]))
-    )
-
-
-@handles(NightControl.NIGHT_VERIFY)
-async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Answer:
-    found, draws = await display.drawn(context.casino, context.caller.server, night, draw, seed_ends)
-    chosen = min(draw, int(context.values[0])) if context.values else draw
-    return proof(await proofs.verify_night_draw(context.casino, found, draws[chosen]))
+    return own_night(found) if isinstance(found, OwnNight) else _players_programme(found)
 
 
 @handles(NightControl.NIGHT_REMIND)
 async def remind(context: Context) -> Answer:
     look_up = for_a_screen(context.client, context.caller.player, max_age=0)
     await joining.start_reminding(context.casino, context.caller, look_up)
-    return reminder_started()
+    return card(
+        text("🔔 " + _("I'll mention you whenever a Keno night is announced in this server.")),
+        row(button(_("Stop reminding me"), NightControl.NIGHT_STOP_REMINDING.id())),
+    )
 
 
 @handles(NightControl.NIGHT_STOP_REMINDING)
 async def stop_reminding(context: Context) -> Answer:
     await joining.stop_reminding(context.casino, context.caller)
-    return Edit(reminder_stopped())
+    return Edit(note("🔕 " + _("I won't mention you when a Keno night is announced.")))
 
 
 async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -145,7 +97,7 @@ async def plan(
         check_can_post(context.interaction, typed.channel or admin.channel)
     planned = await planning.plan(context.casino, admin, typed)
     if (before := planned.moved) and before.message and channel:
-        old_channel = ChannelPoster(context.client, before.channel, context.client.picture_threads)
+        old_channel = ChannelPoster(context.client, before.channel)
         with audience(planned.programme.settings, public=True), suppress(*POST_ERRORS):
             moved = _("This Keno night has moved to {channel}.", channel=mention_channel(channel.id))
             await old_channel.edit(before.message, note(f"🌙 {moved}"))
@@ -155,7 +107,8 @@ async def plan(
 @handles(NightControl.NIGHT_ASK_CALL_OFF)
 async def ask_to_call_off(context: Context, night: int) -> Answer:
     context.admin()
-    return call_off_question(night)
+    question = _("Call off the night that is on? It will pay no prizes. Planned nights stay planned.")
+    return confirm(_("Call it off"), NightControl.NIGHT_CALL_OFF.id(night), question)
 
 
 @handles(NightControl.NIGHT_CALL_OFF)
@@ -164,58 +117,11 @@ async def call_off(context: Context, night: int) -> Answer:
 
 
 def _panel(context: Context, programme: Programme, changed: Sequence[Night] = ()) -> Screen:
-    """With everything that would keep a coming night from being seen."""
-    warnings: list[str] = []
-    for night in programme.coming:
-        reasons = Reasons()
-        if not programme.settings.allows_channel(night.channel, night.parent_channel):
-            reasons.append(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
-        with reasons.collecting():
-            check_can_post(context.interaction, night.channel)
-        warnings += explain(reasons)
-        if guild := context.client.get_guild(night.server):
-            warnings += _why_no_ping(guild, night)
-    return admins_programme(programme, list(dict.fromkeys(warnings)), changed)
-
-
-def _why_no_ping(guild: discord.Guild, night: Night) -> list[str]:
-    if not night.role:
-        return []
-    if not (role := guild.get_role(night.role)):
-        return [_("The role to ping has been deleted. Choose another with `role`.")]
-    channel = guild.get_channel_or_thread(night.parent_channel or night.channel)
-    if role.mentionable or not channel or channel.permissions_for(guild.me).mention_everyone:
-        return []
-    return [
-        _(
-            "My ping won't reach {role} until you allow anyone to mention it, or let me mention all roles.",
-            role=mention_role(role.id),
-        )
-    ]
-
-
-def players_programme(programme: Programme) -> Screen:
-    night = next(iter(programme.coming), None)
-    return card(
-        text(
-            "### 🌙 " + _("Keno night"),
-            *(
-                [_when_line(night), terms_line(night, programme.settings)]
-                if night
-                else [_("No night is planned. An admin can start one with `/keno-admin night`.")]
-            ),
-        ),
-        row(join_button(night) if night and night.state == NightState.OPEN else None, remind_button()),
-        *_last_podium(programme),
-        colour=BLUE,
-    )
-
-
-def admins_programme(programme: Programme, warnings: Sequence[str], changed: Sequence[Night] = ()) -> Screen:
-    on_now, skipped = programme.current, programme.skipped
-    channels = {night.channel for night in programme.coming} | {
-        last.night.channel for last in [programme.last] if last
-    }
+    """Returns the admins' programme, with everything that would keep a coming night from being seen."""
+    on_now, call_off = programme.current, None
+    if on_now and on_now.is_open:
+        id = NightControl.NIGHT_ASK_CALL_OFF.id(on_now.number)
+        call_off = button(_("Call off this night"), id, ButtonStyle.red)
     nothing_planned = _("No night is planned. Try `/keno-admin night start:now`, or `start:Fridays at 8pm`.")
     return card(
         text(
@@ -224,55 +130,65 @@ def admins_programme(programme: Programme, warnings: Sequence[str], changed: Seq
             None if programme.coming else nothing_planned,
         ),
         *(part for night in programme.coming for part in (divider(), text(*_plan_lines(night, programme)))),
-        text(
-            *(f"⚠️ {warning}" for warning in warnings),
-            *(describe_trouble(*each) for each in programme.troubles.items() if each[0] in channels),
-            "-# "
-            + _(
-                "The night of {time} could not be held, and was skipped.",
-                time=timestamp(skipped.starts_at, "f"),
-            )
-            if skipped
-            else None,
-        ),
-        row(
-            button(
-                _("Call off this night"), NightControl.NIGHT_ASK_CALL_OFF.id(on_now.number), ButtonStyle.red
-            )
-        )
-        if on_now and on_now.state == NightState.OPEN
-        else None,
+        text(*dict.fromkeys(_warnings(context, programme))),
+        row(call_off),
         *_last_podium(programme),
         colour=BLUE,
     )
 
 
-def call_off_question(night: int) -> Screen:
-    question = _("Call off the night that is on? It will pay no prizes. Planned nights stay planned.")
-    return confirm(_("Call it off"), NightControl.NIGHT_CALL_OFF.id(night), question)
+def _warnings(context: Context, programme: Programme) -> Iterator[str]:
+    for night in programme.coming:
+        reasons = Reasons()
+        if not programme.settings.allows_channel(night.channel, night.parent_channel):
+            reasons.append(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
+        with reasons.collecting():
+            check_can_post(context.interaction, night.channel)
+        yield from (f"⚠️ {warning}" for warning in explain(reasons))
+        if why := _why_no_ping(context.client.get_guild(night.server), night):
+            yield f"⚠️ {why}"
+    shown = [*programme.coming, *([programme.last.night] if programme.last else [])]
+    for channel, trouble in programme.troubles.items():
+        if any(night.channel == channel for night in shown):
+            yield describe_trouble(channel, trouble)
+    if programme.skipped:
+        time = timestamp(programme.skipped.starts_at, "f")
+        yield "-# " + _("The night of {time} could not be held, and was skipped.", time=time)
 
 
-def reminder_started() -> Screen:
-    return card(
-        text("🔔 " + _("I'll mention you whenever a Keno night is announced in this server.")),
-        row(button(_("Stop reminding me"), NightControl.NIGHT_STOP_REMINDING.id())),
+def _why_no_ping(guild: discord.Guild | None, night: Night) -> str | None:
+    if not guild or not night.role:
+        return None
+    if not (role := guild.get_role(night.role)):
+        return _("The role to ping has been deleted. Choose another with `role`.")
+    channel = guild.get_channel_or_thread(night.parent_channel or night.channel)
+    if role.mentionable or not channel or channel.permissions_for(guild.me).mention_everyone:
+        return None
+    return _(
+        "My ping won't reach {role} until you allow anyone to mention it, or let me mention all roles.",
+        role=mention_role(role.id),
     )
 
 
-def reminder_stopped() -> Screen:
-    return note("🔕 " + _("I won't mention you when a Keno night is announced."))
+def _players_programme(programme: Programme) -> Screen:
+    if night := next(iter(programme.coming), None):
+        lines = [_when_line(night), terms_line(night, programme.settings)]
+    else:
+        lines = [_("No night is planned. An admin can start one with `/keno-admin night`.")]
+    return card(
+        text("### 🌙 " + _("Keno night"), *lines),
+        row(join_button(night) if night and night.is_open else None, remind_button()),
+        *_last_podium(programme),
+        colour=BLUE,
+    )
 
 
 def _when_line(night: Night) -> str:
     channel = mention_channel(night.channel)
     if night.state == NightState.PLANNED:
-        return _(
-            "**{time}**, {in_time}, in {channel}.",
-            time=timestamp(night.starts_at, "F"),
-            in_time=timestamp(night.starts_at),
-            channel=channel,
-        )
-    progress = next_draw_line(night) if night.state == NightState.OPEN else _("The last draw is rolling.")
+        time, in_time = timestamp(night.starts_at, "F"), timestamp(night.starts_at)
+        return _("**{time}**, {in_time}, in {channel}.", time=time, in_time=in_time, channel=channel)
+    progress = next_draw_line(night) if night.is_open else _("The last draw is rolling.")
     return _("**On now** in {channel}.", channel=channel) + f"\n{progress}"
 
 

@@ -1,159 +1,98 @@
-"""Shows a night in its channel: the announcement, then one message for each draw."""
+"""A keno night is shown in its channel as an announcement, then one message for each draw."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from itertools import groupby
 
 from discord import ButtonStyle
 
-from bot.contests.standings import (
-    STANDINGS_SHOWN,
-    NightControl,
-    commitment_line,
-    draw_id,
-    format_points,
-    format_score,
-    highlights,
-    join_button,
-    more_line,
-    movement,
-    next_draw_line,
-    podium_lines,
-    remind_button,
-    standing_line,
-    terms_line,
-)
+from bot.contests import playing
+from bot.contests.playing import NightControl, commitment_line, highlights, join_button, next_draw_line
+from bot.core import scheduler
 from bot.core.boards import drawn_line
 from bot.core.context import CasinoClient
-from bot.core.layout import (
-    BLUE,
-    GOLD,
-    Component,
-    Screen,
-    button,
-    card,
-    divider,
-    draw_pictures,
-    menu,
-    option,
-    picture,
-    row,
-    text,
-)
+from bot.core.layout import BLUE, GOLD, Component, Screen, button, card, divider, picture, row, text
 from bot.core.notes import mention_player, mention_role, note, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
-from keno.casino import StoreError
+from bot.live.posts import draw_menu, drawn_board, players_line, send_rolling
 from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard
-from keno.casino.core.casino import Casino
 from keno.i18n import _, ngettext
 from keno.messages import MONTHS
 from keno.pictures import board as pictures_board
-from keno.pictures.animation import animation
-from keno.pictures.podium import Step, podium
-from keno.rules.board import format_numbers
+from keno.pictures.podium import podium
 from keno.rules.calendar import day_of
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.night import ATTENDANCE_PRIZE, FEWEST_FOR_POOL, POOL_PERCENTAGES, Night, NightState
+from keno.rules.settings import ServerSettings
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
 
 
-class NightPoster:
-    def __init__(self, client: CasinoClient, casino: Casino, picture_threads: Executor) -> None:
-        self._client, self._casino, self._picture_threads = client, casino, picture_threads
-        self._animation_thread = ThreadPoolExecutor(1, "night animations")
-
-    async def show(self, night: Night) -> None:
-        """Brings the channel up to date. Draws and prizes were settled before this, and never wait for it."""
-        poster, now = ChannelPoster(self._client, night.channel, self._picture_threads), self._casino.now()
-        try:
-            if night.message_draw < night.drawn and now < night.rolls_until:
-                await self._show_rolling(poster, night)
-            elif night.state == NightState.CLOSING:  # its podium is posted once it is paid
-                await display.post_tried(self._casino, night)
-            elif night.message or night.drawn or night.state == NightState.OPEN:
-                await self._show_latest(poster, night)
-            else:  # it ended without ever being announced
-                await display.post_tried(self._casino, night)
-        except StoreError:
-            raise
-        except Exception as error:
-            failure = poster.failure(error, overdue_by=now - max(night.starts_at, night.rolls_until))
-            await display.post_tried(self._casino, night, again_in=failure.retry_in, trouble=failure.trouble)
-
-    async def _show_rolling(self, poster: ChannelPoster, night: Night) -> None:
-        board = await display.scoreboard(self._casino, night, night.drawn)
-        await draw_pictures(screen := rolling(board), self._animation_thread)
-        message = await poster.send(screen, f"draw {board.draws[night.drawn].seed}")
-        await display.post_tried(self._casino, night, message=message, again_in=ROLL_SECONDS)
-        await self._supersede(poster, night)
-
-    async def _show_latest(self, poster: ChannelPoster, night: Night) -> None:
-        board = await display.scoreboard(self._casino, night, night.drawn)
-        screen = await self._latest_screen(board)
-        message = night.message if night.message_draw == night.drawn else None
-        if not (message and await poster.edit(message, screen)):
+@scheduler.posts(display.posts_due)
+async def _show(client: CasinoClient, night: Night) -> None:
+    """Brings the channel up to date. Draws and prizes were settled before this, and never wait for it."""
+    casino, poster, now = client.casino, ChannelPoster(client, night.channel), client.casino.now()
+    try:
+        board = await display.scoreboard(casino, night, night.drawn)
+        is_new = night.message_draw < night.drawn
+        if is_new and board.draw.is_hidden(now):
+            watch_id = NightControl.NIGHT_WATCH.id(night.number, *board.draw.id)
+            message = await send_rolling(poster, board.draw, _rolling_title(night), watch_id)
+            await display.post_tried(casino, night, message=message, again_in=ROLL_SECONDS)
+        elif night.state == NightState.CLOSING or not (night.message or night.drawn or night.is_open):
+            # Its podium is posted once it is paid, and nothing if it ended without being announced.
+            await display.post_tried(casino, night)
+            return
+        else:
+            screen, edited = await _latest_screen(client, board), None if is_new else night.message
             # If it replaces a message that was deleted, Discord must not take it for a repeat of that one.
-            purpose = f"night {board.draws[1].seed} {night.drawn} {message}"
-            message = await poster.send(screen, purpose)
-        await display.post_tried(self._casino, night, message=message)
-        await self._supersede(poster, night)
-
-    async def _latest_screen(self, board: Scoreboard) -> Screen:
-        night = board.night
-        if night.state == NightState.OPEN and not night.drawn and self._casino.now() < night.pings_until:
-            await display.about_to_ping(self._casino, night)
-            reminded = await joining.to_mention(self._casino, night.server)
-            return announcement(board, role=night.role, reminded=reminded)
-        on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == NightState.FINISHED else []
-        members = await self._client.names.look_up(night.server, [each.entrant.player for each in on_podium])
-        return latest(board, members.names)
-
-    async def _supersede(self, poster: ChannelPoster, night: Night) -> None:
-        """Takes the countdown off the message of an earlier draw, now that a later one is posted."""
-        if night.message and night.message_draw < night.drawn:
-            earlier = await display.scoreboard(self._casino, night, night.message_draw)
+            purpose = f"night {board.draws[1].seed} {night.drawn} {edited}"
+            message = await poster.edit_or_send(edited, screen, purpose)
+            await display.post_tried(casino, night, message=message)
+        if is_new and night.message:
+            earlier = await display.scoreboard(casino, night, night.message_draw)
             with suppress(*POST_ERRORS):  # if it stays as it was, its buttons still work
-                await poster.edit(night.message, superseded(earlier))
+                await poster.edit(night.message, _superseded(earlier))
+    except Exception as error:
+        failure = poster.failure(error, overdue_by=now - max(night.starts_at, night.rolls_until))
+        await display.post_tried(casino, night, again_in=failure.retry_in, trouble=failure.trouble)
+
+
+def _rolling_title(night: Night) -> str:
+    if night.drawn == night.draws:
+        return "🌙 " + _("The last draw is rolling")
+    return "🌙 " + _("Draw {draw} of {draws} is rolling", draw=night.drawn, draws=night.draws)
+
+
+async def _latest_screen(client: CasinoClient, board: Scoreboard) -> Screen:
+    casino, night = client.casino, board.night
+    if night.is_open and not night.drawn and casino.now() < night.pings_until:
+        await display.about_to_ping(casino, night)
+        return _announcement(board, role=night.role, reminded=await joining.to_mention(casino, night.server))
+    on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == NightState.FINISHED else []
+    members = await client.names.look_up(night.server, [each.entrant.player for each in on_podium])
+    return latest(board, members.names)
 
 
 def latest(board: Scoreboard, names: Mapping[int, str]) -> Screen:
-    """The night's newest message, once any balls have landed. `names` are for the podium's picture."""
+    """Returns the newest message, once any balls have landed. `names` are for the podium's picture."""
     if board.night.state == NightState.FINISHED:
-        return final_result(board, names)
+        return _final_result(board, names)
     if board.after:
         return _result(board, _ending(board) or "")
-    return note("🌙 " + ending) if (ending := _ending(board)) else announcement(board)
+    return note("🌙 " + ending) if (ending := _ending(board)) else _announcement(board)
 
 
-def superseded(board: Scoreboard) -> Screen:
-    """An earlier message. It loses its countdown, and keeps the commitment that it showed."""
+def _superseded(board: Scoreboard) -> Screen:
+    """Returns an earlier message without its countdown. It keeps the commitment that it showed."""
     if board.after:
         return _result(board, "")
     return note(
         "### 🌙 " + _("Keno night has begun"),
         terms_line(board.night, board.settings),
-        commitment_line(board.draws[board.after + 1]),
-    )
-
-
-def rolling(board: Scoreboard) -> Screen:
-    """Nothing here but the picture may give the result away."""
-    night, draw = board.night, board.draws[board.after]
-    if draw.number == night.draws:
-        title = _("The last draw is rolling")
-    else:
-        title = _("Draw {draw} of {draws} is rolling", draw=draw.number, draws=night.draws)
-    return card(
-        text(f"## 🌙 {title}"),
-        picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text.")),
-        row(button(_("Watch my ticket"), NightControl.NIGHT_WATCH.id(*draw_id(draw)), ButtonStyle.blurple)),
-        colour=BLUE,
-        files={"draw.gif": partial(animation, draw.drawn_balls)},
+        commitment_line(board.next_draw),
     )
 
 
@@ -165,11 +104,14 @@ def _ending(board: Scoreboard) -> str | None:
     return None
 
 
-def announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
-    """It notifies that role and those members, whom a later edit then leaves out."""
+def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
+    """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
     night, money = board.night, board.settings.format_money
     first, second, third = (money(night.pool * percentage // 100) for percentage in POOL_PERCENTAGES)
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
+    who_is_in = players_line(board.first_players, board.entrants)
+    if not board.entrants:
+        who_is_in = _("One tap enters you in every draw.")
     screen = card(
         text(
             "## 🌙 " + _("Keno night"),
@@ -181,25 +123,29 @@ def announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequen
             ),
         ),
         divider(),
-        text(next_draw_line(night), _players_line(board), _short_of_players_line(board)),
+        text(next_draw_line(night), who_is_in, _short_of_players_line(board)),
         row(join_button(night), remind_button()),
-        text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.draws[board.after + 1])),
+        text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.next_draw)),
         colour=BLUE,
     )
     screen.ping_role, screen.ping_members = role, reminded
     return screen
 
 
-def _players_line(board: Scoreboard) -> str:
-    players = " ".join(map(mention_player, board.first_players))
-    if (others := board.entrants - len(board.first_players)) > 0:
-        return ngettext(
-            "**In:** {players} and {count} more",
-            "**In:** {players} and {count} more",
-            others,
-            players=players,
-        )
-    return _("**In:** {players}", players=players) if players else _("One tap enters you in every draw.")
+def terms_line(night: Night, settings: ServerSettings) -> str:
+    if not night.pool:
+        return ngettext("{count} draw, free entry.", "{count} draws, free entry.", night.draws)
+    return ngettext(
+        "{count} draw, free entry, **{pool}** pool.",
+        "{count} draws, free entry, **{pool}** pool.",
+        night.draws,
+        pool=settings.format_money(night.pool),
+    )
+
+
+def remind_button() -> Component:
+    # Translators: a button that asks to be mentioned whenever a Keno night is announced.
+    return button("🔔 " + _("Remind me"), NightControl.NIGHT_REMIND.id())
 
 
 def _short_of_players_line(board: Scoreboard) -> str | None:
@@ -213,16 +159,15 @@ def _short_of_players_line(board: Scoreboard) -> str | None:
 
 
 def _result(board: Scoreboard, ending: str) -> Screen:
-    night, draw = board.night, board.draws[board.after]
-    is_lobby = night.state == NightState.OPEN and board.after == night.drawn
+    night, draw = board.night, board.draw
+    is_lobby = night.is_open and board.after == night.drawn
     hint = _("Behind? Take more risk in My ticket.")
-    alt_text = _("Keno board. Drawn: {drawn}.", drawn=format_numbers(sorted(draw.drawn_balls)))
     return card(
         text("## 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
-        picture("board.png", alt_text) if is_lobby else text("-# " + drawn_line(draw.drawn_balls)),
+        drawn_board(draw.drawn_balls) if is_lobby else text("-# " + drawn_line(draw.drawn_balls)),
         text(*highlights(board)),
         divider(),
-        text(*_standing_lines(board)),
+        text(*playing.standing_lines(board)),
         divider(),
         text(next_draw_line(night), _short_of_players_line(board), f"-# {hint}")
         if is_lobby
@@ -230,44 +175,32 @@ def _result(board: Scoreboard, ending: str) -> Screen:
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             join_button(night) if is_lobby else None,
-            button(_("Verify"), NightControl.NIGHT_VERIFY.id(*draw_id(draw))),
+            button(_("Verify"), NightControl.NIGHT_VERIFY.id(night.number, *draw.id)),
         ),
-        text(commitment_line(board.draws[board.after + 1])),
+        text(commitment_line(board.next_draw)),
         colour=BLUE,
         files={"board.png": partial(pictures_board.board, (), draw.drawn_balls)} if is_lobby else None,
     )
 
 
-def _standing_lines(board: Scoreboard) -> list[str]:
-    """Those with no points all tie for last, so they are only counted."""
-    scorers = [each for each in board.standings if each.ticket.total]
-    if not scorers:
-        return [_("Nobody has scored yet.")]
-    lines = ["**" + _("Points so far") + "**"]
-    for each in scorers[:STANDINGS_SHOWN]:
-        ticket = each.ticket
-        gain = f" (+{format_score(ticket.score)})" if ticket.score and ticket.draw > 1 else ""
-        lines.append(standing_line(each, f"**{format_score(ticket.total)}**{gain}", movement(ticket)))
-    return [*lines, *more_line(len(board.standings) - len(scorers[:STANDINGS_SHOWN]))]
-
-
-def final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
-    night, draw = board.night, board.draws[board.after]
+def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
+    night, draw = board.night, board.draw
     day = date.fromordinal(day_of(night.starts_at, board.settings.zone))
     title = _("Keno night, {day} {month} {year}", day=day.day, month=_(MONTHS[day.month - 1]), year=day.year)
+    verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
     return card(
         text("## 🏆 " + _("The night's podium")),
         picture("podium.png", _("The podium. The standings follow in text.")),
-        text(*podium_lines(board), *_closing_lines(board)),
+        text(*playing.podium_lines(board), *_closing_lines(board)),
         divider(),
         text("**" + _("The last draw") + "**", *highlights(board), "-# " + drawn_line(draw.drawn_balls)),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             remind_button(),
         ),
-        _verify_menu(board),
+        draw_menu(verify_id, _("Verify a draw"), range(1, board.after + 1)),
         colour=GOLD,
-        files={"podium.png": partial(podium, title, _steps(board, names))},
+        files={"podium.png": partial(podium, title, playing.podium_steps(board, names))},
     )
 
 
@@ -295,26 +228,3 @@ def _closing_lines(board: Scoreboard) -> Iterator[str]:
         )
     if board.next_night_at:
         yield _("The next night is {time}.", time=timestamp(board.next_night_at, "F"))
-
-
-def _steps(board: Scoreboard, names: Mapping[int, str]) -> list[Step]:
-    steps = []
-    for place, group in groupby(board.podium, lambda standing: standing.ticket.place):
-        tied = list(group)
-        least = min(each.entrant.prize for each in tied)
-        steps.append(
-            Step(
-                place=place,
-                names=[names.get(each.entrant.player or 0, "") for each in tied],
-                score=format_points(tied[0].ticket.total),
-                prize=board.settings.format_money(least) if least else "",
-            )
-        )
-    return steps
-
-
-def _verify_menu(board: Scoreboard) -> Component | None:
-    options = [option(_("Draw {draw}", draw=number), number) for number in range(1, board.after + 1)]
-    return row(
-        menu(NightControl.NIGHT_VERIFY.id(*draw_id(board.draws[board.after])), _("Verify a draw"), options)
-    )

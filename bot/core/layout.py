@@ -241,13 +241,6 @@ class Control(BaseControl):
     ASK_DELETE = auto()
     DELETE = auto()
     DISMISS = auto()
-    # Live draws
-    JOIN = auto()
-    CHOOSE = auto()
-    MINE = auto()
-    SAME = auto()
-    VERIFY_DRAW = auto()
-    VERIFY_EARLIER = auto()
     # Admins
     SETTINGS = auto()
     SETTINGS_FORM = auto()

@@ -1,29 +1,34 @@
-"""Why the bot last failed to post in a channel. It is stored as a code, and worded for the admins' panel."""
+"""The bot posts in a channel by itself through a poster. Why a post failed is kept for the admins' panel."""
 
 import hashlib
 import logging
-from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
-from typing import cast
+from typing import NamedTuple
 
 import discord
 from discord.abc import GuildChannel
 
 from bot.core import permissions
 from bot.core.context import CasinoClient
-from bot.core.layout import NETWORK_ERRORS, Screen, as_view, draw_pictures, files, server_language
+from bot.core.layout import NETWORK_ERRORS, Screen, as_view, draw_pictures, files
 from bot.core.names import show_names
 from bot.core.notes import mention_channel
-from keno.i18n import N_, Language, _, join_and
-from keno.locales import find_language
+from keno.casino import StoreError
+from keno.i18n import N_, _, join_and
 from keno.rules.calendar import HOUR
+
+log = logging.getLogger(__name__)
+
+POST_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
+UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS = 10008, 30046
+RETRY_SECONDS = 15
+GIVE_UP_AFTER = HOUR
 
 
 class Trouble(StrEnum):
-    """The values are stored, so they never change."""
+    """A trouble is why the bot last failed to post. The values are stored, so they never change."""
 
     MISSING_PERMISSIONS = auto()  # with keys of `permissions.NAMES`
     FORBIDDEN = auto()
@@ -53,8 +58,13 @@ _SENTENCES: dict[str, str] = {
 }
 
 
+class Failure(NamedTuple):
+    trouble: str  # as it is stored for the admins' panel
+    retry_in: int | None = None  # seconds
+
+
 def describe_trouble(channel: int, stored: str) -> str:
-    """A line for the panel. `channel` is 0 for a trouble with the champion's role."""
+    """Returns a line for the panel. `channel` is 0 for a trouble with the champion's role."""
     code, *values = stored.split(":")
     sentence = _SENTENCES.get(code, N_("Last time, the bot could not post."))  # a later version's code
     if code == Trouble.MISSING_PERMISSIONS:
@@ -64,34 +74,12 @@ def describe_trouble(channel: int, stored: str) -> str:
     return f"⚠️ {mention_channel(channel)}: {sentence}" if channel else f"⚠️ {sentence}"
 
 
-log = logging.getLogger(__name__)
-
-POST_ERRORS = (discord.HTTPException, *NETWORK_ERRORS)
-UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS = 10008, 30046
-RETRY_SECONDS = 15
-GIVE_UP_AFTER = HOUR
-
-
-@dataclass(frozen=True, kw_only=True)
-class Failure:
-    trouble: str  # as it is stored for the admins' panel
-    retry_in: int | None = None  # seconds
-
-
-async def language_of(client: CasinoClient, server: int, opened_in: str) -> Language:
-    """Returns a post's language. `opened_in` is that of the member who opened it, or blank if nobody did."""
-    row = await client.casino.server(server)
-    chosen = server_language(client.casino.config.settings_of(row), client.get_guild(server))
-    return chosen or find_language(opened_in or row.language)
-
-
 class ChannelPoster:
-    def __init__(self, client: discord.Client, channel: int, picture_threads: Executor) -> None:
-        self._client, self._picture_threads = cast(CasinoClient, client), picture_threads
-        self._channel = client.get_partial_messageable(channel)
+    def __init__(self, client: CasinoClient, channel: int) -> None:
+        self._client, self._channel = client, client.get_partial_messageable(channel)
 
     async def send(self, screen: Screen, purpose: str) -> int:
-        """Discord drops a second message for the same `purpose`, as after a crash, for a few minutes."""
+        """Sends a message. For a few minutes Discord drops another for that `purpose`, as after a crash."""
         await self._complete(screen)
         nonce = hashlib.sha256(f"{self._channel.id}:{purpose}".encode()).hexdigest()[:24]
         roles = [discord.Object(screen.ping_role)] if screen.ping_role else False
@@ -103,7 +91,7 @@ class ChannelPoster:
         return sent.id
 
     async def edit(self, message: int, screen: Screen) -> bool:
-        """False if the message is deleted or Discord will not change it, where a new one may still work."""
+        """Returns False if the message is deleted or Discord won't change it. A new one may still work."""
         await self._complete(screen)
         try:
             # discord.py leaves the client's own setting out of an edit that has no `content`.
@@ -119,6 +107,9 @@ class ChannelPoster:
             return False
         return True
 
+    async def edit_or_send(self, message: int | None, screen: Screen, purpose: str) -> int:
+        return message if message and await self.edit(message, screen) else await self.send(screen, purpose)
+
     async def delete(self, message: int) -> None:
         """Removes a message that is out of date. If that fails, it stays, and its buttons still work."""
         with suppress(*POST_ERRORS):
@@ -127,26 +118,26 @@ class ChannelPoster:
     async def _complete(self, screen: Screen) -> None:
         if isinstance(cached := self._client.get_channel(self._channel.id), GuildChannel | discord.Thread):
             await show_names(screen, partial(self._client.names.look_up, cached.guild.id))
-        await draw_pictures(screen, self._picture_threads)
+        await draw_pictures(screen, self._client.picture_threads)
 
     def failure(self, error: Exception, *, overdue_by: int) -> Failure:
-        """Only a passing fault is tried again: Discord bans a bot that keeps meeting a 403."""
+        """Returns why a post failed. Only a passing fault is tried again, as Discord bans for many 403s."""
+        if isinstance(error, StoreError):  # nothing can be recorded, so the post stays due
+            raise error
         retry_in = RETRY_SECONDS if overdue_by < GIVE_UP_AFTER else None
+        if not isinstance(error, POST_ERRORS):
+            log.error("A post in channel %d could not be made", self._channel.id, exc_info=error)
+            return Failure(Trouble.BOT_ERROR.stored(), retry_in)
         if isinstance(error, discord.Forbidden):
             missing = permissions.missing_in_channel(self._client, self._channel.id)
             failure = Failure(
-                trouble=Trouble.MISSING_PERMISSIONS.stored(*missing)
-                if missing
-                else Trouble.FORBIDDEN.stored()
+                (Trouble.MISSING_PERMISSIONS if missing else Trouble.FORBIDDEN).stored(*missing)
             )
         elif isinstance(error, discord.NotFound):
-            failure = Failure(trouble=Trouble.CHANNEL_GONE.stored())
+            failure = Failure(Trouble.CHANNEL_GONE.stored())
         elif isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
-            failure = Failure(trouble=Trouble.REJECTED.stored(error.code))
-        elif isinstance(error, POST_ERRORS):
-            failure = Failure(trouble=Trouble.UNREACHABLE.stored(), retry_in=retry_in)
+            failure = Failure(Trouble.REJECTED.stored(error.code))
         else:
-            log.error("A post in channel %d could not be made", self._channel.id, exc_info=error)
-            return Failure(trouble=Trouble.BOT_ERROR.stored(), retry_in=retry_in)
+            failure = Failure(Trouble.UNREACHABLE.stored(), retry_in)
         log.warning("Could not post in channel %d: %s", self._channel.id, failure.trouble)
         return failure

@@ -7,9 +7,9 @@ from random import Random
 import discord
 import simcord
 
-from bot.contests.standings import NightControl
-from bot.core.layout import Control
+from bot.contests.playing import NightControl
 from bot.demo.server import Server
+from bot.live.commands import LiveControl
 
 # In seconds:
 BETWEEN_JOINS = 1
@@ -20,7 +20,7 @@ VISITOR_IS_BUSY = 20  # after a tap, in which a new post would push the visitor'
 VISITOR_HAS_LEFT = 600  # after a tap; SimCord keeps every picture, so nobody plays to an empty room
 
 _MESSAGES_READ = 30
-_JOIN_DRAW, _JOIN_NIGHT = Control.JOIN.id(""), NightControl.NIGHT_JOIN.id("")
+_JOIN_DRAW, _JOIN_NIGHT = LiveControl.JOIN.id(""), NightControl.NIGHT_JOIN.id("")
 
 
 @dataclass(frozen=True, kw_only=True)

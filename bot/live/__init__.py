@@ -1,4 +1,4 @@
-"""Live draws and the jackpot: their commands, their lobbies and their results.
+"""Live draws and the jackpot have their commands, their lobbies and their results here.
 
-It may use `bot.core`, `bot.play` and the casino.
+They may use `bot.core`, `bot.play` and the casino.
 """

@@ -1,7 +1,7 @@
-"""Live draws: the command, and the buttons on a lobby and a result."""
+"""These are the commands and buttons of live draws and the jackpot, with the private screens they give."""
 
-from collections.abc import Mapping
 from enum import auto
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -9,12 +9,21 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.core import commands
-from bot.core.boards import board_options, board_picture, format_prize, prize_colour, score_line, watch
+from bot.core.boards import (
+    board_options,
+    board_picture,
+    format_prize,
+    hits_with_odds,
+    prize_colour,
+    score_line,
+    watch,
+)
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import (
     BLUE,
+    GOLD,
     GREEN,
     Answer,
     BaseControl,
@@ -24,23 +33,25 @@ from bot.core.layout import (
     button,
     card,
     clipped,
+    divider,
     menu,
     option,
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, timestamp
+from bot.core.notes import caution_lines, commitment_line, escape, mention_player, timestamp
 from bot.play.proofs import proof
 from bot.play.ticket import ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
-from keno.casino.live import display, sales
+from keno.casino.live import display, jackpot, sales
 from keno.casino.live.display import OwnTickets
+from keno.casino.live.jackpot import ENTRIES_A_DAY, Jackpot, JackpotOverview
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
-from keno.casino.players import proofs
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
-from keno.i18n import N_, _, ngettext
+from keno.i18n import N_, _, format_count, ngettext
+from keno.rules.board import Catch
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
@@ -48,20 +59,18 @@ from keno.rules.wager import Outcome, SideBet
 
 
 class LiveControl(BaseControl):
+    JOIN = auto()
     JOIN_NEXT = auto()
+    CHOOSE = auto()
+    MINE = auto()
+    VERIFY_DRAW = auto()
+    VERIFY_EARLIER = auto()
+    SAME = auto()
     WATCH = auto()
     COMMITMENTS = auto()
     SAME_BUY = auto()
     SAME_ONE = auto()
     SIDE_BET = auto()
-
-
-async def _check_drawn(context: Context, draw: int, seed_ends: str) -> None:
-    await display.drawn(context.casino, context.caller.server, context.caller.channel, draw, seed_ends)
-
-
-def _receipt_or_ticket(outcome: LiveReceipt | OpenTicket) -> Screen:
-    return receipt(outcome) if isinstance(outcome, LiveReceipt) else ticket(outcome)
 
 
 @keno.command(description=N_("Buy a ticket for this channel's next live draw"))
@@ -98,7 +107,7 @@ async def live(
     return _receipt_or_ticket(await sales.buy(context.casino, context.caller, typed))
 
 
-@handles(Control.JOIN)
+@handles(LiveControl.JOIN)
 async def join(context: Context, draw: int, price: int, terms: str = "") -> Answer:
     context.check_can_post()
     return _receipt_or_ticket(await sales.join(context.casino, context.caller, draw, price, terms))
@@ -117,20 +126,27 @@ async def buy_side_bet(context: Context, draw: int, price: int) -> Answer:
     return _receipt_or_ticket(await sales.buy_side_bet(context.casino, context.caller, draw, side_bet, price))
 
 
-@handles(Control.CHOOSE)
+@handles(LiveControl.CHOOSE)
 async def choose_numbers(context: Context) -> Answer:
     context.check_can_post()
     return _receipt_or_ticket(await sales.buy(context.casino, context.caller, BetInput()))
 
 
-@handles(Control.SAME)
+@handles(Control.BUY)
+async def press_buy(context: Context, id: str, revision: int, draw: int) -> Answer:
+    context.check_can_post()
+    outcome = await sales.press_buy(context.casino, context.caller, id, revision, draw)
+    return Edit(_receipt_or_ticket(outcome))
+
+
+@handles(LiveControl.SAME)
 @handles(LiveControl.SAME_ONE)
 async def show_same_again(context: Context, last: int, seed_ends: str) -> Answer:
     context.check_can_post()
     await _check_drawn(context, last, seed_ends)
     only = int(context.values[0]) if context.values else None
     shown = await sales.show_same_again(context.casino, context.caller, last, only)
-    return offer(shown, last, seed_ends) if isinstance(shown, Offer) else ticket(shown)
+    return _offer(shown, last, seed_ends) if isinstance(shown, Offer) else ticket(shown)
 
 
 @handles(LiveControl.SAME_BUY)
@@ -140,40 +156,46 @@ async def buy_same_again(context: Context, last: int, seed_ends: str, terms: int
     # Two taps are two interactions, so the key is the message that they were on.
     caller = context.caller.with_key(f"s{context.interaction.message and context.interaction.message.id}")
     outcome = await sales.buy_same_again(context.casino, caller, last, terms)
-    return Edit(offer(outcome, last, seed_ends) if isinstance(outcome, Offer) else receipt(outcome))
+    return Edit(_offer(outcome, last, seed_ends) if isinstance(outcome, Offer) else _receipt(outcome))
 
 
 @handles(LiveControl.COMMITMENTS)
 async def show_commitments(context: Context, first: int, last: int) -> Answer:
-    return commitments(await display.commitments(context.casino, context.caller, first, last))
+    by_draw = await display.commitments(context.casino, context.caller, first, last)
+    return card(text(*(f"**{draw_name(draw)}**\n{commitment_line(each)}" for draw, each in by_draw.items())))
 
 
 @handles(LiveControl.WATCH)
 async def watch_ticket(context: Context, draw: int, seed_ends: str, position: int = 0) -> Answer:
     await _check_drawn(context, draw, seed_ends)
     own = await display.own_tickets(context.casino, context.caller, draw, draw)
-    return await watched_ticket(own, position, seed_ends)
+    return await _watched_ticket(own, position, seed_ends)
 
 
-@handles(Control.MINE)
+@handles(LiveControl.MINE)
 async def my_tickets(context: Context, last: int, seed_ends: str, first: int) -> Answer:
     await _check_drawn(context, last, seed_ends)
-    return own_tickets(await display.own_tickets(context.casino, context.caller, first, last))
+    return _own_tickets(await display.own_tickets(context.casino, context.caller, first, last))
 
 
-@handles(Control.VERIFY_DRAW)
-@handles(Control.VERIFY_EARLIER)
+@handles(LiveControl.VERIFY_DRAW)
+@handles(LiveControl.VERIFY_EARLIER)
 async def verify_draw(context: Context, last: int, seed_ends: str) -> Answer:
     await _check_drawn(context, last, seed_ends)
     number = int(context.values[0]) if context.values else last
-    return proof(
-        await proofs.verify_draw(
-            context.casino, context.caller.server, LiveOrigin(channel=context.caller.channel, number=number)
-        )
-    )
+    origin = LiveOrigin(channel=context.caller.channel, number=number)
+    return proof(await display.verify_draw(context.casino, context.caller.server, origin))
 
 
-def receipt(bought: LiveReceipt) -> Screen:
+async def _check_drawn(context: Context, draw: int, seed_ends: str) -> None:
+    await display.drawn(context.casino, context.caller.server, context.caller.channel, draw, seed_ends)
+
+
+def _receipt_or_ticket(outcome: LiveReceipt | OpenTicket) -> Screen:
+    return _receipt(outcome) if isinstance(outcome, LiveReceipt) else ticket(outcome)
+
+
+def _receipt(bought: LiveReceipt) -> Screen:
     money, first, last = bought.settings.format_money, bought.draws[0], bought.draws[-1]
     if first == last:
         title = _("You're in draw {draw}", draw=first)
@@ -211,24 +233,14 @@ def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
     else:
         line = _("Ticket {serial}: **{numbers}** on {table}", table=escape(wager.table.name), **values)
     parts = [line, *messages.extras_of(wager)]
-    if len(ticket.draws) > 1:
+    if (draws := len(ticket.draws)) > 1:
         stake = settings.format_money(wager.total)
-        parts.append(
-            ngettext(
-                "{stake} for {count} draw",
-                "{stake} for each of {count} draws",
-                len(ticket.draws),
-                stake=stake,
-            )
-        )
+        price = ngettext("{stake} for {count} draw", "{stake} for each of {count} draws", draws, stake=stake)
+        parts.append(price)
     return " · ".join(parts) + (f"\n-# {rule}" if rule else "")
 
 
-def commitments(by_draw: Mapping[int, str]) -> Screen:
-    return card(text(*(f"**{draw_name(draw)}**\n{commitment_line(each)}" for draw, each in by_draw.items())))
-
-
-def offer(again: Offer, draw: int, seed_ends: str) -> Screen:
+def _offer(again: Offer, draw: int, seed_ends: str) -> Screen:
     money = again.settings.format_money
     choices = [
         option(
@@ -264,16 +276,12 @@ def offer(again: Offer, draw: int, seed_ends: str) -> Screen:
     )
 
 
-def own_tickets(own: OwnTickets) -> Screen:
+def _own_tickets(own: OwnTickets) -> Screen:
     money, held = own.settings.format_money, own.earlier + own.tickets
     best = max(own.tickets, key=lambda ticket: (ticket.prize, ticket.hits if ticket.wager.numbers else 0))
-    image, files = board_picture(
-        best.wager.numbers,
-        own.balls,
-        stake=best.wager.total,
-        prize=best.prize,
-        **board_options(best.wager, own.draw.wheel),
-    )
+    wager, draw = best.wager, own.draw
+    options = board_options(wager, draw.wheel)
+    image, files = board_picture(wager.numbers, draw.balls, stake=wager.total, prize=best.prize, **options)
     staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
     caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
     return card(
@@ -290,25 +298,21 @@ def own_tickets(own: OwnTickets) -> Screen:
         image,
         text(
             f"-# {caption}" if len(held) > 1 else None,
-            *messages.workings(
-                best.wager, own.draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol
-            ),
+            *messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol),
         ),
         colour=prize_colour(staked, won),
         files=files,
     )
 
 
-async def watched_ticket(own: OwnTickets, position: int, seed_ends: str) -> Screen:
-    """Tickets come in the order of their sale, since to start with the best would give the result away."""
+async def _watched_ticket(own: OwnTickets, position: int, seed_ends: str) -> Screen:
+    """Returns one ticket's animation. They go in order of sale, as the best first would give it away."""
     shown = own.tickets[position]
     title = _("Your ticket {serial} in draw {draw}", serial=shown.serial, draw=own.number)
-    screen = await watch(title, shown.wager, own.balls, own.settings.format_money, own.draw.wheel)
+    screen = await watch(title, shown.wager, own.draw.balls, own.settings.format_money, own.draw.wheel)
+    watch_id = partial(LiveControl.WATCH.id, own.number, seed_ends)
     others = (
-        button(
-            _("Watch ticket {serial}", serial=ticket.serial),
-            LiveControl.WATCH.id(own.number, seed_ends, each),
-        )
+        button(_("Watch ticket {serial}", serial=ticket.serial), watch_id(each))
         for each, ticket in enumerate(own.tickets)
         if ticket is not shown
     )
@@ -340,20 +344,78 @@ def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
     )
     if left := own.draws_left.get(ticket.serial):
         details += " · " + ngettext("{count} draw left", "{count} draws left", left)
-    return f"{score_line(ticket.wager, own.balls, ticket.hits, prize)}\n-# {details}"
+    return f"{score_line(ticket.wager, own.draw.balls, ticket.hits, prize)}\n-# {details}"
 
 
 def _earlier_draw_line(number: int, tickets: list[LiveTicket], settings: ServerSettings) -> str:
-    hits, prize = (
-        ", ".join(map(hits_of, tickets)),
-        format_prize(sum(ticket.prize for ticket in tickets), settings),
-    )
+    hits, prize = ", ".join(map(hits_of, tickets)), sum(ticket.prize for ticket in tickets)
     # Translators: as in "Draw 4: 1 of 7, 3 of 5 · $2".
-    return _("Draw {draw}: {hits} · {prize}", draw=number, hits=hits, prize=prize)
+    return _("Draw {draw}: {hits} · {prize}", draw=number, hits=hits, prize=format_prize(prize, settings))
 
 
-@handles(Control.BUY)
-async def press_buy(context: Context, id: str, revision: int, draw: int) -> Answer:
-    context.check_can_post()
-    outcome = await sales.press_buy(context.casino, context.caller, id, revision, draw)
-    return Edit(ticket(outcome) if isinstance(outcome, OpenTicket) else receipt(outcome))
+@keno.command(name="jackpot", description=N_("See the weekly jackpot, and what it takes to win"))
+@command
+async def show_jackpot(context: Context) -> Answer:
+    return _jackpot_overview(await jackpot.overview(context.casino, context.caller))
+
+
+def format_bar(odds: int) -> str:
+    return _("1 in {odds}", odds=format_count(odds))
+
+
+def jackpot_lines(jackpot: Jackpot | None, settings: ServerSettings) -> list[str]:
+    if not jackpot:
+        return []
+    return [
+        "💰 " + _("Jackpot: **{amount}**", amount=settings.format_money(jackpot.pot)),
+        _to_beat(jackpot) if jackpot.to_beat else "",
+        f"-# {_what_it_takes(jackpot, settings)}",
+    ]
+
+
+def _jackpot_overview(shown: JackpotOverview) -> Screen:
+    settings, jackpot = shown.settings, shown.jackpot
+    past_wins = [
+        f"{timestamp(win.at, 'd')} · {mention_player(win.player)} · {settings.format_money(win.amount)}"
+        for win in shown.past_wins
+    ]
+    entries = _("Your entries left today: **{left} of {most}**", left=shown.entries_left, most=ENTRIES_A_DAY)
+    how = _(
+        "Each draw of a `/keno live` ticket uses one, except that ways and side bets don't compete. "
+        "A keno night's tickets compete without using any."
+    )
+    return card(
+        text(
+            "## 💰 " + _("Jackpot: {amount}", amount=settings.format_money(jackpot.pot)),
+            _what_it_takes(jackpot, settings),
+            _to_beat(jackpot),
+            "-# " + _("A draw is still rolling, and is left out here.") if shown.draw_is_rolling else None,
+        ),
+        text(entries, f"-# {how}") if settings.live else None,
+        *([divider(), text("**" + _("Past winners") + "**", *past_wins)] if past_wins else []),
+        colour=GOLD,
+    )
+
+
+def _what_it_takes(jackpot: Jackpot, settings: ServerSettings) -> str:
+    in_time = timestamp(jackpot.pays_at)
+    if settings.jackpot_odds == 1:
+        # Translators: "it" is the jackpot. Discord shows the time as "in 3 days".
+        return _("It goes to the week's luckiest winning live ticket, {in_time}.", in_time=in_time)
+    return _(
+        "It goes to the week's luckiest winning live ticket, {in_time}, if that is {odds} or rarer. "
+        "Otherwise it rolls over.",
+        in_time=in_time,
+        odds=format_bar(settings.jackpot_odds),
+    )
+
+
+def _to_beat(jackpot: Jackpot) -> str:
+    if not (leader := jackpot.to_beat):
+        return _("No ticket to beat yet.")
+    # Translators: the jackpot's leading ticket, as in "To beat: 6 of 7 (1 in 1,322) by @name".
+    return _(
+        "To beat: {hits} by {player}",
+        hits=hits_with_odds(Catch(spots=leader.spots, hits=leader.hits)),
+        player=mention_player(leader.player),
+    )

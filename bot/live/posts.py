@@ -1,19 +1,20 @@
-"""Shows a live draw in its channel: the lobby, then the animation, then the result."""
+"""A live draw is shown in its channel as a lobby, then an animation, then a result."""
 
 import asyncio
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import discord
 from discord import ButtonStyle
 
+from bot.core import scheduler
 from bot.core.boards import drawn_line, wheel_spin
+from bot.core.context import CasinoClient
 from bot.core.layout import (
     BLUE,
     GOLD,
     GREY,
     Component,
-    Control,
     Screen,
     button,
     card,
@@ -28,10 +29,8 @@ from bot.core.layout import (
 )
 from bot.core.notes import commitment_line, escape, mention_player, note, rank_badge, timestamp
 from bot.core.posts import ChannelPoster
-from bot.live.commands import LiveControl, draw_name, hits_of, wheel_line
-from bot.live.jackpot import jackpot_lines
+from bot.live.commands import LiveControl, draw_name, hits_of, jackpot_lines, wheel_line
 from keno import messages
-from keno.casino import StoreError
 from keno.casino.core.casino import Casino
 from keno.casino.live import display
 from keno.casino.live.channels import HouseTicket
@@ -41,206 +40,147 @@ from keno.messages import one_in, percent
 from keno.pictures.animation import animation
 from keno.pictures.board import board
 from keno.rules.board import format_numbers
-from keno.rules.draw import ROLL_SECONDS
+from keno.rules.draw import ROLL_SECONDS, SharedDraw, commitment
 from keno.rules.money import part_of
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import SideBet
 from keno.store.rows import DrawState, LiveDraw
 
+# Many channels draw at once, and their animations must not queue ahead of other pictures.
+_animation_thread = ThreadPoolExecutor(1, "animations")
 # Each is held in memory until it is uploaded. Discord takes only 50 calls a second, so more gain nothing.
-MOST_ANIMATIONS_IN_HAND = 100
+_animations_in_hand = asyncio.Semaphore(100)
 
 
-class LiveDrawPoster:
-    def __init__(self, client: discord.Client, casino: Casino, picture_threads: Executor) -> None:
-        self._client, self._casino, self._picture_threads = client, casino, picture_threads
-        # Many channels draw at once, and their animations must not queue ahead of other pictures.
-        self._animation_thread = ThreadPoolExecutor(1, "animations")
-        self._animations_in_hand = asyncio.Semaphore(MOST_ANIMATIONS_IN_HAND)
-
-    async def show(self, draw: LiveDraw) -> None:
-        """Takes the draw's next step. Its money was settled before any of this, and never waits for it."""
-        poster = ChannelPoster(self._client, draw.channel, self._picture_threads)
-        try:
-            if not draw.is_over:
-                await self._show_lobby(poster, draw)
-            elif draw.state == DrawState.CALLED_OFF:
-                await self._call_off(poster, draw)
-            elif draw.has_lobby and not draw.result_message:
-                await self._animate(poster, draw)
-            else:
-                await self._show_results(poster, draw)
-        except StoreError:
-            raise
-        except Exception as error:
-            now = self._casino.now()
-            failure = poster.failure(error, overdue_by=now - (draw.closed_at or now))
-            await display.post_failed(self._casino, draw, failure.trouble, failure.retry_in)
-
-    async def _show_lobby(self, poster: ChannelPoster, draw: LiveDraw) -> None:
-        lobby = await display.lobby(self._casino, draw)
-        if message := draw.lobby_message:
-            await poster.edit(message, lobby_screen(lobby))
+@scheduler.posts(display.posts_due)
+async def _show(client: CasinoClient, draw: LiveDraw) -> None:
+    """Takes the draw's next step. Its money was settled before any of this, and never waits for it."""
+    casino, poster = client.casino, ChannelPoster(client, draw.channel)
+    try:
+        if not draw.is_over:
+            await _show_lobby(casino, poster, draw)
+        elif draw.state == DrawState.CALLED_OFF:
+            await _call_off(casino, poster, draw)
+        elif draw.has_lobby and not draw.result_message:
+            await _animate(casino, poster, draw)
         else:
-            message = await poster.send(lobby_screen(lobby), f"lobby {draw.seed}")
-        await display.lobby_posted(self._casino, draw, message, lobby.totals.tickets)
-
-    async def _call_off(self, poster: ChannelPoster, draw: LiveDraw) -> None:
-        if draw.lobby_message:
-            await poster.edit(draw.lobby_message, called_off(draw.number))
-        await display.result_posted(self._casino, draw, None)
-
-    async def _animate(self, poster: ChannelPoster, draw: LiveDraw) -> None:
-        message = await self._send_animation(poster, draw)
-        await display.result_posted(self._casino, draw, message, ROLL_SECONDS)
-        if draw.lobby_message:
-            await poster.delete(draw.lobby_message)
-
-    async def _send_animation(self, poster: ChannelPoster, draw: LiveDraw) -> int:
-        async with self._animations_in_hand:
-            result = await display.result(self._casino, draw)
-            screen = rolling(result.number, result.balls, result.seed, result.wheel)
-            await draw_pictures(screen, self._animation_thread)
-            return await poster.send(screen, f"draw {draw.seed}")
-
-    async def _show_results(self, poster: ChannelPoster, draw: LiveDraw) -> None:
-        results = await display.results(self._casino, draw)
-        screen, message = results_screen(results), results.message
-        if not (message and await poster.edit(message, screen)):
-            message = await poster.send(screen, f"result {draw.seed}")
-        await display.result_posted(self._casino, draw, message)
+            results = await display.results(casino, draw)
+            sent = await poster.edit_or_send(results.message, _results_screen(results), f"result {draw.seed}")
+            await display.result_posted(casino, draw, sent)
+    except Exception as error:
+        overdue_by = casino.now() - draw.closed_at if draw.closed_at else 0
+        await display.post_failed(casino, draw, *poster.failure(error, overdue_by=overdue_by))
 
 
-def lobby_screen(draw: Lobby) -> Screen:
-    money, house = draw.settings.format_money, draw.house_ticket
+async def _show_lobby(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> None:
+    lobby = await display.lobby(casino, draw)
+    if message := draw.lobby_message:
+        await poster.edit(message, _lobby_screen(lobby))
+    else:
+        message = await poster.send(_lobby_screen(lobby), f"lobby {draw.seed}")
+    await display.lobby_posted(casino, draw, message, lobby.totals.tickets)
+
+
+async def _call_off(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> None:
+    if draw.lobby_message:
+        called_off = _("Draw {draw} was called off, and its tickets were refunded.", draw=draw.number)
+        await poster.edit(draw.lobby_message, note(called_off))
+    await display.result_posted(casino, draw, None)
+
+
+async def _animate(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> None:
+    result = await display.result(casino, draw)
+    # Translators: its balls are being drawn now.
+    title = "🎱 " + _("Draw {draw} is rolling", draw=draw.number)
+    watch_id = LiveControl.WATCH.id(*result.draw.id)
+    message = await send_rolling(poster, result.draw, title, watch_id, result.wheel)
+    await display.result_posted(casino, draw, message, ROLL_SECONDS)
+    if draw.lobby_message:
+        await poster.delete(draw.lobby_message)
+
+
+async def send_rolling(
+    poster: ChannelPoster, draw: SharedDraw, title: str, watch_id: str, wheel: int | None = None
+) -> int:
+    """Posts a draw's animation. Nothing but the picture may give the result away, not even its alt text."""
+    screen = card(
+        text(f"## {title}"),
+        picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text.")),
+        row(button(_("Watch my ticket"), watch_id, ButtonStyle.blurple)),
+        colour=BLUE,
+        files={"draw.gif": partial(animation, draw.drawn_balls, spin=wheel_spin(wheel) if wheel else None)},
+    )
+    async with _animations_in_hand:
+        await draw_pictures(screen, _animation_thread)
+        return await poster.send(screen, f"draw {draw.seed}")
+
+
+def _lobby_screen(lobby: Lobby) -> Screen:
+    money, house = lobby.settings.format_money, lobby.house_ticket
     return card(
         text(
-            "## 🎱 " + _("Live Keno: draw {draw}", draw=draw.number),
+            "## 🎱 " + _("Live Keno: draw {draw}", draw=lobby.draw.number),
             # Translators: Discord shows the time as "in 40 seconds".
-            _("The balls drop {in_time}.", in_time=timestamp(draw.closes_at)),
-            _players_line(draw),
+            _("The balls drop {in_time}.", in_time=timestamp(lobby.closes_at)),
+            players_line(lobby.players, lobby.totals.players),
             ngettext(
                 "{count} ticket, {staked} staked",
                 "{count} tickets, {staked} staked",
-                draw.totals.tickets,
-                staked=money(draw.totals.staked),
+                lobby.totals.tickets,
+                staked=money(lobby.totals.staked),
             ),
         ),
         divider(),
-        text(*_lobby_jackpot_lines(draw)),
+        text(*_lobby_jackpot_lines(lobby)),
         text(_house_ticket_line(house)),
         row(
             # Translators: a button that buys a ticket with random numbers, at this price.
             button(
                 _("Join {price}", price=money(house.price)),
-                Control.JOIN.id(draw.number, house.price, house.terms),
+                LiveControl.JOIN.id(lobby.draw.number, house.price, house.terms),
                 ButtonStyle.green,
             ),
-            button(_("Choose numbers"), Control.CHOOSE.id()),
+            button(_("Choose numbers"), LiveControl.CHOOSE.id()),
         ),
-        row(_side_bet_menu(draw)) if draw.side_bets else None,
-        text(commitment_line(draw.commitment)),
+        _side_bet_menu(lobby) if lobby.side_bets else None,
+        text(commitment_line(commitment(lobby.draw.seed))),
         colour=BLUE,
     )
 
 
-def _side_bet_menu(draw: Lobby) -> Component:
-    money, price = draw.settings.format_money, draw.house_ticket.price
-    options = [
-        option(
-            # Translators: a side bet in a menu, as in "Top half: pays $2.40, returns 95.6%".
-            clipped(
-                _(
-                    "{bet}: pays {prize}, returns {percent}",
-                    bet=messages.side_bet_name(side_bet),
-                    prize=money(part_of(price, side_bet.pay)),
-                    percent=percent(wager.exact_return),
-                )
-            ),
-            side_bet,
-            messages.side_bet_rule(side_bet),
+def _side_bet_menu(lobby: Lobby) -> Component | None:
+    money, price, options = lobby.settings.format_money, lobby.house_ticket.price, []
+    for side_bet, exact_return in lobby.side_bets.items():
+        name, prize = messages.side_bet_name(side_bet), money(part_of(price, side_bet.pay))
+        # Translators: a side bet in a menu, as in "Top half: pays $2.40, returns 95.6%".
+        label = _(
+            "{bet}: pays {prize}, returns {percent}", bet=name, prize=prize, percent=percent(exact_return)
         )
-        for wager in draw.side_bets
-        if isinstance(side_bet := wager.selection, SideBet)
-    ]
+        options.append(option(clipped(label), side_bet, messages.side_bet_rule(side_bet)))
     placeholder = _("Buy a side bet for {price}", price=money(price))
-    return menu(LiveControl.SIDE_BET.id(draw.number, price), placeholder, options)
+    return row(menu(LiveControl.SIDE_BET.id(lobby.draw.number, price), placeholder, options))
 
 
-def called_off(number: int) -> Screen:
-    return note(_("Draw {draw} was called off, and its tickets were refunded.", draw=number))
+def _lobby_jackpot_lines(lobby: Lobby) -> list[str]:
+    if lobby.jackpot and lobby.closes_at >= lobby.jackpot.pays_at:
+        return [
+            "💰 " + _("This week's jackpot is decided before this draw, so its tickets play for next week's.")
+        ]
+    return jackpot_lines(lobby.jackpot, lobby.settings)
 
 
-def rolling(number: int, balls: tuple[int, ...], seed: str, wheel: int | None) -> Screen:
-    """Nothing here but the picture may give the result away, not even its alt text."""
-    return card(
-        # Translators: its balls are being drawn now.
-        text("## 🎱 " + _("Draw {draw} is rolling", draw=number)),
-        picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text.")),
-        row(button(_("Watch my ticket"), LiveControl.WATCH.id(*_draw_id(number, seed)), ButtonStyle.blurple)),
-        colour=BLUE,
-        files={"draw.gif": partial(animation, balls, spin=wheel_spin(wheel) if wheel else None)},
-    )
-
-
-def results_screen(drawn: Results) -> Screen:
-    settings, first = drawn.settings, drawn.draws[0]
-    *earlier, last = drawn.draws
-    if earlier:
-        title = _("Draws {first} to {last}: the result", first=first.number, last=last.number)
-    else:
-        title = _("Draw {draw}: the result", draw=last.number)
-    players = ngettext("{count} player", "{count} players", last.totals.players)
-    options = [option(draw_name(draw.number), draw.number) for draw in earlier]
-    draw_id, house = _draw_id(last.number, last.seed), drawn.house_ticket
-    return card(
-        text(f"## 🎱 {title}", *(_summary(draw, settings) for draw in earlier)),
-        *((divider(), text(f"### {draw_name(last.number)}")) if earlier else ()),
-        picture("board.png", _("Keno board. Drawn: {drawn}.", drawn=format_numbers(sorted(last.balls)))),
-        text(
-            drawn_line(last.balls),
-            wheel_line(last.wheel),
-            *(_winner_lines(last, settings) or [_("No ticket won this time.")]),
-            _near_miss_line(drawn.near_miss, settings) if drawn.near_miss else None,
-            f"{players}, {_totals(last, settings)}",
-            ngettext(
-                "{count} ticket stays in for draw {draw}.",
-                "{count} tickets stay in for draw {draw}.",
-                drawn.carried_on,
-                draw=last.number + 1,
-            )
-            if drawn.carried_on
-            else None,
-        ),
-        divider(),
-        text(*jackpot_lines(drawn.jackpot, settings)),
-        text(f"-# {_house_ticket_line(house)}"),
-        row(
-            button(
-                _("Join the next draw {price}", price=settings.format_money(house.price)),
-                LiveControl.JOIN_NEXT.id(house.price, house.terms),
-                ButtonStyle.green,
-            ),
-            # Translators: a button that offers the same tickets for the next draw.
-            button(_("Same again"), Control.SAME.id(*draw_id)),
-        ),
-        row(
-            button(_("My tickets"), Control.MINE.id(*draw_id, first.number), ButtonStyle.blurple),
-            button(_("Verify"), Control.VERIFY_DRAW.id(*draw_id)),
-        ),
-        row(menu(Control.VERIFY_EARLIER.id(*draw_id), _("Verify an earlier draw"), options))
-        if earlier
-        else None,
-        text("-# " + _("Server seed of draw {draw}: {seed}", draw=last.number, seed=last.seed)),
-        colour=GOLD if any(ticket.prize > ticket.wager.total for ticket in last.winners) else GREY,
-        files={"board.png": partial(board, (), last.balls, multiplier=last.wheel)},
-    )
-
-
-def _draw_id(number: int, seed: str) -> tuple[int, str]:
-    """After a restore, another draw may have the same number."""
-    return number, seed[-12:]
+def players_line(named: Sequence[int | None], count: int) -> str:
+    """Returns who is in a draw: those who are `named`, and how many more make up the `count`."""
+    players = " ".join(map(mention_player, named))
+    if (others := count - len(named)) > 0:
+        return ngettext(
+            "**In:** {players} and {count} more",
+            "**In:** {players} and {count} more",
+            others,
+            players=players,
+        )
+    # Translators: the players who hold a ticket for a draw.
+    return _("**In:** {players}", players=players)
 
 
 def _house_ticket_line(house: HouseTicket) -> str:
@@ -265,21 +205,71 @@ def _house_ticket_line(house: HouseTicket) -> str:
     )
 
 
-def _players_line(draw: Lobby) -> str:
-    players, others = " ".join(map(mention_player, draw.players)), draw.totals.players - len(draw.players)
-    if others > 0:
-        return ngettext(
-            "**In:** {players} and {count} more",
-            "**In:** {players} and {count} more",
-            others,
-            players=players,
-        )
-    # Translators: the players who hold a ticket for a draw.
-    return _("**In:** {players}", players=players)
+def _results_screen(drawn: Results) -> Screen:
+    settings, first = drawn.settings, drawn.draws[0].draw
+    *earlier, last = drawn.draws
+    number, balls, draw_id = last.draw.number, last.draw.drawn_balls, last.draw.id
+    if earlier:
+        title = _("Draws {first} to {last}: the result", first=first.number, last=number)
+    else:
+        title = _("Draw {draw}: the result", draw=number)
+    players = ngettext("{count} player", "{count} players", last.totals.players)
+    house, earlier_numbers = drawn.house_ticket, [each.draw.number for each in earlier]
+    return card(
+        text(f"## 🎱 {title}", *(_summary(draw, settings) for draw in earlier)),
+        *((divider(), text(f"### {draw_name(number)}")) if earlier else ()),
+        drawn_board(balls),
+        text(
+            drawn_line(balls),
+            wheel_line(last.wheel),
+            *(_winner_lines(last, settings) or [_("No ticket won this time.")]),
+            _near_miss_line(drawn.near_miss, settings) if drawn.near_miss else None,
+            f"{players}, {_totals(last, settings)}",
+            ngettext(
+                "{count} ticket stays in for draw {draw}.",
+                "{count} tickets stay in for draw {draw}.",
+                drawn.carried_on,
+                draw=number + 1,
+            )
+            if drawn.carried_on
+            else None,
+        ),
+        divider(),
+        text(*jackpot_lines(drawn.jackpot, settings)),
+        text(f"-# {_house_ticket_line(house)}"),
+        row(
+            button(
+                _("Join the next draw {price}", price=settings.format_money(house.price)),
+                LiveControl.JOIN_NEXT.id(house.price, house.terms),
+                ButtonStyle.green,
+            ),
+            # Translators: a button that offers the same tickets for the next draw.
+            button(_("Same again"), LiveControl.SAME.id(*draw_id)),
+        ),
+        row(
+            button(_("My tickets"), LiveControl.MINE.id(*draw_id, first.number), ButtonStyle.blurple),
+            button(_("Verify"), LiveControl.VERIFY_DRAW.id(*draw_id)),
+        ),
+        draw_menu(LiveControl.VERIFY_EARLIER.id(*draw_id), _("Verify an earlier draw"), earlier_numbers),
+        text("-# " + _("Server seed of draw {draw}: {seed}", draw=number, seed=last.draw.seed)),
+        colour=GOLD if any(ticket.prize > ticket.wager.total for ticket in last.winners) else GREY,
+        files={"board.png": partial(board, (), balls, multiplier=last.wheel)},
+    )
+
+
+def draw_menu(id: str, placeholder: str, numbers: Iterable[int]) -> Component | None:
+    """Returns a menu of draws, or None if there are none."""
+    options = [option(draw_name(number), number) for number in numbers]
+    return row(menu(id, placeholder, options)) if options else None
+
+
+def drawn_board(balls: Sequence[int]) -> Component:
+    """Returns the component that shows the screen's file `board.png`."""
+    return picture("board.png", _("Keno board. Drawn: {drawn}.", drawn=format_numbers(sorted(balls))))
 
 
 def _winner_lines(draw: DrawResult, settings: ServerSettings, most: int | None = None) -> list[str]:
-    """Equal prizes share a place."""
+    """Returns a line for each winning ticket. Equal prizes share a place."""
     named, prizes = draw.winners[:most], [ticket.prize for ticket in draw.winners]
     lines = [_winner_line(prizes.index(ticket.prize) + 1, ticket, settings) for ticket in named]
     if more := draw.totals.winners - len(named):
@@ -297,7 +287,7 @@ def _near_miss_line(miss: NearMiss, settings: ServerSettings) -> str:
 
 
 def _winner_line(rank: int, ticket: LiveTicket, settings: ServerSettings) -> str:
-    """Only a profit earns a medal."""
+    """Returns a winning ticket's line, which has a medal only for a profit."""
     line = " · ".join([mention_player(ticket.player), hits_of(ticket), *messages.extras_of(ticket.wager)])
     prize = settings.format_money(ticket.prize)
     if ticket.prize > ticket.wager.total:
@@ -316,14 +306,7 @@ def _totals(draw: DrawResult, settings: ServerSettings) -> str:
     )
 
 
-def _summary(draw: DrawResult, settings: ServerSettings) -> str:
-    lines = [f"**{draw_name(draw.number)}:** {_totals(draw, settings)}", f"-# {drawn_line(draw.balls)}"]
-    return "\n".join(filter(None, [*lines, wheel_line(draw.wheel), *_winner_lines(draw, settings, most=1)]))
-
-
-def _lobby_jackpot_lines(draw: Lobby) -> list[str]:
-    if draw.jackpot and draw.closes_at >= draw.jackpot.pays_at:
-        return [
-            "💰 " + _("This week's jackpot is decided before this draw, so its tickets play for next week's.")
-        ]
-    return jackpot_lines(draw.jackpot, draw.settings)
+def _summary(result: DrawResult, settings: ServerSettings) -> str:
+    heading = f"**{draw_name(result.draw.number)}:** {_totals(result, settings)}"
+    lines = [heading, f"-# {drawn_line(result.draw.drawn_balls)}", wheel_line(result.wheel)]
+    return "\n".join(filter(None, [*lines, *_winner_lines(result, settings, most=1)]))

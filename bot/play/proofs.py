@@ -1,4 +1,4 @@
-"""Proofs of rounds, and a player's seeds."""
+"""These commands show a player's seeds, and the proof of a round or of a shared draw."""
 
 import re
 from itertools import accumulate
@@ -13,9 +13,14 @@ from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, GREEN, RED, Answer, Control, Screen, card, download, text
 from bot.core.notes import mention_player, note, timestamp
 from keno.casino.players import proofs
-from keno.casino.players.proofs import Commitments, Proof, SeedInUse
+from keno.casino.players.proofs import Commitments, SeedInUse
 from keno.i18n import N_, _, ngettext
 from keno.rules.board import STANDARD_BOARD, format_numbers
+from keno.rules.draw import Proof
+
+_TICKETS_FILE = "tickets.txt"
+_MOST_TICKETS_LISTED = 15
+_MOST_CHARACTERS_LISTED = 1_000
 
 
 @keno.command(description=N_("Prove that a round's draw was fair"))
@@ -24,9 +29,8 @@ from keno.rules.board import STANDARD_BOARD, format_numbers
 async def verify(
     context: Context, round: Range[int, 1] | None = None, player: discord.User | None = None
 ) -> Answer:
-    return proof(
-        await proofs.verify_round(context.casino, context.caller, context.other(player).player, round)
-    )
+    owner = context.other(player).player
+    return proof(await proofs.verify_round(context.casino, context.caller, owner, round))
 
 
 @handles(Control.VERIFY)
@@ -38,50 +42,10 @@ async def press_verify(context: Context, owner: int, key: str, round: int) -> An
 @app_commands.describe(phrase=N_("Any words, up to 64 characters. They go into each of your draws"))
 @command
 async def seed(context: Context, phrase: str | None = None) -> Answer:
-    return commitments(await proofs.commitments(context.casino, context.caller, phrase))
+    return _seeds(await proofs.commitments(context.casino, context.caller, phrase))
 
 
-_TICKETS_FILE = "tickets.txt"
-_MOST_TICKETS_LISTED = 15
-_MOST_CHARACTERS_LISTED = 1_000
-
-
-def _code_block(label: str, value: str) -> str:
-    """A phone copies a block with one tap. Zero-width spaces keep a seed's backticks from closing it."""
-    escaped = value.replace("``", "`\u200b`\u200b")
-    return f"**{label}**\n```\n{escaped}\n```"
-
-
-def _replacement_note(replaced_at: int) -> str | None:
-    if not replaced_at:
-        return None
-    return _(
-        "This server seed replaced an earlier one on {date}, because the bot had been offline, upgraded or "
-        "restored from a copy. Commitments shown before then don't apply to it.",
-        date=timestamp(replaced_at, "f"),
-    )
-
-
-def _command(proof: Proof) -> str:
-    """sh, cmd and PowerShell read only plain words in double quotes alike, so other seeds go in hex."""
-    client_seed, board = proof.seeds.client_seed, proof.board
-    options = [
-        f"--server-seed {proof.seeds.server_seed}",
-        f'--client-seed "{client_seed}"'
-        if re.fullmatch(r"\w[\w ,.'?-]*", client_seed)
-        else f"--client-seed-hex {client_seed.encode().hex()}",
-        f"--nonce {proof.recomputed.origin.nonce} --commitment {proof.commitment}",
-    ]
-    if board != STANDARD_BOARD:
-        options.append(f"--balls {board.balls} --drawn {board.drawn}")
-    if proof.uses_wheel:
-        options.append("--multiplier")
-    if proof.ticket_lines:
-        options.append(f"--tickets {_TICKETS_FILE}")
-    return " ".join(["keno verify", *options])
-
-
-def commitments(own: Commitments) -> Screen:
+def _seeds(own: Commitments) -> Screen:
     retired = own.retired_seed
     return note(
         "### " + _("Your seeds"),
@@ -121,8 +85,8 @@ def _sealed(sealed: SeedInUse) -> Screen:
 
 
 def _revealed(proof: Proof) -> Screen:
-    tickets, in_use = proof.ticket_lines, proof.new_commitment
-    seeds = proof.seeds
+    tickets, seeds = proof.ticket_lines, proof.seeds
+    retired = _("That seed is now retired. Your new commitment is {hash}", hash=proof.new_commitment)
     return card(
         text(
             _verdict(proof),
@@ -141,9 +105,7 @@ def _revealed(proof: Proof) -> Screen:
                 "`keno` comes with this bot's source code, which its host can point you to. "
                 "Install it by running `pip install .` in that folder."
             ),
-            "-# " + _("That seed is now retired. Your new commitment is {hash}", hash=in_use)
-            if in_use
-            else None,
+            f"-# {retired}" if proof.new_commitment else None,
         ),
         download(_TICKETS_FILE) if tickets else None,
         colour=GREEN if proof.matches_record else RED,
@@ -153,9 +115,9 @@ def _revealed(proof: Proof) -> Screen:
 
 def _verdict(proof: Proof) -> str:
     if proof.round and proof.matches_record:
-        return "### ✅ " + _("Round {round} checks out", round=proof.round.number)
+        return "### ✅ " + _("Round {round} checks out", round=proof.round)
     if proof.round:
-        return "### ❌ " + _("Round {round} does not match its seed", round=proof.round.number)
+        return "### ❌ " + _("Round {round} does not match its seed", round=proof.round)
     if proof.matches_record:
         return "### ✅ " + _("Draw {draw} checks out", draw=proof.recomputed.origin.nonce)
     return "### ❌ " + _("Draw {draw} does not match its seed", draw=proof.recomputed.origin.nonce)
@@ -174,3 +136,38 @@ def _ticket_list(tickets: tuple[str, ...]) -> str:
         # Translators: ends a list of tickets that was cut short.
         lines.append(_("… all are in {file}", file=_TICKETS_FILE))
     return _code_block(label, "\n".join(lines))
+
+
+def _command(proof: Proof) -> str:
+    """Returns the offline check. Shells read only plain words in quotes alike, so other seeds go in hex."""
+    client_seed, board = proof.seeds.client_seed, proof.board
+    options = [
+        f"--server-seed {proof.seeds.server_seed}",
+        f'--client-seed "{client_seed}"'
+        if re.fullmatch(r"\w[\w ,.'?-]*", client_seed)
+        else f"--client-seed-hex {client_seed.encode().hex()}",
+        f"--nonce {proof.recomputed.origin.nonce} --commitment {proof.commitment}",
+    ]
+    if board != STANDARD_BOARD:
+        options.append(f"--balls {board.balls} --drawn {board.drawn}")
+    if proof.uses_wheel:
+        options.append("--multiplier")
+    if proof.ticket_lines:
+        options.append(f"--tickets {_TICKETS_FILE}")
+    return " ".join(["keno verify", *options])
+
+
+def _replacement_note(replaced_at: int) -> str | None:
+    if not replaced_at:
+        return None
+    return _(
+        "This server seed replaced an earlier one on {date}, because the bot had been offline, upgraded or "
+        "restored from a copy. Commitments shown before then don't apply to it.",
+        date=timestamp(replaced_at, "f"),
+    )
+
+
+def _code_block(label: str, value: str) -> str:
+    """Returns a block that a phone copies with one tap. Zero-width spaces keep backticks from closing it."""
+    escaped = value.replace("``", "`\u200b`\u200b")
+    return f"**{label}**\n```\n{escaped}\n```"

@@ -1,21 +1,21 @@
-"""Settles whatever has fallen due. Due times are stored, so a restart misses nothing and repeats nothing."""
+"""Features register their due work here. Due times are stored, so a restart misses and repeats nothing."""
 
+import importlib
 import logging
+import pkgutil
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import partial
+from enum import IntEnum, auto
+from functools import cache
 from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
 
-from keno.casino.admin import seasons
-from keno.casino.admin.imports import IMPORT_WAITS
-from keno.casino.contests import running
-from keno.casino.core import admins
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp, everyone_is_a_member
-from keno.casino.live import jackpot, settlement
+from keno.casino.core.transaction import Transaction
 from keno.rules.calendar import DAY, MINUTE
-from keno.store import imports, live, nights, people, servers
+from keno.store import people, servers
 from keno.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -23,11 +23,43 @@ log = logging.getLogger(__name__)
 TROUBLE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds first
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Job:
+class Turn(IntEnum):
+    """Work that falls due in the same second is done in this order."""
+
+    WALLETS = auto()
+    JACKPOT = auto()
+    LIVE_DRAWS = auto()
+    CONTESTS = auto()
+    SEASONS = auto()
+
+
+class Job(NamedTuple):
     at: int | None
     server: int
     run: Callable[[], Awaitable[bool | None]]  # returns False if the server's later jobs have to wait for it
+
+
+Finder = Callable[[Casino, LookUp], Awaitable[list[Job]]]
+
+_finders: list[tuple[Turn, Finder]] = []
+_expiries: list[Callable[[Transaction], Awaitable[None]]] = []
+
+
+def finds(turn: Turn) -> Callable[[Finder], None]:
+    """Registers a function that returns a feature's due jobs. Each must check its time again when it runs."""
+    return lambda finder: _finders.append((turn, finder))
+
+
+def expires(forget: Callable[[Transaction], Awaitable[None]]) -> None:
+    """Registers a function that removes the rows which a feature no longer needs."""
+    _expiries.append(forget)
+
+
+@cache
+def _import_features() -> None:
+    """Imports every module of the casino, so that no work is missed because its module was never used."""
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        importlib.import_module(module.name)
 
 
 async def settle(
@@ -35,58 +67,20 @@ async def settle(
     serves: Callable[[int], bool] = lambda server: True,
     look_up: LookUp = everyone_is_a_member,
 ) -> None:
-    """In the order in which things fell due, for the servers that this process `serves`."""
+    """Does the work of the servers that this process `serves`, in the order in which it fell due."""
+
+    async def find(*turns: Turn) -> list[Job]:
+        finders = [finder for turn in turns for its_turn, finder in _finders if its_turn == turn]
+        return [job for finder in finders for job in await finder(casino, look_up)]
+
+    _import_features()
     await casino.heartbeat.catch_up()  # before the posts that follow show a commitment
-    await _run(await _unfinished_bulk_jobs(casino), serves)
-    if (
-        jobs := await _jackpots(casino, look_up)
-        + await _draws(casino)
-        + await _nights(casino, look_up)
-        + await _seasons(casino, look_up)
-    ):
+    if jobs := await find(*Turn):
         await _run(jobs, serves)
-        # A late draw can enter a week that is already over.
-        await _run(await _jackpots(casino, look_up), serves)
+        await _run(await find(Turn.JACKPOT), serves)  # a late draw can enter a week that is already over
 
 
-async def _unfinished_bulk_jobs(casino: Casino) -> list[_Job]:
-    found = await servers.with_bulk_jobs(casino.reader)
-    return [
-        _Job(at=0, server=server, run=partial(admins.finish_bulk_job, casino, server)) for server in found
-    ]
-
-
-async def _jackpots(casino: Casino, look_up: LookUp) -> list[_Job]:
-    return [
-        _Job(at=row.jackpot_at, server=row.id, run=partial(jackpot.close_week, casino, row.id, look_up))
-        for row in await servers.jackpots_due(casino.reader, casino.now())
-    ]
-
-
-async def _draws(casino: Casino) -> list[_Job]:
-    found = await live.draws_due(casino.reader, "closes_at", casino.now())
-    return [
-        _Job(at=draw.closes_at, server=draw.server, run=partial(settlement.close_draw, casino, draw))
-        for draw in sorted(found, key=attrgetter("number"))
-    ]
-
-
-async def _nights(casino: Casino, look_up: LookUp) -> list[_Job]:
-    found = await nights.due(casino.reader, "due_at", casino.now())
-    return [
-        _Job(at=night.due_at, server=night.server, run=partial(running.advance, casino, night, look_up))
-        for night in sorted(found, key=attrgetter("schedule"))  # a single date goes before a schedule's night
-    ]
-
-
-async def _seasons(casino: Casino, look_up: LookUp) -> list[_Job]:
-    return [
-        _Job(at=row.season_at, server=row.id, run=partial(seasons.end_if_due, casino, row.id, look_up))
-        for row in await servers.seasons_due(casino.reader, casino.now())
-    ]
-
-
-async def _run(jobs: list[_Job], serves: Callable[[int], bool]) -> None:
+async def _run(jobs: list[Job], serves: Callable[[int], bool]) -> None:
     waiting: set[int] = set()
     for job in sorted(jobs, key=attrgetter("at")):
         try:
@@ -99,16 +93,18 @@ async def _run(jobs: list[_Job], serves: Callable[[int], bool]) -> None:
 
 
 async def update_due_at(casino: Casino) -> None:
-    """It is never over a minute away, since another process can make something fall due sooner."""
+    """Notes when to look again: within a minute, since another process can make something fall due."""
     casino.due_at = at_latest = casino.now() + MINUTE
     soonest = await servers.next_due(casino.reader)
     casino.due_at = min(casino.due_at, at_latest if soonest is None else soonest)
 
 
 async def forget_the_expired(casino: Casino) -> None:
+    _import_features()
     async with casino.transaction() as transaction:
         sql, now = transaction.sql, transaction.now
         await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)
-        await imports.drop_old_imports(sql, now - IMPORT_WAITS)
         await servers.drop_old_troubles(sql, now - TROUBLE_SHOWN_FOR)
+        for forget in _expiries:
+            await forget(transaction)
     await casino.database.scrub()

@@ -1,12 +1,12 @@
-"""What must hold of one wallet's records, and of one live draw's. No message here contains a seed."""
+"""These checks say what must hold of the records of a wallet, a live draw and a night. None shows a seed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
-from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, live_client_seed, make_draw
+from keno.rules.draw import Draw, InstantOrigin, SharedDraw, make_draw
 from keno.rules.money import Cents, format_money
-from keno.rules.night import Award, Night, NightDraw, NightState, NightTicket, awards, night_wager, ranked
+from keno.rules.night import Award, NightState, NightTicket, awards, scored, ticket_lines
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, profit_after
 from keno.rules.wager import Wager, settle
@@ -34,10 +34,12 @@ _EXACT_TOTALS = (
 # These may be lower than rebuilt. Format 1 wrote no entry for a reset that left the bankroll as it was, and
 # a loss outlasts the deletion of its records.
 _BOUNDED_TOTALS = ("season_rounds", "giftable", "profit", "week_rounds")
+_NOTHING = Award(prize=0, won=False)
+_NOT_OVER = (NightState.PLANNED, NightState.OPEN, NightState.CLOSING)
 
 
 class _Fault(Exception):
-    """The rest of a sentence that starts with a round or a ticket."""
+    """A fault is the rest of a sentence that starts with a round or a ticket."""
 
 
 class _RoundEntry(NamedTuple):
@@ -104,7 +106,8 @@ class WalletCheck:
                 raise _Fault("has a draw that its seed does not give")
             if row.wheel != draw.wheel and (row.wheel or row.extras):  # format 1 recorded no wheel
                 raise _Fault(f"records a wheel of {row.wheel}, and its seed gives {draw.wheel}")
-            _check_outcome(row, wager, draw)
+            if wrong := _outcome_fault(row, wager, draw):
+                raise _Fault(wrong)
             if row.added_to_pot not in (0, wager.jackpot_share):
                 raise _Fault("added another share to the jackpot than its table gives")
             rebuilt.expected += wager.expected_prize
@@ -167,9 +170,8 @@ def _read_wager(row: RoundRow | TicketRow, tables: Tables) -> Wager:
         wager = wager_of(row, table)
     except (ValueError, ZeroDivisionError):
         raise not_taken from None
-    if (wager.numbers, wager.extras) != (parse_numbers(row.numbers), row.extras) or not wager.selection.fits(
-        table
-    ):
+    as_stored = (wager.numbers, wager.extras) == (parse_numbers(row.numbers), row.extras)
+    if not as_stored or not wager.selection.fits(table):
         raise not_taken
     if row.channel is not None and table.board != STANDARD_BOARD:
         raise _Fault("is in a live draw, and its table is for another board")
@@ -178,12 +180,13 @@ def _read_wager(row: RoundRow | TicketRow, tables: Tables) -> Wager:
     return wager
 
 
-def _check_outcome(row: RoundRow | TicketRow, wager: Wager, draw: Draw) -> None:
+def _outcome_fault(row: RoundRow | TicketRow, wager: Wager, draw: Draw) -> str:
     due = settle(wager, draw)
     if row.hits != due.hits:
-        raise _Fault(f"records {row.hits} hits, and has {due.hits}")
+        return f"records {row.hits} hits, and has {due.hits}"
     if row.prize != due.prize:
-        raise _Fault(f"was paid {format_money(row.prize or 0)}, and its table pays {format_money(due.prize)}")
+        return f"was paid {format_money(row.prize or 0)}, and its table pays {format_money(due.prize)}"
+    return ""
 
 
 def draw_faults(stored: LiveDraw, tickets: Sequence[AuditedTicket], tables: Tables) -> Iterator[str]:
@@ -192,32 +195,28 @@ def draw_faults(stored: LiveDraw, tickets: Sequence[AuditedTicket], tables: Tabl
             if ticket.row.hits is not None or stored.is_over:
                 yield f"no balls are recorded for ticket {ticket.row.serial}"
         return
-    draw = make_draw(STANDARD_BOARD, stored.seeds, LiveOrigin(channel=stored.channel, number=stored.number))
-    if not (balls_are_right := format_numbers(draw.balls) == stored.balls):
-        yield "its balls are not those that its seed gives"
-    lines = []
+    wagers = {}
     for row, has_round in tickets:
         try:
-            wager = _read_wager(row, tables)
-            lines.append(wager.ticket_line(row.serial))
-            if balls_are_right:
-                _check_outcome(row, wager, draw)
+            wagers[row] = _read_wager(row, tables)
         except _Fault as fault:
             yield f"ticket {row.serial} {fault}"
         if row.player is not None and not has_round:
             yield f"ticket {row.serial} matches no round of player {row.player}"
-    if live_client_seed(lines) != stored.client_seed:
+    proof = stored.shared.verify([wager.ticket_line(row.serial) for row, wager in wagers.items()])
+    if not proof.tickets_match:
         yield "its client seed is not the hash of its tickets"
-
-
-_NOTHING = Award(prize=0, won=False)
+    if not proof.balls_match:
+        yield "its balls are not those that its seed gives"
+        return
+    for row, wager in wagers.items():
+        if wrong := _outcome_fault(row, wager, proof.recomputed):
+            yield f"ticket {row.serial} {wrong}"
 
 
 def night_faults(records: NightRecords, table: PayTable | None) -> Iterator[str]:
     night = records.night
-    if (night.due_at is not None) != (
-        night.state in (NightState.PLANNED, NightState.OPEN, NightState.CLOSING)
-    ):
+    if (night.due_at is not None) != (night.state in _NOT_OVER):
         yield f"it is {night.state}, and its due time does not agree"
     played = list(range(1, night.drawn + 1))
     with_balls = [draw for draw in records.draws if draw.balls]
@@ -228,33 +227,27 @@ def night_faults(records: NightRecords, table: PayTable | None) -> Iterator[str]
         if night.paytable:
             yield f"it is on the pay table {night.paytable}, which is lost or altered"
         return
-    earlier: dict[int, NightTicket] = {}
+    earlier: list[NightTicket] = []
     for draw in with_balls:
         tickets = [each for each in records.tickets if each.draw == draw.number]
         try:
-            faults = list(_draw_faults(night, draw, tickets, earlier, table))
+            faults = list(_night_draw_faults(draw, tickets, earlier, table))
         except (ValueError, KeyError):
             faults = ["has numbers that its table does not take"]
         yield from (f"draw {draw.number} {fault}" for fault in faults)
-        earlier = {ticket.serial: ticket for ticket in tickets}
+        earlier = tickets
 
 
-def _draw_faults(
-    night: Night,
-    stored: NightDraw,
-    tickets: Sequence[NightTicket],
-    earlier: Mapping[int, NightTicket],
-    table: PayTable,
+def _night_draw_faults(
+    stored: SharedDraw, tickets: Sequence[NightTicket], earlier: Sequence[NightTicket], table: PayTable
 ) -> Iterator[str]:
-    draw = make_draw(table.board, stored.seeds, LiveOrigin(channel=night.channel, number=stored.number))
-    if format_numbers(draw.balls) != stored.balls:
+    proof = stored.verify(ticket_lines(tickets, table))
+    if not proof.balls_match:
         yield "has balls that its seed does not give"
         return
-    wagers = {ticket.serial: night_wager(ticket.numbers, table) for ticket in tickets}
-    if live_client_seed(wager.ticket_line(serial) for serial, wager in wagers.items()) != stored.client_seed:
+    if not proof.tickets_match:
         yield "has a client seed that is not the hash of its tickets"
-    rescored = [each.scored(settle(wagers[each.serial], draw), earlier.get(each.serial)) for each in tickets]
-    for ticket, due in zip(tickets, ranked(rescored), strict=True):
+    for ticket, due in zip(tickets, scored(tickets, earlier, table, proof.recomputed), strict=True):
         if ticket != due:
             yield f"has another score or place for ticket {ticket.serial} than its numbers give"
 

@@ -63,7 +63,7 @@ async def _replace_night_seeds(transaction: Transaction) -> None:
     for night in await nights.all_open(sql):
         undrawn = [draw for draw in (await nights.draws(sql, night)).values() if not draw.balls]
         await nights.save_draws(
-            sql, [draw._replace(seed=new_seed(), seed_replaced_at=now) for draw in undrawn]
+            sql, night, [draw._replace(seed=new_seed(), seed_replaced_at=now) for draw in undrawn]
         )
         night.mark_outdated(now)
         await nights.save(sql, night)

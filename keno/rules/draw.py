@@ -1,14 +1,15 @@
-"""A draw, made from seeds so that anyone can check it. docs/fairness.md gives the method."""
+"""A draw is made from seeds, so that anyone can check it. docs/fairness.md gives the method."""
 
 import hashlib
 import hmac
 import secrets
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
-from keno.rules.board import Board
+from keno.rules.board import STANDARD_BOARD, Board, format_numbers, parse_numbers
 
 FIRST_CLIENT_SEED = "keno"
 SHORT_COMMITMENT = 32  # hex digits from its start, which is what players see and `keno verify` needs
@@ -27,7 +28,7 @@ class Seeds:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class InstantOrigin:
-    """A draw for one player alone, from one of their own seeds."""
+    """An instant draw is for one player alone, and comes from one of their own seeds."""
 
     seed_number: int
     nonce: int
@@ -35,7 +36,7 @@ class InstantOrigin:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class LiveOrigin:
-    """One of a channel's numbered draws."""
+    """A shared draw is known by its channel and its number."""
 
     channel: int
     number: int
@@ -51,6 +52,79 @@ class Draw:
     # What the multiplier multiplies a prize by. Rounds of format 1 have none on record to compare.
     wheel: int = field(compare=False)
     origin: InstantOrigin | LiveOrigin
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    """A proof is a draw made again from its revealed seeds, and whether the records agree with it."""
+
+    seeds: Seeds
+    recomputed: Draw
+    balls_match: bool = True
+    tickets_match: bool = True
+    board: Board = STANDARD_BOARD
+    ticket_lines: tuple[str, ...] = ()  # of a shared draw, whose client seed is their hash
+    round: int | None = None  # if one round was asked about, rather than the whole draw
+    uses_wheel: bool = False  # the round, or any ticket of the draw, has the multiplier
+    new_commitment: str = ""  # if this request retired the seed
+    seed_replaced_at: int = 0
+
+    @property
+    def matches_record(self) -> bool:
+        return self.balls_match and self.tickets_match
+
+    @property
+    def commitment(self) -> str:
+        return commitment(self.seeds.server_seed)
+
+
+class SharedDraw(NamedTuple):
+    """A shared draw is the record of one draw that many tickets play, whether live or in a contest."""
+
+    channel: int
+    number: int
+    seed: str
+    client_seed: str = ""  # this and the balls are blank until it is drawn
+    balls: str = ""
+    seed_replaced_at: int = 0  # when its seed took the place of one that was committed earlier
+    hidden_until: int = 0  # its result is kept back while its animation rolls
+
+    @property
+    def drawn_balls(self) -> tuple[int, ...]:
+        return parse_numbers(self.balls)
+
+    @property
+    def seeds(self) -> Seeds:
+        return Seeds(server_seed=self.seed, client_seed=self.client_seed)
+
+    @property
+    def draw(self) -> Draw:
+        """Returns the balls and the wheel that its seeds give."""
+        return make_draw(STANDARD_BOARD, self.seeds, LiveOrigin(channel=self.channel, number=self.number))
+
+    @property
+    def id(self) -> tuple[int, str]:
+        """Returns what names it on a button. After a restore its number can come again, but not its seed."""
+        return self.number, self.seed[-12:]
+
+    def is_hidden(self, now: int) -> bool:
+        return now < self.hidden_until
+
+    def closed(self, lines: Iterable[str]) -> "SharedDraw":
+        """Returns it as drawn for the tickets that these lines stand for."""
+        seeded = self._replace(client_seed=live_client_seed(lines))
+        return seeded._replace(balls=format_numbers(seeded.draw.balls))
+
+    def verify(self, lines: Sequence[str]) -> Proof:
+        """Returns the proof that its balls come from its seed and from the tickets of these lines."""
+        return Proof(
+            seeds=self.seeds,
+            recomputed=(draw := self.draw),
+            balls_match=format_numbers(draw.balls) == self.balls,
+            tickets_match=live_client_seed(lines) == self.client_seed,
+            ticket_lines=tuple(lines),
+            seed_replaced_at=self.seed_replaced_at,
+        )
 
 
 def make_draw(board: Board, seeds: Seeds, origin: InstantOrigin | LiveOrigin) -> Draw:
@@ -87,5 +161,5 @@ def commitment(server_seed: str) -> str:
 
 
 def live_client_seed(ticket_lines: Iterable[str]) -> str:
-    """The hash of a live draw's tickets, in order of serial, so that no draw is known until it closes."""
+    """Returns the hash of a draw's tickets, in order of serial, so that no draw is known until it closes."""
     return hashlib.sha256("".join(f"{line}\n" for line in ticket_lines).encode()).hexdigest()

@@ -1,17 +1,17 @@
-"""Keno night: a free tournament of a few draws. Its records, how it is ranked and what it pays."""
+"""Keno night is a free contest of a few draws. These are its records, how it is ranked and what it pays."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from keno.rules.board import parse_numbers
 from keno.rules.calendar import MINUTE
-from keno.rules.draw import Seeds
+from keno.rules.draw import Draw
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
-from keno.rules.wager import Outcome, Straight, Wager
+from keno.rules.wager import Outcome, Straight, Wager, settle
 
 Score: TypeAlias = int  # in hundredths of a point
 
@@ -36,10 +36,10 @@ class NightState(StrEnum):
 
 
 @dataclass(slots=True)
-class Night:
+class NightOptions:
+    """A night's options are what an admin chose. The next night of a schedule takes over all of them."""
+
     server: int
-    number: int
-    # What an admin chose.
     channel: int
     parent_channel: int | None = None  # of a thread
     draws: int = USUAL_DRAWS
@@ -47,6 +47,13 @@ class Night:
     role: int | None = None  # to ping
     language: str = ""  # that admin's
     schedule: str = ""  # blank for a night that does not repeat
+
+
+@dataclass(slots=True)
+class Night(NightOptions):
+    """A night is its options and how far it has got. Each field is a column."""
+
+    number: int = 0
     starts_at: int = 0  # the time of its first draw
     # The game.
     state: str = NightState.PLANNED
@@ -55,7 +62,7 @@ class Night:
     spots: int = 0
     last_serial: int = 0  # of its entrants
     drawn: int = 0  # how many of its draws
-    rolls_until: int = 0
+    rolls_until: int = 0  # the `hidden_until` of the last of those
     # What the channel sees.
     revision: int = 0  # rises with each change that the channel should see
     message: int | None = None  # the latest
@@ -63,31 +70,17 @@ class Night:
     post_due_at: int | None = None
     pings_until: int = 0  # an announcement that is posted later notifies nobody
 
-    def last_shown(self, now: int) -> int:
-        """The last draw whose result may be shown."""
-        return self.drawn - (now < self.rolls_until)
+    @property
+    def is_open(self) -> bool:
+        return self.state == NightState.OPEN
+
+    def repeated(self, number: int) -> "Night":
+        """Returns a new night with the same options."""
+        return Night(number=number, **{each.name: getattr(self, each.name) for each in fields(NightOptions)})
 
     def mark_outdated(self, post_at: int) -> None:
         self.revision += 1
         self.post_due_at = min(self.post_due_at or post_at, post_at)
-
-
-class NightDraw(NamedTuple):
-    server: int
-    night: int
-    number: int
-    seed: str
-    client_seed: str = ""
-    balls: str = ""  # blank until it is drawn
-    seed_replaced_at: int = 0  # when its seed took the place of one that was committed earlier
-
-    @property
-    def seeds(self) -> Seeds:
-        return Seeds(server_seed=self.seed, client_seed=self.client_seed)
-
-    @property
-    def drawn_balls(self) -> tuple[int, ...]:
-        return parse_numbers(self.balls)
 
 
 class Entrant(NamedTuple):
@@ -102,7 +95,7 @@ class Entrant(NamedTuple):
 
 
 class NightTicket(NamedTuple):
-    """An entrant's numbers in one draw, and where they stood after it."""
+    """A ticket is an entrant's numbers in one draw, and where they stood after it."""
 
     server: int
     night: int
@@ -116,8 +109,11 @@ class NightTicket(NamedTuple):
     place: int = 0
     place_before: int | None = None  # None in their first draw
 
+    def wager(self, table: PayTable) -> Wager:
+        return night_wager(self.numbers, table)
+
     def scored(self, outcome: Outcome, before: "NightTicket | None") -> "NightTicket":
-        """With all but its place filled in. `before` is the entrant's ticket in the previous draw."""
+        """Returns it with all but its place filled in. `before` is the entrant's previous ticket."""
         return self._replace(
             hits=outcome.hits,
             score=outcome.prize,
@@ -125,6 +121,10 @@ class NightTicket(NamedTuple):
             total=outcome.prize + (before.total if before else 0),
             place_before=before.place if before else None,
         )
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(hits=self.hits, prize=self.score)
 
     @property
     def spots(self) -> int:
@@ -144,14 +144,31 @@ class Standing(NamedTuple):
     entrant: Entrant
     ticket: NightTicket
 
+    @property
+    def is_on_podium(self) -> bool:
+        return self.ticket.place <= len(POOL_PERCENTAGES)
+
 
 def night_wager(numbers: str, table: PayTable) -> Wager:
-    """Its prize is its score."""
+    """Returns the wager that an entrant's numbers stand for. Its prize is its score."""
     return Wager(selection=Straight(parse_numbers(numbers)), stake=POINT, table=table)
 
 
+def ticket_lines(tickets: Sequence[NightTicket], table: PayTable) -> list[str]:
+    """Returns the lines whose hash is the client seed of these tickets' draw."""
+    return [each.wager(table).ticket_line(each.serial) for each in tickets]
+
+
+def scored(
+    tickets: Sequence[NightTicket], earlier: Sequence[NightTicket], table: PayTable, draw: Draw
+) -> list[NightTicket]:
+    """Returns a draw's tickets with their scores and places. `earlier` are those of the draw before."""
+    before = {ticket.serial: ticket for ticket in earlier}
+    return ranked([each.scored(settle(each.wager(table), draw), before.get(each.serial)) for each in tickets])
+
+
 def ranked(tickets: Sequence[NightTicket]) -> list[NightTicket]:
-    """With their places filled in, by their totals. After two who share first place comes third."""
+    """Returns the tickets with their places, by their totals. After two who share first place comes third."""
     place_of: dict[Score, int] = {}
     for place, total in enumerate(sorted((ticket.total for ticket in tickets), reverse=True), 1):
         place_of.setdefault(total, place)
@@ -159,7 +176,7 @@ def ranked(tickets: Sequence[NightTicket]) -> list[NightTicket]:
 
 
 def awards(pool: Cents, last_tickets: Sequence[NightTicket]) -> list[Award]:
-    """What each ticket's entrant gets. Those who tie share the places that they fill, in whole cents."""
+    """Returns what each ticket's entrant gets. Those who tie share the places that they fill."""
     contested = len(last_tickets) >= FEWEST_FOR_POOL
     tied = Counter(ticket.total for ticket in last_tickets)
 
@@ -168,9 +185,6 @@ def awards(pool: Cents, last_tickets: Sequence[NightTicket]) -> list[Award]:
         percentage = sum(POOL_PERCENTAGES[place - 1 : place - 1 + sharing]) if contested else 0
         # Anyone who played most of the draws gets at least the attendance prize.
         least = ATTENDANCE_PRIZE if 2 * ticket.draws_played > ticket.draw else 0
-        return Award(
-            prize=max(least, pool * percentage // (100 * sharing)),
-            won=contested and place == 1,
-        )
+        return Award(prize=max(least, pool * percentage // (100 * sharing)), won=contested and place == 1)
 
     return [*map(award, ranked(last_tickets))]

@@ -5,12 +5,13 @@ from contextlib import aclosing
 from typing import NamedTuple, Self
 
 from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, luck
-from keno.rules.draw import Seeds
+from keno.rules.draw import Seeds, SharedDraw
 from keno.rules.money import Cents
-from keno.rules.night import Entrant, Night, NightDraw, NightTicket
+from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry, Reason
 from keno.store.bulk import Pages, pages
 from keno.store.database import Row, Sql
+from keno.store.nights import draws as night_draws
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns
 
 _HAS_WALLET = "EXISTS (SELECT 1 FROM wallets w WHERE w.server = r.server AND w.player = r.player)"
@@ -150,7 +151,7 @@ def missing_draws(sql: Sql) -> Pages:
 
 class NightRecords(NamedTuple):
     night: Night
-    draws: list[NightDraw]
+    draws: list[SharedDraw]
     entrants: list[Entrant]
     tickets: list[NightTicket]
 
@@ -172,7 +173,7 @@ async def records(sql: Sql, night: Night) -> NightRecords:
     key, where = (night.server, night.number), "WHERE server = $1 AND night = $2 ORDER BY 3, 4"
     return NightRecords(
         night=night,
-        draws=await sql.all(NightDraw, f"SELECT {columns(NightDraw)} FROM night_draws {where}", *key),
+        draws=[*(await night_draws(sql, night)).values()],
         entrants=await sql.all(Entrant, f"SELECT {columns(Entrant)} FROM night_entrants {where}", *key),
         tickets=await sql.all(NightTicket, f"SELECT {columns(NightTicket)} FROM night_tickets {where}", *key),
     )

@@ -1,4 +1,4 @@
-"""Channels and their live draws."""
+"""These queries read and write channels, their live draws and tickets, and the jackpot's contenders."""
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
@@ -16,6 +16,29 @@ from keno.store.rows import Channel, DrawnBalls, DrawState, LiveDraw, TicketRow,
 _channel_row = attrgetter(*column_names(Channel))
 _draw_row = attrgetter(*column_names(LiveDraw))
 _DRAWS = f"SELECT {columns(LiveDraw)} FROM draws"
+_IN_DRAW = "WHERE server = $1 AND channel = $2 AND draw = $3"
+
+
+class Totals(NamedTuple):
+    tickets: int
+    players: int
+    staked: Cents
+    won: Cents
+    winners: int  # tickets with a prize
+    multiplied: int = 0  # tickets with the multiplier
+
+
+class Contender(NamedTuple):
+    """A contender is a ticket that is entered for this week's jackpot."""
+
+    server: int
+    luck: int  # 0 if it won no prize
+    player: int
+    round: int | None  # None for a night's ticket
+    channel: int
+    spots: int
+    hits: int
+    drawn_at: int
 
 
 async def find_channel(sql: Sql, server: int, id: int) -> Channel:
@@ -50,17 +73,17 @@ async def draws_taking_tickets(sql: Sql, of: Channel, now: int) -> list[LiveDraw
 async def draws_due(
     sql: Sql, time: Literal["closes_at", "lobby_due_at", "result_due_at"], by: int
 ) -> list[LiveDraw]:
-    return await sql.all(LiveDraw, f"{_DRAWS} WHERE {time} <= $1", by)
+    return sorted(await sql.all(LiveDraw, f"{_DRAWS} WHERE {time} <= $1", by), key=attrgetter("number"))
 
 
 async def draws_awaiting_results(sql: Sql, server: int) -> list[LiveDraw]:
-    """The server's draws whose result is still to be posted."""
+    """Returns the server's draws whose result is still to be posted."""
     # The + 0 keeps to the small index of such draws, rather than to all that the server has had.
     return await sql.all(LiveDraw, f"{_DRAWS} WHERE result_due_at IS NOT NULL AND server + 0 = $1", server)
 
 
 async def past_draws(sql: Sql, server: int, channel: int, *, before: int, most: int) -> list[DrawnBalls]:
-    """The latest first."""
+    """Returns the balls of a channel's draws, the latest first."""
     query = f"""SELECT {columns(DrawnBalls)} FROM draws
         WHERE server = $1 AND channel = $2 AND number < $3 AND state = '{DrawState.DRAWN}'
         ORDER BY number DESC LIMIT $4"""
@@ -70,18 +93,6 @@ async def past_draws(sql: Sql, server: int, channel: int, *, before: int, most: 
 async def save_draws(sql: Sql, saved: Sequence[LiveDraw]) -> None:
     conflict = replacing(LiveDraw, "server", "channel", "number")
     await sql.insert(into("draws", LiveDraw), [*map(_draw_row, saved)], conflict)
-
-
-_IN_DRAW = "WHERE server = $1 AND channel = $2 AND draw = $3"
-
-
-class Totals(NamedTuple):
-    tickets: int
-    players: int
-    staked: Cents
-    won: Cents
-    winners: int  # tickets with a prize
-    multiplied: int = 0  # tickets with the multiplier
 
 
 def ticket_of(row: TicketRow, table: PayTable) -> LiveTicket:
@@ -131,13 +142,13 @@ async def tickets_in_draw(sql: Sql, draw: LiveDraw) -> list[LiveTicket]:
 
 
 async def best_in_draw(sql: Sql, draw: LiveDraw, most: int) -> list[LiveTicket]:
-    """The largest prizes, with profits ahead of stakes that only came back."""
+    """Returns the tickets with the largest prizes, with profits ahead of stakes that only came back."""
     where = f"{_IN_DRAW} AND prize > 0 ORDER BY prize > stake DESC, prize DESC, serial LIMIT $4"
     return await _select(sql, where, draw.server, draw.channel, draw.number, most)
 
 
 async def one_of_each_outcome(sql: Sql, draw: LiveDraw) -> list[LiveTicket]:
-    """The first ticket sold for each table, stake, extras, count of spots and count of hits."""
+    """Returns the first ticket sold for each table, stake, extras, count of spots and count of hits."""
     gaps = "length(numbers) - length(replace(numbers, ' ', ''))"
     firsts = f"SELECT min(serial) FROM tickets {_IN_DRAW} GROUP BY paytable, stake, extras, hits, {gaps}"
     where = f"{_IN_DRAW} AND serial IN ({firsts}) ORDER BY serial"
@@ -145,7 +156,7 @@ async def one_of_each_outcome(sql: Sql, draw: LiveDraw) -> list[LiveTicket]:
 
 
 async def carried_on(sql: Sql, draw: LiveDraw) -> int:
-    """How many of its tickets are also in the next draw."""
+    """Returns how many of the draw's tickets are also in the next one."""
     following = "SELECT serial FROM tickets WHERE server = $1 AND channel = $2 AND draw = $4"
     query = f"SELECT count(*) FROM tickets {_IN_DRAW} AND serial IN ({following})"
     return await sql.number(query, draw.server, draw.channel, draw.number, draw.number + 1)
@@ -173,7 +184,7 @@ async def first_players(sql: Sql, draw: LiveDraw, most: int) -> list[int]:
 async def tickets_held(
     sql: Sql, server: int, channel: int, player: int, first: int, last: int
 ) -> list[LiveTicket]:
-    """One player's tickets in the draws from `first` to `last`."""
+    """Returns one player's tickets in the draws from `first` to `last`."""
     where = "WHERE server = $1 AND channel = $2 AND player = $3 AND draw BETWEEN $4 AND $5"
     # Sorted here: asked to do it, SQLite reads everyone's tickets in key order instead of using the index.
     found = await _select(sql, where, server, channel, player, first, last)
@@ -185,7 +196,7 @@ async def tickets_of_player(sql: Sql, player: int) -> list[LiveTicket]:
 
 
 async def ticket_exists(sql: Sql, server: int, channel: int, player: int, serial: int) -> bool:
-    """Whether a ticket that was sold is still there, drawn or not. A refund removes it."""
+    """Returns whether a ticket that was sold is still there, drawn or not. A refund removes it."""
     query = "SELECT 1 FROM tickets WHERE player = $3 AND server = $1 AND channel = $2 AND serial = $4 LIMIT 1"
     return bool(await sql.run(query, server, channel, player, serial))
 
@@ -196,7 +207,7 @@ def _undrawn(players: Collection[int] | None) -> str:
 
 
 async def undrawn_tickets(sql: Sql, server: int, players: Collection[int] | None) -> list[LiveTicket]:
-    """Of these players, or with None of everyone."""
+    """Returns the undrawn tickets of these players, or with None those of everyone."""
     return await _select(sql, _undrawn(players), server, *players or ())
 
 
@@ -206,19 +217,6 @@ async def remove_undrawn_tickets(sql: Sql, server: int, players: Collection[int]
 
 async def servers_with_undrawn(sql: Sql) -> list[int]:
     return await sql.all(int, "SELECT DISTINCT server FROM tickets WHERE hits IS NULL")
-
-
-class Contender(NamedTuple):
-    """A ticket that is entered in this week's contest."""
-
-    server: int
-    luck: int  # 0 if it won no prize
-    player: int
-    round: int | None  # None for a night's ticket
-    channel: int
-    spots: int
-    hits: int
-    drawn_at: int
 
 
 async def add_contenders(sql: Sql, contenders: Sequence[Contender]) -> None:

@@ -1,10 +1,11 @@
-"""Keno nights, with their draws, entrants and tickets."""
+"""These queries read and write keno nights, with their draws, entrants and tickets."""
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Literal
 
-from keno.rules.night import Entrant, Night, NightDraw, NightState, NightTicket, Standing, ranked
+from keno.rules.draw import SharedDraw
+from keno.rules.night import Entrant, Night, NightState, NightTicket, Standing, ranked
 from keno.rules.paytable import PayTable
 from keno.store.database import Sql, into, marks, replacing
 from keno.store.rows import column_names, columns
@@ -14,6 +15,7 @@ _NIGHTS = f"SELECT {columns(Night)} FROM nights"
 _ENTRANTS = f"SELECT {columns(Entrant)} FROM night_entrants"
 _IN_NIGHT = "WHERE server = $1 AND night = $2"
 _UNDER_WAY = f"('{NightState.OPEN}', '{NightState.CLOSING}')"
+_DRAW_COLUMNS = ("number", "seed", "client_seed", "balls", "seed_replaced_at")
 _TICKET_AT = len(column_names(Entrant))
 
 
@@ -35,6 +37,11 @@ async def under_way(sql: Sql, server: int) -> list[Night]:
     """Returns the nights that have been announced and have not ended, the latest first."""
     query = f"{_NIGHTS} WHERE server = $1 AND state IN {_UNDER_WAY} ORDER BY starts_at DESC"
     return await sql.all(Night, query, server)
+
+
+async def rolling(sql: Sql, server: int, now: int) -> list[Night]:
+    query = f"{_NIGHTS} WHERE server = $1 AND state IN {_UNDER_WAY} AND rolls_until > $2"
+    return await sql.all(Night, query, server, now)
 
 
 async def last_scheduled_at(sql: Sql, server: int) -> int:
@@ -63,7 +70,7 @@ async def save(sql: Sql, night: Night) -> None:
 
 
 async def remove(sql: Sql, night: Night) -> None:
-    """For a night that is only planned, and so has no other rows."""
+    """Removes a night that is only planned, and so has no other rows."""
     await sql.run("DELETE FROM nights WHERE server = $1 AND number = $2", night.server, night.number)
 
 
@@ -72,13 +79,20 @@ async def table(sql: Sql, night: Night) -> PayTable:
     return PayTable.from_content(content)
 
 
-async def draws(sql: Sql, night: Night) -> dict[int, NightDraw]:
-    query = f"SELECT {columns(NightDraw)} FROM night_draws {_IN_NIGHT} ORDER BY number"
-    return {draw.number: draw for draw in await sql.all(NightDraw, query, night.server, night.number)}
+async def draws(sql: Sql, night: Night) -> dict[int, SharedDraw]:
+    query = f"SELECT {', '.join(_DRAW_COLUMNS)} FROM night_draws {_IN_NIGHT} ORDER BY number"
+    found = {
+        row[0]: SharedDraw(night.channel, *row) for row in await sql.run(query, night.server, night.number)
+    }
+    if night.drawn in found:
+        found[night.drawn] = found[night.drawn]._replace(hidden_until=night.rolls_until)
+    return found
 
 
-async def save_draws(sql: Sql, saved: Sequence[NightDraw]) -> None:
-    await sql.insert(into("night_draws", NightDraw), saved, replacing(NightDraw, "server", "night", "number"))
+async def save_draws(sql: Sql, night: Night, saved: Sequence[SharedDraw]) -> None:
+    rows = [(night.server, night.number, *attrgetter(*_DRAW_COLUMNS)(draw)) for draw in saved]
+    conflict = replacing(SharedDraw, "server", "night", "number", only=_DRAW_COLUMNS)
+    await sql.insert(f"night_draws (server, night, {', '.join(_DRAW_COLUMNS)})", rows, conflict)
 
 
 async def remove_draws_after(sql: Sql, night: Night, last: int) -> None:
@@ -86,7 +100,7 @@ async def remove_draws_after(sql: Sql, night: Night, last: int) -> None:
 
 
 async def entrants(sql: Sql, night: Night, most: int = 2**31 - 1) -> list[Entrant]:
-    """Those who have not withdrawn, in the order in which they joined."""
+    """Returns those who have not withdrawn, in the order in which they joined."""
     query = f"{_ENTRANTS} {_IN_NIGHT} AND withdrawn = 0 ORDER BY serial LIMIT $3"
     return await sql.all(Entrant, query, night.server, night.number, most)
 
@@ -135,16 +149,13 @@ async def add_tickets(sql: Sql, added: Sequence[NightTicket]) -> None:
 
 
 async def standings(sql: Sql, night: Night, draw: int) -> list[Standing]:
-    """After that draw, best first. Places close up over those who have withdrawn since."""
+    """Returns the standings after that draw, best first. Places close up over those who have withdrawn."""
     query = f"""SELECT {columns(Entrant, "e")}, {columns(NightTicket, "t")} FROM night_entrants e
         JOIN night_tickets t ON t.server = e.server AND t.night = e.night AND t.serial = e.serial
         WHERE e.server = $1 AND e.night = $2 AND t.draw = $3 AND e.withdrawn = 0 ORDER BY t.place, t.serial"""
     rows = await sql.run(query, night.server, night.number, draw)
     found = ranked([NightTicket(*row[_TICKET_AT:]) for row in rows])
-    return [
-        Standing(entrant=Entrant(*row[:_TICKET_AT]), ticket=ticket)
-        for row, ticket in zip(rows, found, strict=True)
-    ]
+    return [Standing(Entrant(*row[:_TICKET_AT]), ticket) for row, ticket in zip(rows, found, strict=True)]
 
 
 async def top_total(sql: Sql, night: Night, draw: int) -> int:

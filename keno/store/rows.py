@@ -5,8 +5,7 @@ from enum import IntEnum, StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from keno.rules.board import STANDARD_BOARD, parse_numbers
-from keno.rules.draw import ROLL_SECONDS, Draw, LiveOrigin, Seeds, make_draw
+from keno.rules.draw import ROLL_SECONDS, Seeds, SharedDraw
 from keno.rules.money import Cents, Millicents
 
 
@@ -243,22 +242,11 @@ class LiveDraw:
     language: str = ""  # of the member who opened it
 
     @property
-    def rolls_until(self) -> int:
-        """When its animation ends, or 0 if it has not been drawn or, with no lobby, has no animation."""
-        return self.closed_at + ROLL_SECONDS if self.closed_at and self.balls and self.has_lobby else 0
-
-    @property
-    def seeds(self) -> Seeds:
-        return Seeds(server_seed=self.seed, client_seed=self.client_seed)
-
-    @property
-    def drawn_balls(self) -> tuple[int, ...]:
-        return parse_numbers(self.balls)
-
-    @property
-    def draw(self) -> Draw:
-        """Once it is drawn."""
-        return make_draw(STANDARD_BOARD, self.seeds, LiveOrigin(channel=self.channel, number=self.number))
+    def shared(self) -> SharedDraw:
+        """Returns its seeds and its balls. A draw with no lobby has no animation, so it is never hidden."""
+        rolls_until = self.closed_at + ROLL_SECONDS if self.closed_at and self.balls and self.has_lobby else 0
+        recorded = self.seed, self.client_seed, self.balls, self.seed_replaced_at
+        return SharedDraw(self.channel, self.number, *recorded, hidden_until=rolls_until)
 
     @property
     def is_over(self) -> bool:

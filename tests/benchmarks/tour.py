@@ -4,7 +4,7 @@ The regular makes most of it, since theirs is the longest history. What can be d
 newcomer.
 """
 
-from bot.contests.standings import NightControl
+from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.live.commands import LiveControl
 from bot.play.numbers import DrawsControl, NumbersControl
@@ -119,14 +119,14 @@ async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.slash(newcomer, "keno live", amount=1, numbers=SEVEN)
     await watch.discord.until(lambda: _posted(watch, "Live Keno") and _posted(watch, "the result"))
     lobby, result = _posted(watch, "Live Keno")[-1], _posted(watch, "the result")[-1]
-    await watch.press(newcomer, lobby, Control.JOIN)
-    ticket = await watch.press(newcomer, lobby, Control.CHOOSE)
+    await watch.press(newcomer, lobby, LiveControl.JOIN)
+    ticket = await watch.press(newcomer, lobby, LiveControl.CHOOSE)
     await watch.press(newcomer, await watch.press(newcomer, ticket, Control.QUICK), Control.BUY)
-    for control in Control.MINE, Control.VERIFY_DRAW:
+    for control in LiveControl.MINE, LiveControl.VERIFY_DRAW:
         await watch.press(REGULAR, result, control)
     await watch.press(newcomer + 1, result, LiveControl.JOIN_NEXT)
     await watch.press(newcomer + 1, lobby, LiveControl.SIDE_BET, "top")
-    await watch.press(REGULAR, await watch.press(REGULAR, result, Control.SAME), Control.CANCEL)
+    await watch.press(REGULAR, await watch.press(REGULAR, result, LiveControl.SAME), Control.CANCEL)
 
 
 def _posted(watch: Stopwatch, words: str) -> list[Reply]:

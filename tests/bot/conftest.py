@@ -40,7 +40,6 @@ async def hall(simcord_env, bot_host, caplog, monkeypatch):
     del simcord_env.bot.tree.set_translator  # only the first start goes untranslated
     # An animation costs thirty boards, so only the test that looks at one draws it.
     monkeypatch.setattr("bot.live.posts.animation", lambda balls, spin: b"GIF89a")
-    monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")
     simcord_env.settle_timeout = 6  # only a hang should reach it, however busy the machine is
     hall = Hall(simcord_env, bot_host, caplog, Api(monkeypatch))
     yield hall

@@ -20,7 +20,7 @@ def named(name):
 
 async def post(hall, content, channel=None):
     channel, bot = channel or hall.channel, hall.env.bot
-    await ChannelPoster(bot, channel.id, bot.picture_threads).send(layout.card(layout.text(content)), content)
+    await ChannelPoster(bot, channel.id).send(layout.card(layout.text(content)), content)
     return raw_text(channel.last_message)
 
 

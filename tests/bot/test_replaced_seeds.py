@@ -12,8 +12,7 @@ WHY = "replaced an earlier one on <t:"
 
 
 @pytest.fixture
-def stop_for_a_while(hall, monkeypatch):
-    monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")
+def stop_for_a_while(hall):
 
     async def stop():
         await hall.restart(recovers=True)

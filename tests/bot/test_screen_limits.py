@@ -10,7 +10,7 @@ from functools import partial
 import discord
 import pytest
 
-from bot.contests.standings import NightControl
+from bot.contests.playing import NightControl
 from bot.core.layout import BaseControl, Control
 from bot.live.commands import LiveControl
 from bot.players.history import RUN_MARK
@@ -220,9 +220,8 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
     assert not [call for call in hall.calls() if "another version" in repr(call.json)]
 
 
-async def test_every_screen_of_a_night_fits_and_every_control_is_answered(speaking_hall, monkeypatch):
+async def test_every_screen_of_a_night_fits_and_every_control_is_answered(speaking_hall):
     hall = speaking_hall
-    monkeypatch.setattr("bot.contests.posts.animation", lambda balls: b"GIF89a")
     tour, latest = Tour(hall), partial(_latest, hall)
     managers = hall.guild.create_role("managers", permissions=discord.Permissions(administrator=True))
     role = hall.guild.create_role("night", permissions=discord.Permissions.none(), mentionable=True)

@@ -1,13 +1,17 @@
 """What admins can do to bankrolls and the jackpot. Each change goes through a ledger, with who made it."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
+from keno.casino import due
 from keno.casino.admin import seasons
+from keno.casino.core import admins
 from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import LookUp
 from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.live.jackpot import JackpotOff, pot_of
 from keno.casino.live.settlement import refund_and_tell
@@ -134,3 +138,9 @@ async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
 async def actions(casino: Casino, server: int, skip: int = 0) -> AdminLog:
     found = await servers.actions(casino.reader, server, skip, PAGE_SIZE + 1)
     return AdminLog(skipped=skip, actions=tuple(found[:PAGE_SIZE]), has_older=len(found) > PAGE_SIZE)
+
+
+@due.finds(due.Turn.WALLETS)
+async def _unfinished_bulk_jobs(casino: Casino, look_up: LookUp) -> list[due.Job]:
+    found = await servers.with_bulk_jobs(casino.reader)
+    return [due.Job(0, server, partial(admins.finish_bulk_job, casino, server)) for server in found]

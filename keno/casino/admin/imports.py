@@ -8,11 +8,13 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from keno.casino import due
 from keno.casino.core import admins, caller, spoilers
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE
+from keno.casino.core.transaction import Transaction
 from keno.i18n import N_, Nn_
 from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
@@ -227,3 +229,8 @@ def _check_limits(totals: Totals, symbol: str) -> None:
         raise Refused(TooManyBankrolls(count=MAX_BANKROLLS))
     if totals.highest_after > MAX_BANKROLL:
         raise Refused(SumTooLarge(most=Money(MAX_BANKROLL, symbol)))
+
+
+@due.expires
+async def _drop_old_imports(transaction: Transaction) -> None:
+    await imports.drop_old_imports(transaction.sql, transaction.now - IMPORT_WAITS)

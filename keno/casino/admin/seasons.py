@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from keno.casino import due
 from keno.casino.admin import configuration
 from keno.casino.core import admins, spoilers
 from keno.casino.core.admins import Confirmation, admin_transaction
@@ -20,7 +22,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
 from keno.rules.records import Leaderboard, Reason, SeasonPlace
 from keno.rules.settings import ServerSettings
-from keno.store import ranks
+from keno.store import ranks, servers
 from keno.store.rows import PotReason
 
 PLACES = 3
@@ -72,6 +74,12 @@ async def end_now(
             after=transaction.settings(admin.server).start,
         )
         return await _end(transaction, admin.server, transaction.now, admin.channel, admin.player)
+
+
+@due.finds(due.Turn.SEASONS)
+async def _seasons_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
+    found = await servers.seasons_due(casino.reader, casino.now())
+    return [due.Job(row.season_at, row.id, partial(end_if_due, casino, row.id, look_up)) for row in found]
 
 
 async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:

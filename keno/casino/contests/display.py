@@ -1,4 +1,4 @@
-"""What a channel, a player and an admin are shown of a night. Nothing here writes."""
+"""These gather what a channel, a player and an admin are shown of a contest, and record what was posted."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,21 +10,15 @@ from keno.casino.live.display import NAMED_IN_LOBBY, NoSuchDraw
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
-from keno.rules.night import (
-    POOL_PERCENTAGES,
-    Entrant,
-    Night,
-    NightDraw,
-    NightState,
-    NightTicket,
-    Score,
-    Standing,
-    night_wager,
-)
+from keno.rules.draw import Proof, SharedDraw
+from keno.rules.night import Entrant, Night, NightState, NightTicket, Score, Standing, ticket_lines
 from keno.rules.paytable import PayTable
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Wager
 from keno.store import nights, servers
+
+# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
+PINGS_FOR = 2 * MINUTE
 
 
 class NotInNight(Refusal):
@@ -33,12 +27,11 @@ class NotInNight(Refusal):
 
 @dataclass(frozen=True, kw_only=True)
 class Scoreboard:
-    """A night as it stood after one of its draws, or with `after` 0 before the first."""
+    """A scoreboard is a night as it stood after one of its draws, or with `after` 0 before the first."""
 
     settings: ServerSettings
     night: Night
-    table: PayTable
-    draws: Mapping[int, NightDraw]
+    draws: Mapping[int, SharedDraw]
     after: int
     entrants: int
     next_night_at: int | None
@@ -46,9 +39,17 @@ class Scoreboard:
     standings: Sequence[Standing]  # of those who were in that draw, best first
 
     @property
+    def draw(self) -> SharedDraw:
+        return self.draws[self.after]
+
+    @property
+    def next_draw(self) -> SharedDraw:
+        return self.draws[self.after + 1]
+
+    @property
     def podium(self) -> list[Standing]:
-        """All who share the first three places."""
-        return [each for each in self.standings if each.ticket.place <= len(POOL_PERCENTAGES)]
+        """Returns all who share the first three places."""
+        return [each for each in self.standings if each.is_on_podium]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,15 +58,19 @@ class OwnNight:
     night: Night
     now: int
     table: PayTable
-    draws: Mapping[int, NightDraw]
+    draws: Mapping[int, SharedDraw]
     entrant: Entrant
     tickets: Sequence[NightTicket] = ()  # in the draws whose results may be shown
-    top_total: Score = 0  # after the last of those
+    gap: Score = 0  # to first place, after the last of those
+
+    @property
+    def is_rolling(self) -> bool:
+        return any(draw.is_hidden(self.now) for draw in self.draws.values())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Programme:
-    """A server's nights: the one that is on, those to come, and the last that had a podium."""
+    """A programme is a server's nights: the one that is on, those to come, and the last with a podium."""
 
     settings: ServerSettings
     current: Night | None
@@ -84,7 +89,6 @@ async def scoreboard(casino: Casino, night: Night, after: int) -> Scoreboard:
     return Scoreboard(
         settings=await casino.settings(night.server),
         night=night,
-        table=await nights.table(sql, night),
         draws=await nights.draws(sql, night),
         after=after,
         entrants=await nights.count_entrants(sql, night),
@@ -114,7 +118,7 @@ async def programme(casino: Casino, server: int) -> Programme:
 
 
 async def for_player(casino: Casino, caller: Caller) -> OwnNight | Programme:
-    """Their place in the night that is on, or else the programme."""
+    """Returns the player's place in the night that is on, or else the programme."""
     caller.require_server()
     night = await current(casino, caller.server)
     return (night and await _own(casino, caller, night)) or await programme(casino, caller.server)
@@ -144,18 +148,17 @@ async def _own(casino: Casino, caller: Caller, night: Night) -> OwnNight | None:
 
 
 async def with_results(casino: Casino, found: OwnNight) -> OwnNight:
-    if not (shown := found.night.last_shown(found.now)):
+    if not (shown := found.night.drawn - found.is_rolling):
         return found
     tickets = [each for each in await nights.tickets_of(casino.reader, found.entrant) if each.draw <= shown]
-    return replace(
-        found, tickets=tickets, top_total=await nights.top_total(casino.reader, found.night, shown)
-    )
+    top_total = await nights.top_total(casino.reader, found.night, shown)
+    return replace(found, tickets=tickets, gap=top_total - (tickets[-1].total if tickets else 0))
 
 
 async def drawn(
     casino: Casino, server: int, number: int, draw: int, seed_ends: str
-) -> tuple[Night, Mapping[int, NightDraw]]:
-    """A button gives the end of its draw's seed, since after a restore the same numbers come round again."""
+) -> tuple[Night, Mapping[int, SharedDraw]]:
+    """Returns a night and its draws, unless that draw has no balls or is not the one that a button meant."""
     night = await nights.find(casino.reader, server, number)
     draws = await nights.draws(casino.reader, night) if night else {}
     if not night or draw > night.drawn or not draws[draw].seed.endswith(seed_ends):
@@ -164,16 +167,17 @@ async def drawn(
 
 
 async def own_wager(casino: Casino, caller: Caller, night: Night, draw: int) -> Wager:
-    """What the player held in that draw, whatever numbers they have chosen since."""
+    """Returns what the player held in that draw, whatever numbers they have chosen since."""
     for entrant in await nights.entrants_among(casino.reader, night, [caller.player]):
         for ticket in await nights.tickets_of(casino.reader, entrant):
             if ticket.draw == draw:
-                return night_wager(ticket.numbers, await nights.table(casino.reader, night))
+                return ticket.wager(await nights.table(casino.reader, night))
     raise Refused(NotInNight())
 
 
-# Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.
-PINGS_FOR = 2 * MINUTE
+async def verify_draw(casino: Casino, night: Night, draw: SharedDraw) -> Proof:
+    tickets = await nights.tickets(casino.reader, night, draw.number)
+    return draw.verify(ticket_lines(tickets, await nights.table(casino.reader, night)))
 
 
 async def posts_due(casino: Casino) -> list[Night]:

@@ -1,4 +1,4 @@
-"""Joining a night, and changing one's numbers. A crowd does both at once, so they share commits."""
+"""Players join a contest, change their numbers and ask for reminders. A crowd's requests share commits."""
 
 from collections.abc import Callable, Collection
 from copy import copy
@@ -19,10 +19,13 @@ from keno.i18n import N_, Nn_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_numbers
 from keno.refusals import Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numbers
-from keno.rules.night import Entrant, Night, NightDraw, NightState
+from keno.rules.draw import SharedDraw
+from keno.rules.night import Entrant, Night, NightState
 from keno.rules.paytable import PayTable
 from keno.store import nights, ranks, wallets
 from keno.store.rows import Membership
+
+MOST_REMINDED = 100  # Discord notifies no more users from one message
 
 
 class NightOver(Refusal):
@@ -33,18 +36,28 @@ class Withdrawn(Refusal):
     sentence = N_("You left this night when you took a break. `/keno night` shows the next one.")
 
 
+class RemindersFull(Refusal):
+    sentence = Nn_(
+        "I can mention only {count} member, and that place is taken. "
+        "An admin can have a role pinged instead.",
+        "I can mention only {count} members, and all those places are taken. "
+        "An admin can have a role pinged instead.",
+    )
+    count: int
+
+
 @dataclass(kw_only=True)
 class _OpenNight:
     row: Night
     stored_row: Night
     table: PayTable
-    draws: dict[int, NightDraw]
+    draws: dict[int, SharedDraw]
     entrants: dict[int | None, Entrant]  # by player, of those in the batch
     changed: dict[int, Entrant] = field(default_factory=dict)  # by serial
 
 
-class OpenNights:
-    """The nights that one batch of requests joins or changes numbers in."""
+class _OpenNights:
+    """These are the nights that one batch of requests joins or changes numbers in."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
@@ -78,7 +91,7 @@ async def join(casino: Casino, caller: Caller, night: int) -> OwnNight:
 
 
 async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | None = None) -> OwnNight:
-    """New numbers for the remaining draws: as many as before, unless `spots` is given."""
+    """Picks new numbers for the remaining draws: as many as before, unless `spots` is given."""
 
     def choose(table: PayTable, held: Numbers) -> Numbers:
         check_spots(count := len(held) if spots is None else spots, table.spots, board=table.board)
@@ -90,22 +103,20 @@ async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | No
 async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
     named = own_numbers.resolve(await casino.read(caller), TypedNumbers(typed))
     expanded = await own_numbers.expand_hot_or_cold(casino, caller, named, board=STANDARD_BOARD, live=False)
-    numbers = TypedNumbers(expanded.numbers)
-    return await _enter(
-        casino,
-        caller,
-        night,
-        lambda table, held: read_numbers(numbers, table.spots, held, board=table.board),
-    )
+
+    def choose(table: PayTable, held: Numbers) -> Numbers:
+        return read_numbers(TypedNumbers(expanded.numbers), table.spots, held, board=table.board)
+
+    return await _enter(casino, caller, night, choose)
 
 
 async def _enter(
     casino: Casino, caller: Caller, number: int, choose: Callable[[PayTable, Numbers], Numbers]
 ) -> OwnNight:
-    """`choose` is given the player's numbers, or a newcomer's house ticket, and returns their new ones."""
+    """Enters the player. `choose` takes their numbers, or a newcomer's house ticket, and returns new ones."""
 
     def decide(account: Account) -> OwnNight:
-        night = account.loaded(OpenNights).by_server.get(caller.server)
+        night = account.loaded(_OpenNights).by_server.get(caller.server)
         if not night or night.row.number != number:
             raise Refused(NightOver())
         row, before = night.row, night.entrants.get(caller.player)
@@ -135,29 +146,16 @@ async def _enter(
         )
 
     caller.require_server()
-    return await display.with_results(casino, await casino.update(caller, decide, needs=OpenNights))
+    return await display.with_results(casino, await casino.update(caller, decide, needs=_OpenNights))
 
 
 def _check_may_enter(account: Account, entrant: Entrant | None) -> None:
-    """Entry is free, so neither a bankroll, the cooldown nor the day's limit of rounds comes into it."""
+    """Refuses an entry. It is free, so no bankroll, cooldown or limit of rounds comes into it."""
     limits.check_not_on_break(account)
     limits.check_channel(account)
     check_eligible(account)
     if entrant and entrant.withdrawn:
         raise Refused(Withdrawn())
-
-
-MOST_REMINDED = 100  # Discord notifies no more users from one message
-
-
-class RemindersFull(Refusal):
-    sentence = Nn_(
-        "I can mention only {count} member, and that place is taken. "
-        "An admin can have a role pinged instead.",
-        "I can mention only {count} members, and all those places are taken. "
-        "An admin can have a role pinged instead.",
-    )
-    count: int
 
 
 async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookUp) -> None:

@@ -1,24 +1,32 @@
-"""Admins start, plan, change and call off nights. A server can plan one that repeats and one that doesn't."""
+"""Admins plan nights, and each opens when its time comes. A server can plan one that repeats and one more."""
 
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
+from keno.casino import due
 from keno.casino.contests import display, running
 from keno.casino.contests.display import Programme
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
+from keno.casino.live.channels import house_ticket
+from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
 from keno.refusals import ChannelMention, Refusal, Refused
-from keno.rules.calendar import next_scheduled, same_clock_time
+from keno.rules.board import usual_spots
+from keno.rules.calendar import HOUR, next_scheduled, same_clock_time
 from keno.rules.money import MAX_STAKE, Money
-from keno.rules.night import MOST_NIGHT_DRAWS, Night, NightState
+from keno.rules.night import ANNOUNCED_AHEAD, MOST_NIGHT_DRAWS, Night, NightState
 from keno.store import nights
+
+_LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
 
 
 class NightIsOn(Refusal):
@@ -58,7 +66,7 @@ class PoolTooLarge(Refusal):
 
 @dataclass(frozen=True, kw_only=True)
 class NightInput:
-    """The command's options. One that is None stays as it was planned, or takes its default."""
+    """The input is the command's options. One that is None stays as it was planned, or takes its default."""
 
     start: str | None = None
     channel: int | None = None
@@ -80,7 +88,7 @@ class Planned:
 
 
 async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
-    """Without `start`, the other options change every night that has not had its first draw."""
+    """Starts, plans or turns off a night. Without `start`, it changes every night that has had no draw."""
     async with admin_transaction(casino, admin) as transaction:
         planned = await nights.planned(transaction.sql, admin.server)
         on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
@@ -93,12 +101,12 @@ async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
             raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
         elif typed.starts_now:
             night = _amend(transaction, await _new_night(transaction, admin), typed)
-            await running.open_night(transaction, night)
+            await _open(transaction, night)
             await _save(transaction, admin, night)
         elif normalize(typed.start) in WORDS_FOR_OFF:
             await _turn_off(transaction, admin, planned, announced)
         else:
-            changed = await _set_start(transaction, admin, typed, planned, announced)
+            changed = await _plan_start(transaction, admin, typed, planned, announced)
         for night in changed:
             await _change(transaction, admin, night, typed)
     moved = on_now if on_now and announced and announced.channel != on_now.channel else None
@@ -120,24 +128,23 @@ async def follow_zone(transaction: Transaction, server: int, old_zone: str, new_
     """Planned nights keep their time on the clock when the server's time zone changes."""
     for night in await nights.planned(transaction.sql, server):
         if night.schedule:
-            running.set_start(night, await running.next_start(transaction, server, night.schedule))
+            _set_start(night, await _next_start(transaction, night))
         else:
-            running.set_start(night, same_clock_time(night.starts_at, old_zone, new_zone))
+            _set_start(night, same_clock_time(night.starts_at, old_zone, new_zone))
         await nights.save(transaction.sql, night)
 
 
-async def _set_start(
+async def _plan_start(
     transaction: Transaction, admin: Caller, typed: NightInput, planned: list[Night], announced: Night | None
 ) -> list[Night]:
     """Plans a night, or moves the one of its kind. Returns the earlier nights that the options apply to."""
-    schedule, asked_for = _read_start(
-        typed.start or "", transaction.now, transaction.settings(admin.server).zone
-    )
+    zone = transaction.settings(admin.server).zone
+    schedule, asked_for = _read_start(typed.start or "", transaction.now, zone)
     tonight = []
     if announced and _is_the_same_night(announced, schedule, asked_for):
         tonight = [announced]
         if asked_for != announced.starts_at:
-            running.set_first_draw(transaction, announced, asked_for)
+            _set_first_draw(transaction, announced, asked_for)
     if tonight and not schedule:
         return tonight
     replaced = next((each for each in planned if bool(each.schedule) == bool(schedule)), None)
@@ -145,9 +152,7 @@ async def _set_start(
     night.schedule = schedule
     # A schedule that begins with the night that is announced goes on from the one after it.
     after = asked_for if tonight else 0
-    running.set_start(
-        night, await running.next_start(transaction, admin.server, schedule, after) if schedule else asked_for
-    )
+    _set_start(night, await _next_start(transaction, night, after) if schedule else asked_for)
     if replaced:
         return [*tonight, replaced]
     await _change(transaction, admin, night, typed)
@@ -155,13 +160,13 @@ async def _set_start(
 
 
 def _is_the_same_night(announced: Night, schedule: str, asked_for: int) -> bool:
-    """A new time for a plan of the same kind corrects it. The other kind has to name its very time."""
-    leeway = running.LEAST_APART if bool(schedule) == bool(announced.schedule) else running.LATEST
+    """Returns whether a new time corrects that night. A plan of the other kind must name its very time."""
+    leeway = _LEAST_APART if bool(schedule) == bool(announced.schedule) else running.LATEST
     return abs(asked_for - announced.starts_at) <= leeway
 
 
 def _read_start(typed: str, now: int, zone: str) -> tuple[str, int]:
-    """The schedule, which is blank for a single date, and the time of the first night."""
+    """Returns the schedule, which is blank for a single date, and the time of the first night."""
     schedule = ""
     with suppress(Refused):
         schedule = read_schedule(typed)
@@ -172,15 +177,13 @@ def _read_start(typed: str, now: int, zone: str) -> tuple[str, int]:
 
 async def _new_night(transaction: Transaction, admin: Caller) -> Night:
     number = await nights.next_number(transaction.sql, admin.server)
-    return Night(
-        server=admin.server, number=number, channel=admin.channel, parent_channel=admin.parent_channel
-    )
+    return Night(admin.server, admin.channel, admin.parent_channel, number=number)
 
 
 async def _turn_off(
     transaction: Transaction, admin: Caller, planned: list[Night], announced: Night | None
 ) -> None:
-    """A night that has had a draw plays on."""
+    """Removes the plans, and calls off an announced night. One that has had a draw plays on."""
     for night in planned:
         await nights.remove(transaction.sql, night)
         _log(transaction, admin, "night_off", night)
@@ -192,7 +195,7 @@ async def _turn_off(
 async def _change(transaction: Transaction, admin: Caller, night: Night, typed: NightInput) -> None:
     channel = night.channel
     _amend(transaction, night, typed)
-    if night.state == NightState.OPEN:
+    if night.is_open:
         await running.commit_to_draws(transaction, night)
         if night.channel != channel:
             night.message = None
@@ -229,3 +232,71 @@ def _log(transaction: Transaction, admin: Caller, kind: str, night: Night) -> No
         name: getattr(night, name) for name in ("channel", "starts_at", "schedule", "pool", "draws", "role")
     }
     transaction.log_action(admin.server, admin.player, kind, **detail)
+
+
+@due.finds(due.Turn.CONTESTS)
+async def _announcements_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
+    async def announce(found: Night) -> None:
+        async with casino.transaction(found.server) as transaction:
+            if night := await running.still_due(transaction, found):
+                await _open_or_skip(transaction, night)
+                await nights.save(transaction.sql, night)
+
+    found = await nights.due(casino.reader, "due_at", casino.now())
+    return [
+        due.Job(night.due_at, night.server, partial(announce, night))
+        for night in sorted(found, key=lambda each: each.schedule)  # a single date goes before a schedule
+        if night.state == NightState.PLANNED
+    ]
+
+
+async def _open_or_skip(transaction: Transaction, night: Night) -> None:
+    sql, now, planned_for = transaction.sql, transaction.now, night.starts_at
+    on_now = await nights.latest(sql, night.server, NightState.OPEN)
+    if not running.can_be_held(transaction, night, planned_for):
+        night.state, night.due_at = NightState.SKIPPED, None
+    elif on_now and on_now.starts_at >= planned_for:
+        # A single date and a schedule name the same time. That is one night, and it counts as the schedule's.
+        night.state, night.due_at = NightState.SKIPPED, None
+        await nights.save(sql, replace(on_now, schedule=on_now.schedule or night.schedule))
+    elif on_now:
+        night.due_at = now + running.RETRY_SECONDS
+        return
+    else:
+        await _open(transaction, night)
+    if night.schedule:
+        following = night.repeated(await nights.next_number(sql, night.server))
+        _set_start(following, await _next_start(transaction, night, planned_for))
+        await nights.save(sql, following)
+
+
+async def _open(transaction: Transaction, night: Night) -> None:
+    """Fixes the night's pay table and its seeds."""
+    settings = transaction.settings(night.server)
+    offered = transaction.config.offered_tables(settings)
+    house = house_ticket(settings, offered)
+    # A server can leave Join to each player's own table and spots, but in a night everyone starts equal.
+    standard = on_standard_board(offered) or on_standard_board(transaction.config.tables)
+    table = house.table or next(iter(standard.values()))
+    night.spots = house.spots if house.spots in table.spots else usual_spots(table.spots)
+    night.state, night.paytable = NightState.OPEN, table.digest
+    _set_first_draw(transaction, night, night.starts_at)
+    night.pings_until = night.starts_at
+    await running.commit_to_draws(transaction, night)
+
+
+def _set_first_draw(transaction: Transaction, night: Night, wanted: int) -> None:
+    """Sets the first draw so that, however late a night is announced or moved, a whole lobby time is left."""
+    soonest = transaction.now + transaction.settings(night.server).lobby_seconds
+    night.starts_at = night.due_at = max(wanted, soonest)
+
+
+def _set_start(night: Night, starts_at: int) -> None:
+    night.starts_at, night.due_at = starts_at, starts_at - ANNOUNCED_AHEAD
+
+
+async def _next_start(transaction: Transaction, night: Night, after: int = 0) -> int:
+    """Returns the next time that the night's schedule gives."""
+    rested_at = await nights.last_scheduled_at(transaction.sql, night.server) + _LEAST_APART
+    zone = transaction.settings(night.server).zone
+    return next_scheduled(night.schedule, max(after, rested_at, transaction.now), zone)

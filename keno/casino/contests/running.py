@@ -1,57 +1,45 @@
-"""Takes a night from its announcement to its prizes. Each step is one transaction, and posts nothing."""
+"""An open contest is drawn, scored and paid here. Each step is one transaction, and posts nothing."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Collection
+from functools import partial
 
+from keno.casino import due
 from keno.casino.core import members
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
-from keno.casino.live.channels import house_ticket
 from keno.casino.live.jackpot import DrawnTicket
-from keno.casino.tickets.drafts import on_standard_board
-from keno.rules.board import format_numbers, usual_spots
-from keno.rules.calendar import HOUR, MINUTE, next_scheduled
-from keno.rules.draw import ROLL_SECONDS, LiveOrigin, live_client_seed, make_draw
-from keno.rules.night import (
-    ANNOUNCED_AHEAD,
-    POOL_PERCENTAGES,
-    Entrant,
-    Night,
-    NightDraw,
-    NightState,
-    NightTicket,
-    awards,
-    night_wager,
-    ranked,
-)
+from keno.rules.calendar import MINUTE
+from keno.rules.draw import ROLL_SECONDS, SharedDraw
+from keno.rules.night import Entrant, Night, NightState, NightTicket, awards, scored, ticket_lines
 from keno.rules.records import Reason
-from keno.rules.wager import Outcome, settle
 from keno.store import nights
 
 LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the crowd has gone
 RETRY_SECONDS = 15  # for a night that waits for another to end, or to hear who is a member
-LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
 
 
-async def advance(casino: Casino, due: Night, look_up: members.LookUp) -> None:
-    """Does nothing unless a step is due, so it is safe to call twice, from any process."""
-    may_pay = due.state == NightState.CLOSING and await _drop_leavers(casino, due, look_up)
-    async with casino.transaction(due.server) as transaction:
-        night = await nights.find(transaction.sql, due.server, due.number)
-        if not night or night.due_at is None or night.due_at > transaction.now:
+@due.finds(due.Turn.CONTESTS)
+async def _steps_due(casino: Casino, look_up: members.LookUp) -> list[due.Job]:
+    return [
+        due.Job(night.due_at, night.server, partial(advance, casino, night, look_up))
+        for night in await nights.due(casino.reader, "due_at", casino.now())
+        if night.state != NightState.PLANNED
+    ]
+
+
+async def advance(casino: Casino, found: Night, look_up: members.LookUp) -> None:
+    """Makes the next draw or pays the prizes, if that is still due. So it is safe to call twice."""
+    may_pay = found.state == NightState.CLOSING and await _drop_leavers(casino, found, look_up)
+    async with casino.transaction(found.server) as transaction:
+        if not (night := await still_due(transaction, found)):
             return
-        if transaction.servers[night.server].bulk_job:  # no wallet can be opened until that is done
-            return
-        allowed = transaction.settings(night.server).allows_channel(night.channel, night.parent_channel)
-        if night.state == NightState.PLANNED:
-            await _open_or_skip(transaction, night, allowed=allowed)
-        elif night.state == NightState.CLOSING and may_pay:
+        if may_pay:
             await _pay(transaction, night)
         elif night.state == NightState.CLOSING:
             night.due_at = transaction.now + RETRY_SECONDS
-        elif not allowed or transaction.now > night.due_at + LATEST:
+        elif not can_be_held(transaction, night, night.due_at or 0):
             _cut_short(transaction, night)
         elif entrants := await nights.entrants(transaction.sql, night):
             await _draw(transaction, night, entrants)
@@ -60,93 +48,42 @@ async def advance(casino: Casino, due: Night, look_up: members.LookUp) -> None:
         await nights.save(transaction.sql, night)
 
 
-def set_start(night: Night, starts_at: int) -> None:
-    night.starts_at, night.due_at = starts_at, starts_at - ANNOUNCED_AHEAD
+async def still_due(transaction: Transaction, found: Night) -> Night | None:
+    """Returns the night as it stands under the lock, unless its step has been taken or has to wait."""
+    night = await nights.find(transaction.sql, found.server, found.number)
+    if not night or night.state != found.state or night.due_at is None or night.due_at > transaction.now:
+        return None
+    return None if transaction.servers[night.server].bulk_job else night  # which keeps every wallet shut
 
 
-async def next_start(transaction: Transaction, server: int, schedule: str, after: int = 0) -> int:
-    """Returns the time of a schedule's next night."""
-    rested_at = await nights.last_scheduled_at(transaction.sql, server) + LEAST_APART
-    return next_scheduled(schedule, max(after, rested_at, transaction.now), transaction.settings(server).zone)
-
-
-async def _open_or_skip(transaction: Transaction, night: Night, *, allowed: bool) -> None:
-    sql, now, planned_for = transaction.sql, transaction.now, night.starts_at
-    on_now = await nights.latest(sql, night.server, NightState.OPEN)
-    if not allowed or now > planned_for + LATEST:
-        night.state, night.due_at = NightState.SKIPPED, None
-    elif on_now and on_now.starts_at >= planned_for:
-        # A single date and a schedule name the same time. That is one night, and it counts as the schedule's.
-        night.state, night.due_at = NightState.SKIPPED, None
-        await nights.save(sql, replace(on_now, schedule=on_now.schedule or night.schedule))
-    elif on_now:
-        night.due_at = now + RETRY_SECONDS
-        return
-    else:
-        await open_night(transaction, night)
-    if night.schedule:
-        following = Night(
-            server=night.server,
-            number=await nights.next_number(sql, night.server),
-            channel=night.channel,
-            parent_channel=night.parent_channel,
-            draws=night.draws,
-            pool=night.pool,
-            role=night.role,
-            language=night.language,
-            schedule=night.schedule,
-        )
-        set_start(following, await next_start(transaction, night.server, night.schedule, planned_for))
-        await nights.save(sql, following)
-
-
-async def open_night(transaction: Transaction, night: Night) -> None:
-    """Fixes the night's pay table and its seeds."""
-    settings = transaction.settings(night.server)
-    offered = transaction.config.offered_tables(settings)
-    house = house_ticket(settings, offered)
-    # A server can leave Join to each player's own table and spots, but in a night everyone starts equal.
-    standard = on_standard_board(offered) or on_standard_board(transaction.config.tables)
-    table = house.table or next(iter(standard.values()))
-    night.spots = house.spots if house.spots in table.spots else usual_spots(table.spots)
-    night.state, night.paytable = NightState.OPEN, table.digest
-    set_first_draw(transaction, night, night.starts_at)
-    night.pings_until = night.starts_at
-    await commit_to_draws(transaction, night)
-
-
-def set_first_draw(transaction: Transaction, night: Night, wanted: int) -> None:
-    """However late a night is announced or moved, there is a whole lobby time in which to join."""
-    soonest = transaction.now + transaction.settings(night.server).lobby_seconds
-    night.starts_at = night.due_at = max(wanted, soonest)
+def can_be_held(transaction: Transaction, night: Night, meant_for: int) -> bool:
+    allowed = transaction.settings(night.server).allows_channel(night.channel, night.parent_channel)
+    return allowed and transaction.now <= meant_for + LATEST
 
 
 async def commit_to_draws(transaction: Transaction, night: Night) -> None:
     """Gives the night one seed for each of its draws, and keeps those that it has."""
     await nights.remove_draws_after(transaction.sql, night, night.draws)
     committed = len(await nights.draws(transaction.sql, night))
-    added = [
-        NightDraw(server=night.server, night=night.number, number=number, seed=transaction.config.new_seed())
-        for number in range(committed + 1, night.draws + 1)
-    ]
-    await nights.save_draws(transaction.sql, added)
+    missing = range(committed + 1, night.draws + 1)
+    added = [SharedDraw(night.channel, number, transaction.config.new_seed()) for number in missing]
+    await nights.save_draws(transaction.sql, night, added)
     night.mark_outdated(transaction.now)
 
 
 async def _draw(transaction: Transaction, night: Night, entrants: list[Entrant]) -> None:
     sql, number = transaction.sql, night.drawn + 1
     table = await nights.table(sql, night)
-    wagers = {each.serial: night_wager(each.numbers, table) for each in entrants}
-    client_seed = live_client_seed(wager.ticket_line(serial) for serial, wager in wagers.items())
-    stored = (await nights.draws(sql, night))[number]._replace(client_seed=client_seed)
-    draw = make_draw(table.board, stored.seeds, LiveOrigin(channel=night.channel, number=number))
-    await nights.save_draws(sql, [stored._replace(balls=format_numbers(draw.balls))])
-
-    outcomes = {serial: settle(wager, draw) for serial, wager in wagers.items()}
-    await _add_tickets(transaction, night, entrants, outcomes)
+    tickets = [
+        NightTicket(night.server, night.number, number, each.serial, each.numbers) for each in entrants
+    ]
+    shared = (await nights.draws(sql, night))[number].closed(ticket_lines(tickets, table))
+    tickets = scored(tickets, await nights.tickets(sql, night, night.drawn), table, shared.draw)
+    await nights.save_draws(sql, night, [shared])
+    await nights.add_tickets(sql, tickets)
     contending = [
-        DrawnTicket(player=each.player or 0, wager=wagers[each.serial], outcome=outcomes[each.serial])
-        for each in entrants
+        DrawnTicket(entrant.player or 0, ticket.wager(table), ticket.outcome)
+        for entrant, ticket in zip(entrants, tickets, strict=True)
     ]
     await jackpot.enter(transaction, night.server, night.channel, contending, night.due_at or transaction.now)
 
@@ -157,26 +94,8 @@ async def _draw(transaction: Transaction, night: Night, entrants: list[Entrant])
         night.state, night.due_at = NightState.CLOSING, night.rolls_until
 
 
-async def _add_tickets(
-    transaction: Transaction, night: Night, entrants: list[Entrant], outcomes: Mapping[int, Outcome]
-) -> None:
-    """Records the new draw's `outcomes`, which are by serial, with the standings that they lead to."""
-    earlier = {ticket.serial: ticket for ticket in await nights.tickets(transaction.sql, night, night.drawn)}
-    tickets = [
-        NightTicket(
-            server=night.server,
-            night=night.number,
-            draw=night.drawn + 1,
-            serial=each.serial,
-            numbers=each.numbers,
-        ).scored(outcomes[each.serial], earlier.get(each.serial))
-        for each in entrants
-    ]
-    await nights.add_tickets(transaction.sql, ranked(tickets))
-
-
 def _cut_short(transaction: Transaction, night: Night) -> None:
-    """The standings count if most of the draws were played."""
+    """Ends a night early. Its standings count if most of the draws were played."""
     if 2 * night.drawn > night.draws:
         night.state, night.due_at = NightState.CLOSING, transaction.now
     else:
@@ -188,7 +107,7 @@ async def _drop_leavers(casino: Casino, night: Night, look_up: members.LookUp) -
 
     async def leading() -> list[int]:
         standings = await nights.standings(casino.reader, night, night.drawn)
-        on_podium = sum(each.ticket.place <= len(POOL_PERCENTAGES) for each in standings)
+        on_podium = sum(each.is_on_podium for each in standings)
         return [each.entrant.player or 0 for each in standings[: max(on_podium, members.ASKED_AT_ONCE)]]
 
     async def withdraw(players: Collection[int]) -> None:
@@ -203,7 +122,7 @@ async def _drop_leavers(casino: Casino, night: Night, look_up: members.LookUp) -
 
 
 async def _pay(transaction: Transaction, night: Night) -> None:
-    """The night ends in the same transaction, which is why nobody can be paid twice."""
+    """Pays the prizes and ends the night in one transaction, which is why nobody can be paid twice."""
     final = await nights.standings(transaction.sql, night, night.drawn)
     paid = [
         each.entrant._replace(prize=award.prize, won=int(award.won))

@@ -9,7 +9,7 @@ ASKED_AT_ONCE = 100  # as many as Discord looks up in one request
 
 
 async def everyone_is_a_member(server: int, players: Collection[int]) -> Names:
-    """The look-up for a front end that nobody can leave, such as the terminal."""
+    """Looks players up for a front end that nobody can leave, such as the terminal."""
     return dict.fromkeys(players, "")
 
 

@@ -1,6 +1,6 @@
-"""The one rule for what is not shown yet.
+"""This is the one rule for what is not shown yet.
 
-A shared draw is settled before its animation starts, and then rolls for `ROLL_SECONDS`. Until that ends:
+A shared draw is settled before its animation starts, and then rolls for `ROLL_SECONDS`. Until `hidden_until`:
 
 - A live draw's prizes are left out of `Account.bankroll`, which is all that screens show and bets can spend.
   A night pays nothing until its last draw has rolled.
@@ -32,16 +32,15 @@ def hold_back(account: Account, prize: Cents, until: int) -> None:
 
 async def rolling_draws(casino: Casino, server: int) -> dict[tuple[int, int], int]:
     """Returns when each of a server's rolling live draws ends, by its channel and number."""
-    found, now = await live.draws_awaiting_results(casino.reader, server), casino.now()
-    return {(draw.channel, draw.number): draw.rolls_until for draw in found if draw.rolls_until > now}
+    found = [each.shared for each in await live.draws_awaiting_results(casino.reader, server)]
+    return {(draw.channel, draw.number): draw.hidden_until for draw in found if draw.is_hidden(casino.now())}
 
 
 async def last_moment_shown(casino: Casino, server: int) -> int:
     """Returns a time by which everything that the server drew, in a live draw or a night, may be shown."""
-    ends = [*(await rolling_draws(casino, server)).values()]
-    ends += (night.rolls_until for night in await nights.under_way(casino.reader, server))
-    now = casino.now()
-    return min((end - ROLL_SECONDS - 1 for end in ends if end > now), default=now)
+    now, ends = casino.now(), [*(await rolling_draws(casino, server)).values()]
+    ends += (night.rolls_until for night in await nights.rolling(casino.reader, server, now))
+    return min((end - ROLL_SECONDS - 1 for end in ends), default=now)
 
 
 def check_not_rolling(account: Account) -> None:
@@ -60,9 +59,7 @@ async def check_not_watching(casino: Casino, caller: Caller) -> None:
 async def check_not_rolling_anywhere(casino: Casino, player: int) -> None:
     """Refuses a copy of all of a player's records while a live draw or a night of theirs is rolling."""
     for wallet in await wallets.of_player(casino.reader, player):
-        ends = [wallet.rolls_until]
-        for night in await nights.under_way(casino.reader, wallet.server):
-            if await nights.entrants_among(casino.reader, night, [player]):
-                ends.append(night.rolls_until)
-        if max(ends) > casino.now():
+        rolling = await nights.rolling(casino.reader, wallet.server, now := casino.now())
+        entered = [await nights.entrants_among(casino.reader, night, [player]) for night in rolling]
+        if now < wallet.rolls_until or any(entered):
             raise Refused(BallsRolling())

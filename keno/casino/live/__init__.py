@@ -1,1 +1,4 @@
-"""Draws that a whole channel plays together, and their jackpot."""
+"""Live draws, which a whole channel plays together, live here with their jackpot.
+
+They may use the casino's `core`, `tickets` and `due`.
+"""

@@ -1,4 +1,4 @@
-"""The quick pick that Join buys."""
+"""A channel has a queue of committed draws, tickets that are sold for them, and a house ticket."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -20,21 +20,25 @@ from keno.rules.settings import ServerSettings
 from keno.store import live
 from keno.store.rows import Channel, DrawState, LiveDraw
 
+LOBBY_EDIT_DELAY = 5  # seconds for which the changes to a lobby are gathered into one edit
+
 
 @dataclass(frozen=True, kw_only=True)
 class HouseTicket:
+    """The house ticket is the quick pick that Join buys."""
+
     price: Cents
     table: PayTable | None = None  # None for each player's own
     spots: int = 0  # 0 for as many as each player usually picks
 
     @property
     def terms(self) -> str:
-        """A button holds this beside the price, so that it buys only what was shown with it."""
+        """Returns what a button holds beside the price, so that it buys only what was shown with it."""
         return f"{self.spots or ''}{'-' + self.table.digest if self.table else ''}"
 
     @property
     def chance_of_a_profit(self) -> Fraction | None:
-        """None if it depends on the player."""
+        """Returns None if the chance depends on the player."""
         if not (self.table and self.spots):
             return None
         profits = [hits for hits, pay in self.table.prizes(self.spots) if pay > 1]
@@ -42,16 +46,13 @@ class HouseTicket:
 
 
 def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> HouseTicket:
-    """As near to the admins' choice as the server's tables and stakes allow."""
+    """Returns the ticket that is as near to the admins' choice as the server's tables and stakes allow."""
     price, spots = min(max(settings.join_price, settings.min_stake), settings.max_stake), settings.join_spots
     if not settings.join_table or not (tables := on_standard_board(offered)):
         return HouseTicket(price=price, spots=spots)
     table = tables.get(settings.join_table) or next(iter(tables.values()))
     nearest = min(table.spots, key=lambda allowed: abs(allowed - spots))
     return HouseTicket(price=price, table=table, spots=nearest if spots else 0)
-
-
-LOBBY_EDIT_DELAY = 5  # seconds for which the changes to a lobby are gathered into one edit
 
 
 class LiveChannel:
@@ -70,12 +71,12 @@ class LiveChannel:
         return cls(transaction, row, taking_tickets, await live.find_draw(sql, server, id, row.last_settled))
 
     def draw_awaited_at(self, moment: int) -> int:
-        """The last draw to be settled if that happened after `moment`, or else the one that follows it."""
+        """Returns the last draw to be settled if that happened after `moment`, or else the next."""
         settled_since = self._last_settled and (self._last_settled.closed_at or 0) > moment
         return self.row.last_settled if settled_since else self.row.last_settled + 1
 
     def upcoming_draws(self) -> list[LiveDraw]:
-        """As many as one ticket can be bought for. Each has its seed, so its commitment can be shown."""
+        """Returns as many draws as one ticket can be bought for. Each has a seed, and so a commitment."""
         row, new_seed = self.row, self._transaction.config.new_seed
         while len(self._draws) < MOST_DRAWS:
             row.last_committed += 1
@@ -112,7 +113,7 @@ class LiveChannel:
 
 
 class TicketSales:
-    """The channels in which one batch of requests buys tickets, and the tickets that it has sold."""
+    """Ticket sales are the channels in which one batch of requests buys, and the tickets that it has sold."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
@@ -138,7 +139,7 @@ class TicketSales:
         return self._held[caller.player, caller.channel, draw]
 
     def entries_waiting(self, caller: Caller) -> int:
-        """The jackpot entries that the player's undrawn tickets will use, in all of the server's channels."""
+        """Returns how many jackpot entries the player's undrawn tickets will use, in the whole server."""
         return self._waiting[caller.server, caller.player]
 
     def add(self, sold: list[LiveTicket]) -> None:

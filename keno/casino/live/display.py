@@ -1,9 +1,11 @@
-"""What a channel and its players are shown of a live draw. Nothing here writes."""
+"""These gather what a channel and its players are shown of a live draw, and record what was posted."""
 
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
@@ -16,7 +18,7 @@ from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
-from keno.rules.draw import Draw, commitment
+from keno.rules.draw import Draw, LiveOrigin, Proof, SharedDraw, commitment
 from keno.rules.money import Cents
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
@@ -42,28 +44,28 @@ class NotInDraw(Refusal):
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
     settings: ServerSettings
-    number: int
+    draw: SharedDraw
     closes_at: int
-    commitment: str
     house_ticket: HouseTicket
     totals: Totals
     players: tuple[int, ...]  # the first few
     jackpot: Jackpot | None
-    side_bets: tuple[Wager, ...] = ()  # at the house ticket's price
+    side_bets: Mapping[SideBet, Fraction]  # what each returns
 
 
 @dataclass(frozen=True, kw_only=True)
 class DrawResult:
-    number: int
-    balls: tuple[int, ...]
-    seed: str
+    draw: SharedDraw
     totals: Totals
     winners: tuple[LiveTicket, ...]
-    wheel: int | None = None  # if any ticket has the multiplier
+
+    @property
+    def wheel(self) -> int | None:
+        """Returns where the wheel stopped, if any ticket has the multiplier."""
+        return self.draw.draw.wheel if self.totals.multiplied else None
 
 
-@dataclass(frozen=True, kw_only=True)
-class NearMiss:
+class NearMiss(NamedTuple):
     ticket: LiveTicket
     prize: Cents  # with one more hit
 
@@ -88,10 +90,6 @@ class OwnTickets:
     earlier: tuple[LiveTicket, ...]  # in the other draws of the same message
     draws_left: Mapping[int, int]  # after this one, by serial
 
-    @property
-    def balls(self) -> tuple[int, ...]:
-        return self.draw.balls
-
 
 async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
     settings = await casino.settings(draw.server)
@@ -100,14 +98,13 @@ async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
     return Lobby(
         settings=settings,
         house_ticket=house,
-        side_bets=tuple(
-            Wager(selection=side_bet, stake=house.price, table=table)
+        side_bets={
+            side_bet: Wager(selection=side_bet, stake=house.price, table=table).exact_return
             for table in list(tables.values())[:1]  # which one makes no difference to a side bet
             for side_bet in SideBet
-        ),
-        number=draw.number,
+        },
+        draw=draw.shared,
         closes_at=draw.closes_at or 0,
-        commitment=commitment(draw.seed),
         totals=await live.ticket_totals(casino.reader, draw),
         players=tuple(await live.first_players(casino.reader, draw, NAMED_IN_LOBBY)),
         jackpot=await jackpot.current(casino, draw.server),
@@ -118,7 +115,7 @@ async def results(casino: Casino, draw: LiveDraw) -> Results:
     settings, together = await casino.settings(draw.server), await _sharing_a_message(casino, draw)
     return Results(
         settings=settings,
-        near_miss=_near_miss(await live.one_of_each_outcome(casino.reader, draw), draw.draw),
+        near_miss=_near_miss(await live.one_of_each_outcome(casino.reader, draw), draw.shared.draw),
         carried_on=await live.carried_on(casino.reader, draw),
         house_ticket=house_ticket(settings, casino.config.offered_tables(settings)),
         draws=tuple([await result(casino, each) for each in together]),
@@ -128,7 +125,7 @@ async def results(casino: Casino, draw: LiveDraw) -> Results:
 
 
 async def _sharing_a_message(casino: Casino, last: LiveDraw) -> list[LiveDraw]:
-    """Draws in a row that held only carried tickets share a summary, while its first is recent."""
+    """Returns the draws of one summary: a run of those with only carried tickets, from a recent one."""
     first = last.number - MOST_DRAWS + 1
     together: list[LiveDraw] = []
     for draw in await live.draws_between(casino.reader, last.server, last.channel, first, last.number):
@@ -147,47 +144,34 @@ def _only_carried(draw: LiveDraw) -> bool:
 
 
 def _near_miss(played: list[LiveTicket], draw: Draw) -> NearMiss | None:
-    misses = (
-        NearMiss(ticket=each, prize=_prize_with_one_more_hit(each.wager, draw))
-        for each in played
-        if each.hits
-    )
+    misses = (NearMiss(each, _prize_with_one_more_hit(each.wager, draw)) for each in played if each.hits)
     worth_telling = (miss for miss in misses if miss.prize > max(miss.ticket.prize, miss.ticket.wager.total))
     return max(worth_telling, key=lambda miss: miss.prize - miss.ticket.prize, default=None)
 
 
 def _prize_with_one_more_hit(wager: Wager, draw: Draw) -> Cents:
-    """In whichever group it would pay most. A side bet has no numbers, so it has no near miss."""
+    """Returns the most that one more hit would pay, in any group. A side bet has no numbers, so it gets 0."""
     missed = (set(group).difference(draw.balls) for group in wager.selection.shown_groups)
     luckier = (replace(draw, balls=(*draw.balls, min(numbers))) for numbers in missed if numbers)
     return max((settle(wager, each).prize for each in luckier), default=0)
 
 
 async def result(casino: Casino, draw: LiveDraw) -> DrawResult:
-    totals = await live.ticket_totals(casino.reader, draw)
-    return DrawResult(
-        number=draw.number,
-        balls=draw.drawn_balls,
-        wheel=draw.draw.wheel if totals.multiplied else None,
-        seed=draw.seed,
-        totals=totals,
-        winners=tuple(await live.best_in_draw(casino.reader, draw, TOP_WINNERS)),
-    )
+    winners = tuple(await live.best_in_draw(casino.reader, draw, TOP_WINNERS))
+    return DrawResult(draw=draw.shared, totals=await live.ticket_totals(casino.reader, draw), winners=winners)
 
 
 async def own_tickets(casino: Casino, caller: Caller, first: int, last: int) -> OwnTickets:
-    """The player's tickets in those draws, with the balls of the latest in which they had any."""
-    ahead = last + MOST_DRAWS
-    bought = await live.tickets_held(
-        casino.reader, caller.server, caller.channel, caller.player, first, ahead
-    )
+    """Returns the player's tickets in those draws, with the balls of the latest in which they had any."""
+    server, channel = caller.server, caller.channel
+    bought = await live.tickets_held(casino.reader, server, channel, caller.player, first, last + MOST_DRAWS)
     if not (held := [ticket for ticket in bought if ticket.draw <= last]):
         raise Refused(NotInDraw(draw=last))
-    draw = await drawn(casino, caller.server, caller.channel, held[-1].draw)
+    draw = await drawn(casino, server, channel, held[-1].draw)
     return OwnTickets(
         settings=await casino.settings(caller.server),
         number=draw.number,
-        draw=draw.draw,
+        draw=draw.shared.draw,
         tickets=tuple(ticket for ticket in held if ticket.draw == draw.number),
         earlier=tuple(ticket for ticket in held if ticket.draw < draw.number),
         draws_left=Counter(ticket.serial for ticket in bought if ticket.draw > draw.number),
@@ -195,7 +179,7 @@ async def own_tickets(casino: Casino, caller: Caller, first: int, last: int) -> 
 
 
 async def commitments(casino: Casino, caller: Caller, first: int, last: int) -> dict[int, str]:
-    """By draw."""
+    """Returns the commitments of those draws, by number."""
     await casino.heartbeat.catch_up()
     if not (found := await live.draws_between(casino.reader, caller.server, caller.channel, first, last)):
         raise Refused(NoSuchDraw())
@@ -203,18 +187,22 @@ async def commitments(casino: Casino, caller: Caller, first: int, last: int) -> 
 
 
 async def drawn(casino: Casino, server: int, channel: int, number: int, seed_ends: str = "") -> LiveDraw:
-    """Refuses a draw that has no balls.
-
-    A button gives the end of its draw's seed, since after a restore the same numbers come round again.
-    """
+    """Returns a draw that has its balls, or refuses. A button gives `seed_ends`, from `SharedDraw.id`."""
     draw = await live.find_draw(casino.reader, server, channel, number)
     if not draw or draw.state != DrawState.DRAWN or not draw.seed.endswith(seed_ends):
         raise Refused(NoSuchDraw())
     return draw
 
 
+async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
+    stored = await drawn(casino, server, origin.channel, origin.number)
+    sold = await live.tickets_in_draw(casino.reader, stored)
+    proof = stored.shared.verify([ticket.line for ticket in sold])
+    return replace(proof, uses_wheel=any(ticket.wager.multiplier for ticket in sold))
+
+
 async def posts_due(casino: Casino) -> list[LiveDraw]:
-    """Open draws whose lobby is out of date, and closed draws whose animation or result is due."""
+    """Returns the open draws whose lobby is out of date, and the closed ones whose result is due."""
     found = await live.draws_due(casino.reader, "lobby_due_at", casino.now())
     found += await live.draws_due(casino.reader, "result_due_at", casino.now())
     return sorted(found, key=lambda draw: draw.number)

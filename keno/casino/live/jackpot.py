@@ -1,4 +1,4 @@
-"""The weekly jackpot. It goes to the luckiest ticket that won a prize, if that is rare enough.
+"""The weekly jackpot goes to the luckiest ticket that won a prize, if that is rare enough.
 
 A server's stored pot holds what play and admins have added. The house's start is counted on top of it, and is
 put in only when the jackpot is won. So no reset or change of settings can skip it, or add it twice.
@@ -6,7 +6,10 @@ put in only when the jackpot is won. So no reset or change of settings can skip 
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
+from keno.casino import due
 from keno.casino.core import members, spoilers
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
@@ -22,9 +25,9 @@ from keno.rules.money import MILLICENTS_PER_CENT, Cents
 from keno.rules.records import Entry, Reason, Round
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, Wager
-from keno.store import live
+from keno.store import live, servers
 from keno.store.live import Contender
-from keno.store.rows import LiveDraw, PotReason, Server
+from keno.store.rows import PotReason, Server
 
 ENTRIES_A_DAY = 5
 PAST_WINS_SHOWN = 5
@@ -72,12 +75,11 @@ class JackpotOverview:
     entries_left: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class DrawnTicket:
+class DrawnTicket(NamedTuple):
     player: int
     wager: Wager
     outcome: Outcome
-    round: int | None = None  # a night's ticket has none
+    round: int | None = None  # a contest's ticket has none
 
 
 def pot_of(row: Server, settings: ServerSettings) -> Cents:
@@ -113,21 +115,19 @@ async def overview(casino: Casino, caller: Caller) -> JackpotOverview:
         jackpot=jackpot,
         draw_is_rolling=await live.last_drawn_at(sql, caller.server) > shown_by,
         past_wins=await live.latest_wins(sql, caller.server, shown_by, PAST_WINS_SHOWN),
-        entries_left=_entries_left(
-            account, waiting=sum(ticket.wager.is_ranked_by_luck for ticket in waiting)
-        ),
+        entries_left=_entries_left(account, sum(ticket.wager.is_ranked_by_luck for ticket in waiting)),
     )
 
 
 def _entries_left(account: Account, waiting: int) -> int:
-    """The player's tickets that are `waiting` to be drawn will use theirs first."""
+    """Returns the day's entries that are left once the `waiting` tickets have used theirs."""
     wallet = account.wallet
     used = wallet.day_jackpot_entries if account.is_today(wallet.counted_at) else 0
     return max(0, ENTRIES_A_DAY - used - waiting)
 
 
 def entry_cautions(account: Account, bought: Sequence[Wager]) -> Iterator[Caution]:
-    """`bought` has each wager once for each of its draws. Call it before `TicketSales.add`."""
+    """Yields the cautions of a sale not yet added. `bought` has each wager once for each of its draws."""
     if not account.settings.jackpot:
         return
     left = _entries_left(account, waiting=account.loaded(TicketSales).entries_waiting(account.caller))
@@ -145,16 +145,6 @@ def count_entry(account: Account, played: Round) -> bool:
     account.start_counting_today()
     account.wallet.day_jackpot_entries += 1
     return account.wallet.day_jackpot_entries <= ENTRIES_A_DAY
-
-
-async def add_contenders(
-    transaction: Transaction, draw: LiveDraw, rounds: list[Round], closed_at: int
-) -> None:
-    drawn = [
-        DrawnTicket(player=each.player, wager=each.wager, outcome=each.outcome, round=each.number)
-        for each in rounds
-    ]
-    await enter(transaction, draw.server, draw.channel, drawn, closed_at)
 
 
 async def enter(
@@ -182,6 +172,12 @@ async def enter(
     if settings.jackpot and contenders:
         await live.add_contenders(transaction.sql, contenders)
         row.jackpot_at = row.jackpot_at or next_scheduled(settings.jackpot_time, closed_at, settings.zone)
+
+
+@due.finds(due.Turn.JACKPOT)
+async def _weeks_due(casino: Casino, look_up: members.LookUp) -> list[due.Job]:
+    found = await servers.jackpots_due(casino.reader, casino.now())
+    return [due.Job(row.jackpot_at, row.id, partial(close_week, casino, row.id, look_up)) for row in found]
 
 
 async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bool:

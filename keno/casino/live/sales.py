@@ -1,4 +1,4 @@
-"""Selling tickets for a live draw."""
+"""Tickets for a live draw are sold here: typed, from an open ticket, by Join, or the same again."""
 
 import zlib
 from collections import Counter
@@ -98,8 +98,24 @@ class LiveReceipt:
 
     @property
     def serial(self) -> int:
-        """Of the first ticket."""
+        """Returns the serial of the first ticket."""
         return self.tickets[0].serial
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """An offer is several tickets that one press would buy. Nothing has been charged for them."""
+
+    settings: ServerSettings
+    drafts: tuple[Draft, ...]
+    wagers: tuple[Wager, ...]  # one for each draft
+    terms: int  # a checksum of the drafts, which the button holds
+    bankroll: Cents
+    cautions: tuple[Message, ...]
+
+    @property
+    def total(self) -> Cents:
+        return sum(draft.price for draft in self.drafts)
 
 
 async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | OpenTicket:
@@ -141,7 +157,7 @@ async def press_buy(
 async def join(
     casino: Casino, caller: Caller, draw: int | None, price: Cents, terms: str | None = None
 ) -> LiveReceipt | OpenTicket:
-    """The house ticket, once for each player and lobby. With no `draw`, it is whichever comes next.
+    """Buys the house ticket, once for each player and lobby. With no `draw`, it joins the next.
 
     It buys only at the `price`, and on the `terms` if any, that its button showed.
     """
@@ -173,7 +189,7 @@ async def join(
 async def buy_side_bet(
     casino: Casino, caller: Caller, draw: int, side_bet: SideBet, price: Cents
 ) -> LiveReceipt | OpenTicket:
-    """At the house ticket's price, if that is still the `price` that the lobby showed."""
+    """Buys a side bet at the house ticket's price, if that is still the `price` that the lobby showed."""
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
         limits.check_may_bet(account)
@@ -205,10 +221,8 @@ async def once(
     if isinstance(result, Request):
         if not (serial := result.ticket_serial):  # the ticket was played as an instant round instead
             raise Refused(TicketClosed())
-        still_held = await live.ticket_exists(
-            casino.reader, caller.server, caller.channel, caller.player, serial
-        )
-        raise Refused(if_repeated(serial=serial) if still_held else TicketRefunded(serial=serial))
+        held = await live.ticket_exists(casino.reader, caller.server, caller.channel, caller.player, serial)
+        raise Refused(if_repeated(serial=serial) if held else TicketRefunded(serial=serial))
     if isinstance(result, OpenTicket):
         return cast(T, await open_tickets.with_live_draw(casino, caller.server, result))
     return result
@@ -277,26 +291,10 @@ def _issue(account: Account, ready: Ready, first_draw: int, *, cooldowns: int) -
     return SoldTicket(serial=ticket.serial, wager=wager, draws=numbers)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Offer:
-    """Several tickets that one press would buy. Nothing has been charged for them."""
-
-    settings: ServerSettings
-    drafts: tuple[Draft, ...]
-    wagers: tuple[Wager, ...]  # one for each draft
-    terms: int  # a checksum of the drafts, which the button holds
-    bankroll: Cents
-    cautions: tuple[Message, ...]
-
-    @property
-    def total(self) -> Cents:
-        return sum(draft.price for draft in self.drafts)
-
-
 async def show_same_again(
     casino: Casino, caller: Caller, draw: int, only: int | None = None
 ) -> Offer | OpenTicket:
-    """It never buys. A lone ticket, or the one at position `only`, opens so that it can be changed."""
+    """Offers a draw's tickets again. A lone one, or the one at position `only`, opens to be changed."""
     earlier = await _earlier_tickets(casino, caller, draw)
     chosen = earlier if only is None else earlier[only : only + 1]
 
@@ -327,7 +325,7 @@ async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) 
 
 
 async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[Draft]:
-    """From that draw or, since one result can cover several, from the player's last one shortly before."""
+    """Returns the player's tickets in that draw or, as a result can cover several, in one shortly before."""
     first, last = draw - 2 * MOST_DRAWS, draw + MOST_DRAWS
     held = await live.tickets_held(casino.reader, caller.server, caller.channel, caller.player, first, last)
     draws_of = Counter(ticket.serial for ticket in held)

@@ -1,25 +1,33 @@
-"""Closing a live draw: it is drawn and paid in one transaction, before anyone is shown a ball."""
+"""A live ticket ends in its draw or in a refund. A draw is paid before anyone is shown a ball."""
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
+from keno.casino import due
 from keno.casino.core import spoilers
 from keno.casino.core.announcements import Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
+from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.channels import LiveChannel, mark_lobby_outdated
-from keno.rules.board import format_numbers
-from keno.rules.draw import live_client_seed
+from keno.casino.live.jackpot import DrawnTicket
 from keno.rules.records import LiveTicket, Reason
 from keno.store import live
 from keno.store.rows import DrawState, LiveDraw
 
 
-async def close_draw(casino: Casino, due: LiveDraw) -> None:
-    """Does nothing unless the draw is open and due, so it is safe to call twice, from any process."""
-    server, channel_id, number = due.server, due.channel, due.number
+@due.finds(due.Turn.LIVE_DRAWS)
+async def _draws_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
+    found = await live.draws_due(casino.reader, "closes_at", casino.now())
+    return [due.Job(draw.closes_at, draw.server, partial(close_draw, casino, draw)) for draw in found]
+
+
+async def close_draw(casino: Casino, found: LiveDraw) -> None:
+    """Draws and pays a draw if it is still open and due, so it is safe to call twice, from any process."""
+    server, channel_id, number = found.server, found.channel, found.number
     async with casino.transaction(server) as transaction:
         sql, now = transaction.sql, transaction.now
         closing = await live.find_draw(sql, server, channel_id, number)
@@ -46,9 +54,9 @@ async def close_draw(casino: Casino, due: LiveDraw) -> None:
 async def _draw_and_pay(
     transaction: Transaction, closing: LiveDraw, sold: list[LiveTicket], due_at: int
 ) -> None:
-    closing.client_seed = live_client_seed(ticket.line for ticket in sold)
-    draw = closing.draw
-    closing.balls = format_numbers(draw.balls)
+    drawn = closing.shared.closed(ticket.line for ticket in sold)
+    closing.client_seed, closing.balls = drawn.client_seed, drawn.balls
+    draw, hidden_until = drawn.draw, closing.shared.hidden_until
     owners = [Caller(server=closing.server, player=ticket.player or 0) for ticket in sold]
     await transaction.load(set(owners))
     settled, contending = [], []
@@ -56,12 +64,12 @@ async def _draw_and_pay(
         with transaction.account(owner) as account:
             played = account.record_round(ticket.wager, draw)
             account.post(Reason.LIVE_PRIZE, played.outcome.prize, round=played.number)
-            spoilers.hold_back(account, played.outcome.prize, closing.rolls_until)
+            spoilers.hold_back(account, played.outcome.prize, hidden_until)
             if jackpot.count_entry(account, played):
-                contending.append(played)
+                contending.append(DrawnTicket(owner.player, ticket.wager, played.outcome, played.number))
         settled.append(replace(ticket, outcome=played.outcome, round=played.number))
     await live.save_tickets(transaction.sql, settled)
-    await jackpot.add_contenders(transaction, closing, contending, due_at)
+    await jackpot.enter(transaction, closing.server, closing.channel, contending, due_at)
 
 
 async def refund(transaction: Transaction, server: int, player: int | None = None) -> list[LiveTicket]:
@@ -94,21 +102,19 @@ async def refund(transaction: Transaction, server: int, player: int | None = Non
 async def refund_and_tell(
     transaction: Transaction, server: int, actor: int | None, player: int | None = None
 ) -> Refunded:
-    """Of everyone's undrawn tickets, which their channels are told of, or of one player's."""
+    """Refunds one player's undrawn tickets, or everyone's, and then tells their channels."""
     tickets = await refund(transaction, server, player)
     if tickets:
         transaction.log_action(server, actor, "refund", player, **vars(_total(tickets)))
     if player is None:
-        by_channel = defaultdict(list)
-        for ticket in tickets:
-            by_channel[ticket.channel].append(ticket)
-        for channel, sold_there in by_channel.items():
+        for channel in dict.fromkeys(ticket.channel for ticket in tickets):
+            sold_there = [ticket for ticket in tickets if ticket.channel == channel]
             transaction.announce(server, channel, "refund", **vars(_total(sold_there)))
     return _total(tickets)
 
 
 def _total(tickets: list[LiveTicket]) -> Refunded:
-    """A ticket for several draws counts once."""
+    """Returns what the tickets come to. A ticket for several draws counts once."""
     return Refunded(
         tickets=len({(ticket.channel, ticket.serial) for ticket in tickets}),
         amount=sum(ticket.wager.total for ticket in tickets),

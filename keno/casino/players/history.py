@@ -10,14 +10,13 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.limits import OnABreak, OutOfMoney
 from keno.casino.core.spoilers import BallsRolling, check_not_rolling
 from keno.casino.instant.play import RoundGone
-from keno.casino.players import proofs
-from keno.casino.players.proofs import Proof
+from keno.casino.live import display
 from keno.casino.tickets import own_numbers
 from keno.casino.tickets.own_numbers import BallCounts
 from keno.refusals import Refusal, Refused
 from keno.rules.board import Catch, catch_with_luck
 from keno.rules.calendar import as_datetime
-from keno.rules.draw import LiveOrigin
+from keno.rules.draw import LiveOrigin, Proof
 from keno.rules.money import Cents, Millicents
 from keno.rules.records import Entry, Round
 from keno.rules.settings import ServerSettings
@@ -224,4 +223,4 @@ async def verify_past_draw(casino: Casino, caller: Caller, number: int) -> Proof
     """After a restore, a listed number may have come round again, and be rolling."""
     if (caller.channel, number) in await spoilers.rolling_draws(casino, caller.server):
         raise Refused(BallsRolling())
-    return await proofs.verify_draw(casino, caller.server, LiveOrigin(channel=caller.channel, number=number))
+    return await display.verify_draw(casino, caller.server, LiveOrigin(channel=caller.channel, number=number))

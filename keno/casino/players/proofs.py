@@ -1,5 +1,6 @@
-"""A player's seeds, and the proof that a draw came from the seed that was committed."""
+"""A player can see their seeds, and prove that a round's draw came from the seed that was committed."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 from keno.casino.core.account import Account
@@ -11,12 +12,11 @@ from keno.casino.live import display
 from keno.i18n import N_
 from keno.parsing.text import read_phrase
 from keno.refusals import Refusal, Refused
-from keno.rules.board import STANDARD_BOARD, Board
-from keno.rules.draw import Draw, LiveOrigin, Seeds, commitment, live_client_seed, make_draw
-from keno.rules.night import Night, NightDraw, night_wager
+from keno.rules.draw import LiveOrigin, Proof, commitment, make_draw
 from keno.rules.records import Round
 from keno.rules.wager import settle
-from keno.store import ledger, live, nights
+from keno.store import ledger
+from keno.store.rows import Wallet
 
 
 class NoRounds(Refusal):
@@ -41,55 +41,34 @@ class Commitments:
 
 @dataclass(frozen=True, kw_only=True)
 class SeedInUse:
-    """A round that can't be proved yet."""
+    """A round can't be proved while its seed is in use."""
 
     round: Round
     commitment: str
     seed_replaced_at: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Proof:
-    seeds: Seeds
-    recomputed: Draw
-    matches_record: bool
-    round: Round | None = None
-    ticket_lines: tuple[str, ...] = ()  # of a live draw, whose client seed is their hash
-    uses_wheel: bool = False  # the round, or any ticket of the draw, has the multiplier
-    new_commitment: str = ""  # if this request retired the seed
-    seed_replaced_at: int = 0  # when this seed took the place of one that was committed earlier
-
-    @property
-    def commitment(self) -> str:
-        return commitment(self.seeds.server_seed)
-
-    @property
-    def board(self) -> Board:
-        return self.round.wager.table.board if self.round else STANDARD_BOARD
-
-
 async def commitments(casino: Casino, caller: Caller, phrase: str | None = None) -> Commitments:
-    """A `phrase` becomes the client seed, and moves the player on to their next server seed."""
+    """Returns the player's commitments. A `phrase` becomes the client seed, and retires the server seed."""
     client_seed = None if phrase is None else read_phrase(phrase)
 
-    def decide(account: Account) -> tuple[Commitments, int]:
-        wallet, retired_seed, seed_number = account.wallet, None, account.wallet.seed_number
+    def decide(account: Account) -> tuple[Wallet, Wallet]:
+        before = copy(account.wallet)
         if client_seed and not account.earlier_request:
-            retired_seed = wallet.seed
             account.retire_seed()
-            wallet.client_seed = client_seed
+            account.wallet.client_seed = client_seed
             account.mark_done()
-        shown = Commitments(
-            current=account.commitment,
-            next=commitment(wallet.next_seed),
-            client_seed=wallet.client_seed,
-            nonce=wallet.nonce,
-            retired_seed=retired_seed,
-        )
-        return shown, seed_number
+        return before, account.wallet
 
-    shown, seed_number = await casino.update(caller, decide)
-    return replace(shown, seed_replaced_at=await _replaced_at(casino, caller, seed_number))
+    before, wallet = await casino.update(caller, decide)
+    return Commitments(
+        current=commitment(wallet.seed),
+        next=commitment(wallet.next_seed),
+        client_seed=wallet.client_seed,
+        nonce=wallet.nonce,
+        retired_seed=None if before.seed_number == wallet.seed_number else before.seed,
+        seed_replaced_at=await _replaced_at(casino, caller, before.seed_number),
+    )
 
 
 async def _replaced_at(casino: Casino, owner: Caller, seed_number: int) -> int:
@@ -113,7 +92,7 @@ async def verify_round(
     origin = played.draw.origin
     if isinstance(origin, LiveOrigin):
         check_not_rolling(account)
-        return _with_round(await verify_draw(casino, caller.server, origin), played)
+        return _with_round(await display.verify_draw(casino, caller.server, origin), played)
 
     def retire_if_in_use(own: Account) -> str:
         if own.wallet.seed_number != origin.seed_number:
@@ -128,13 +107,7 @@ async def verify_round(
     if not (seeds := await ledger.revealed_seeds(casino.reader, played)):
         return SeedInUse(round=played, commitment=account.commitment, seed_replaced_at=replaced_at)
     draw = make_draw(played.wager.table.board, seeds, origin)
-    proof = Proof(
-        seeds=seeds,
-        recomputed=draw,
-        matches_record=True,
-        new_commitment=new_commitment,
-        seed_replaced_at=replaced_at,
-    )
+    proof = Proof(seeds=seeds, recomputed=draw, new_commitment=new_commitment, seed_replaced_at=replaced_at)
     return _with_round(proof, played)
 
 
@@ -151,40 +124,12 @@ async def _find_round(casino: Casino, account: Account, number: int | None) -> R
 
 def _with_round(proof: Proof, played: Round) -> Proof:
     draw, uses_wheel = proof.recomputed, played.wager.multiplier
-    as_recorded = (
-        played.draw == draw
-        and (played.draw.wheel == draw.wheel or not uses_wheel)
-        and played.outcome == settle(played.wager, draw)
-    )
+    wheel_matches = played.draw.wheel == draw.wheel or not uses_wheel
     return replace(
-        proof, round=played, uses_wheel=uses_wheel, matches_record=proof.matches_record and as_recorded
-    )
-
-
-async def verify_draw(casino: Casino, server: int, origin: LiveOrigin) -> Proof:
-    stored = await display.drawn(casino, server, origin.channel, origin.number)
-    sold, draw = await live.tickets_in_draw(casino.reader, stored), stored.draw
-    lines = tuple(ticket.line for ticket in sold)
-    return Proof(
-        seeds=stored.seeds,
-        recomputed=draw,
-        matches_record=live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls,
-        ticket_lines=lines,
-        uses_wheel=any(ticket.wager.multiplier for ticket in sold),
-        seed_replaced_at=stored.seed_replaced_at,
-    )
-
-
-async def verify_night_draw(casino: Casino, night: Night, stored: NightDraw) -> Proof:
-    table = await nights.table(casino.reader, night)
-    tickets = await nights.tickets(casino.reader, night, stored.number)
-    lines = tuple(night_wager(each.numbers, table).ticket_line(each.serial) for each in tickets)
-    draw = make_draw(table.board, stored.seeds, LiveOrigin(channel=night.channel, number=stored.number))
-    as_recorded = live_client_seed(lines) == stored.client_seed and draw.balls == stored.drawn_balls
-    return Proof(
-        seeds=stored.seeds,
-        recomputed=draw,
-        matches_record=as_recorded,
-        ticket_lines=lines,
-        seed_replaced_at=stored.seed_replaced_at,
+        proof,
+        round=played.number,
+        board=played.wager.table.board,
+        uses_wheel=uses_wheel,
+        balls_match=proof.balls_match and played.draw == draw and wheel_matches,
+        tickets_match=proof.tickets_match and played.outcome == settle(played.wager, draw),
     )

@@ -1,7 +1,9 @@
+import asyncio
 import re
 
 import pytest
 
+from bot.live import posts
 from keno.casino.contests import display
 from keno.rules.draw import ROLL_SECONDS
 from tests.bot.hall import buttons, files, private, public, text
@@ -149,3 +151,12 @@ async def test_the_log_channel_hears_of_a_night_and_its_pool(hall):
     planned, called_off = map(text, hall.posted(log)[-2:])
     assert "with a pool of $1,000: every Friday at 20:00." in planned
     assert "called off the keno night" in called_off
+
+
+async def test_an_animation_counts_among_those_in_hand(hall, monkeypatch):
+    room, was_full = asyncio.Semaphore(1), []
+    monkeypatch.setattr(posts, "_animations_in_hand", room)
+    monkeypatch.setattr(posts, "animation", lambda balls, spin: was_full.append(room.locked()) or b"GIF89a")
+    await start(hall)
+    await roll(hall)
+    assert (was_full, room.locked()) == ([True], False)

@@ -3,11 +3,11 @@ import pytest
 from bot.contests import posts
 from bot.core.layout import as_view
 from keno.casino.contests.display import Scoreboard
-from keno.rules.night import Entrant, Night, NightDraw, NightTicket, Standing, ranked
+from keno.rules.draw import SharedDraw
+from keno.rules.night import Entrant, Night, NightTicket, Standing, ranked
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome
 from tests.bot.limits import check_message, walk
-from tests.keno.conftest import TABLES
 
 
 def shown(points, state="open"):
@@ -26,8 +26,7 @@ def shown(points, state="open"):
     board = Scoreboard(
         settings=ServerSettings(),
         night=Night(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
-        table=TABLES["party"],
-        draws={number: NightDraw(1, 1, number, "5" * 64, balls="1 2 3") for number in (1, 2, 3)},
+        draws={number: SharedDraw(1, number, "5" * 64, balls="1 2 3") for number in (1, 2, 3)},
         after=2,
         entrants=len(points),
         next_night_at=None,

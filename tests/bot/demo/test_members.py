@@ -1,6 +1,6 @@
-from bot.core.layout import Control
 from bot.demo.members import VISITOR_HAS_LEFT
 from bot.demo.server import SIMULATED_MARK
+from bot.live.commands import LiveControl
 from tests.bot.demo.tab import button, open_tab, words
 
 
@@ -11,7 +11,7 @@ def named_in(tab, message):
 
 
 def lobby(tab):
-    return next((message for message in tab.messages if button(message, Control.JOIN.id(""))), None)
+    return next((message for message in tab.messages if button(message, LiveControl.JOIN.id(""))), None)
 
 
 async def test_the_leaderboard_is_full_from_the_start(tmp_path):
@@ -26,7 +26,7 @@ async def test_a_visitor_who_only_watches_sees_a_full_draw_within_a_minute_and_t
         first = lobby(tab)
         assert len(named_in(tab, first)) == 8
         await tab.wait(30)
-        assert button(tab.messages[-1], Control.MINE.id(""))
+        assert button(tab.messages[-1], LiveControl.MINE.id(""))
         await tab.wait(45)
         assert lobby(tab)["id"] != first["id"]
         assert len(named_in(tab, lobby(tab))) == 8
@@ -45,8 +45,8 @@ async def test_a_busy_visitor_gets_one_draw_and_is_then_left_in_peace(tmp_path):
             await tab.type("hello")
             await tab.wait(10)
         from_keno = [message for message in tab.messages if message["author"]["name"] == "Keno"]
-        assert button(from_keno[-1], Control.MINE.id(""))
-        assert sum(bool(button(message, Control.MINE.id(""))) for message in from_keno) == 1
+        assert button(from_keno[-1], LiveControl.MINE.id(""))
+        assert sum(bool(button(message, LiveControl.MINE.id(""))) for message in from_keno) == 1
 
 
 async def test_they_rest_once_the_visitor_has_left(tmp_path):

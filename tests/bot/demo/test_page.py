@@ -3,6 +3,7 @@ from datetime import datetime
 
 from bot.core.layout import Control
 from bot.demo.app import SETTINGS
+from bot.live.commands import LiveControl
 from tests.bot.demo.tab import START, button, open_tab, walk
 
 
@@ -33,7 +34,7 @@ async def test_a_tap_on_a_lobby_that_has_just_closed_stops_nothing(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.wait(10)
         await tab.wait(SETTINGS.lobby_seconds, look=False)
-        assert (await tab.press(tab.messages[-1], Control.JOIN.id("")))["rejected"]
+        assert (await tab.press(tab.messages[-1], LiveControl.JOIN.id("")))["rejected"]
         assert (await tab.type("/keno balance"))["settlement"] == "settled"
 
 

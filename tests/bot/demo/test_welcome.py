@@ -1,8 +1,9 @@
 import pytest
 
-from bot.contests.standings import NightControl
+from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.demo.server import BUTTONS, EXAMPLE, SIMULATED_MARK
+from bot.live.commands import LiveControl
 from tests.bot.demo.tab import button, open_tab, words
 
 
@@ -24,7 +25,7 @@ async def test_one_tap_joins_a_live_draw(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.press(tab.messages[0], "/keno live")
         await tab.wait(2)
-        assert button(tab.messages[-1], Control.JOIN.id(""))
+        assert button(tab.messages[-1], LiveControl.JOIN.id(""))
         assert "Visitor" in words(tab.messages[-1])
 
 

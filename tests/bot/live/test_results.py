@@ -72,7 +72,7 @@ async def test_every_winner_is_counted_and_ties_share_a_place(hall):
         caller = hall.caller().with_player(10**18 + player).with_key("1")
         await sales.buy(hall.casino, caller, BetInput(amount="2", numbers=str(player)))
     result = text(await hall.finish_draw())
-    winners = 20 + (1 in (await drawn(hall)).drawn_balls)
+    winners = 20 + (1 in (await drawn(hall)).shared.drawn_balls)
     assert (result.count("🥇"), result.count("🥈")) == (5, 0)
     assert f"{winners - 5} more tickets won a prize" in result
     assert "So close" not in result  # no hit at all is not close
@@ -172,7 +172,7 @@ async def test_a_crowd_of_watchers_gets_a_few_animations_and_then_still_boards(h
     own = await display.own_tickets(hall.casino, hall.caller(), 1, 1)
     monkeypatch.setattr(boards, "MOST_ANIMATIONS_WAITING", 2)
     for _ in range(2):  # the queue empties again
-        crowd = [boards.watch("", own.tickets[0].wager, own.balls, str) for _ in range(4)]
+        crowd = [boards.watch("", own.tickets[0].wager, own.draw.balls, str) for _ in range(4)]
         shown = [list(screen.files) for screen in await asyncio.gather(*crowd)]
         assert shown == [["ticket.gif"]] * 2 + [["board.png"]] * 2
 
@@ -180,7 +180,7 @@ async def test_a_crowd_of_watchers_gets_a_few_animations_and_then_still_boards(h
 async def test_a_still_board_gives_the_hits(hall, monkeypatch):
     monkeypatch.setattr(boards, "MOST_ANIMATIONS_WAITING", 0)
     still = await hall.press(await rolling(hall), "Watch my ticket")
-    hits = len({1, 2, 3, 4}.intersection((await drawn(hall)).drawn_balls))
+    hits = len({1, 2, 3, 4}.intersection((await drawn(hall)).shared.drawn_balls))
     assert f"**{hits} of 4**" in private(still)
     assert list(await files(still)) == ["board.png"]
 

@@ -140,7 +140,7 @@ async def test_the_near_miss_of_a_way_ticket_is_its_best_next_hit(hall):
     )
     await hall.keno("live", hall.two, amount="50", numbers="split")
     result = await hall.finish_draw()
-    balls, times = set((await drawn(hall)).drawn_balls), await wheel(hall)
+    balls, times = set((await drawn(hall)).shared.drawn_balls), await wheel(hall)
     hits = [len(balls.intersection(group)) for group in groups]
     assert 1 in hits
     prize = (hits.count(2) + 1) * 12_00 * times
@@ -207,7 +207,7 @@ async def test_hot_numbers_are_those_of_the_channel(hall):
     await hall.finish_draw()
     await hall.keno("live", hall.two, amount="1", numbers="hot 5")
     (ticket,) = await held(hall, hall.two)
-    assert len(set(ticket.wager.numbers).intersection((await drawn(hall)).drawn_balls)) == 5
+    assert len(set(ticket.wager.numbers).intersection((await drawn(hall)).shared.drawn_balls)) == 5
 
 
 async def test_a_draw_of_long_tickets_is_proved_offline_with_its_wheel(hall, tmp_path, monkeypatch):
@@ -229,7 +229,8 @@ async def test_a_round_on_another_board_is_proved_by_the_command_and_the_manuals
     proof = await hall.press(result, "Verify")
     check_offline(proof, result)
     found = await proofs.verify_round(hall.casino, hall.caller(), hall.one.id)
-    draw = found.round.draw
+    draw = found.recomputed
+    assert found.matches_record
     assert json.loads(offline(proof, "--json").stdout)["wheel"] == draw.wheel
     assert f"Recomputed wheel: ×{draw.wheel}" in text(proof)
     page = (Path(__file__).parents[3] / "docs/fairness.md").read_text("utf-8")

@@ -8,6 +8,7 @@ import pytest
 from keno.casino import due
 from keno.casino.admin import bankrolls
 from keno.casino.contests import joining
+from keno.casino.contests.display import verify_draw as verify_night_draw
 from keno.casino.core import admins
 from keno.casino.core.casino import MOST_BEHIND
 from keno.casino.instant import play
@@ -193,7 +194,7 @@ async def test_an_overdue_draw_keeps_its_seed_and_a_carried_ticket_stays_in(casi
     replaced_at = clock.now
     await run_for(casino, 2)
     overdue, following = [
-        await proofs.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=n)) for n in bought.draws
+        await display.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=n)) for n in bought.draws
     ]
     assert (overdue.commitment, overdue.seed_replaced_at) == (bought.commitments[0], 0)
     assert following.commitment != bought.commitments[1]
@@ -216,7 +217,7 @@ async def test_a_nights_overdue_draw_gets_a_new_seed_since_numbers_can_still_cha
     before = (await players.own(casino, number)).draws
     await wait(casino, TOO_LONG)
     night, after = await players.stored(casino, number), (await players.own(casino, number)).draws
-    first, second = [await proofs.verify_night_draw(casino, night, after[draw]) for draw in (1, 2)]
+    first, second = [await verify_night_draw(casino, night, after[draw]) for draw in (1, 2)]
     assert (first.seeds, first.seed_replaced_at) == (before[1].seeds, 0)
     assert (second.matches_record, second.seed_replaced_at) == (True, clock.now)
     assert second.seeds.server_seed != before[2].seed

@@ -148,7 +148,7 @@ async def test_a_lost_draw_is_not_taken_for_the_one_that_has_its_number_now(play
         bought = await sales.buy(casino, caller(BOB, f"at {clock()}"), BetInput(amount="1", numbers="7"))
         clock.advance(60)
         await due.settle(casino)
-        proof = await proofs.verify_draw(
+        proof = await display.verify_draw(
             casino, caller(BOB).server, LiveOrigin(channel=caller(BOB).channel, number=bought.draws[0])
         )
         return bought.draws[0], proof.seeds.server_seed

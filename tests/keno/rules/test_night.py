@@ -1,8 +1,10 @@
+from dataclasses import astuple, fields
+
 import pytest
 
 from keno.pictures.animation import SECONDS
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.night import NightTicket, awards
+from keno.rules.night import Night, NightOptions, NightState, NightTicket, awards
 
 
 def last_tickets(totals, draws_played=5, draws=5):
@@ -40,3 +42,9 @@ def test_taking_part_pays_after_more_than_half_of_the_draws(played, draws, dolla
 
 def test_a_result_is_kept_back_until_its_animation_is_over():
     assert ROLL_SECONDS > SECONDS
+
+
+def test_the_next_night_takes_every_option_and_none_of_the_progress():
+    options = range(1, len(fields(NightOptions)) + 1)
+    played = Night(*options, number=1, state=NightState.FINISHED, drawn=5, message=7)
+    assert astuple(played.repeated(2)) == astuple(Night(*options, number=2))

@@ -67,8 +67,8 @@ async def test_the_script_and_the_command_recompute_a_real_live_draw(casino, clo
     await sales.buy(casino, ANN.with_player(4).with_key("b"), BetInput(amount="2.50", numbers="quick"))
     clock.now = bought.closes_at
     await due.settle(casino)
-    balls = (await display.own_tickets(casino, ANN, bought.draws[0], bought.draws[0])).balls
-    proof = await proofs.verify_draw(
+    balls = (await display.own_tickets(casino, ANN, bought.draws[0], bought.draws[0])).draw.balls
+    proof = await display.verify_draw(
         casino, ANN.server, LiveOrigin(channel=ANN.channel, number=bought.draws[0])
     )
     assert proof.ticket_lines[0] == "1:3 14 15:1000"

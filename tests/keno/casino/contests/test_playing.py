@@ -12,7 +12,7 @@ from keno.casino.contests.joining import NightOver
 from keno.casino.core.account import RoleNeeded
 from keno.casino.core.limits import OnABreak, WrongChannel
 from keno.casino.core.members import everyone_is_a_member
-from keno.casino.players import exports, privacy, proofs
+from keno.casino.players import exports, privacy
 from keno.parsing.numbers import WrongSpots
 from keno.rules.draw import ROLL_SECONDS, commitment
 from keno.store import nights, people
@@ -126,7 +126,7 @@ async def test_each_draw_comes_from_the_seed_committed_before_it(casino):
     night = await start(casino, draws=2)
     committed = commitment((await own(casino, night)).draws[2].seed)
     ended = await step(casino, night, 2)
-    proof = await proofs.verify_night_draw(casino, ended, (await own(casino, night)).draws[2])
+    proof = await display.verify_draw(casino, ended, (await own(casino, night)).draws[2])
     assert (proof.matches_record, proof.commitment, len(proof.ticket_lines)) == (True, committed, 3)
     by_hand = balls_from(proof.seeds.server_seed, proof.seeds.client_seed, 2)
     assert " ".join(map(str, proof.recomputed.balls)) == by_hand
@@ -186,7 +186,7 @@ async def test_a_deletion_leaves_no_id_and_every_proof_whole(casino, after_draws
     assert str(ANN) not in repr(await everything(casino))
     assert ANN not in await people.everyone(casino.reader)
     for draw in (await nights.draws(casino.reader, ended)).values():
-        assert (await proofs.verify_night_draw(casino, ended, draw)).matches_record
+        assert (await display.verify_draw(casino, ended, draw)).matches_record
     with refused(NotInNight):
         await own(casino, night)
 

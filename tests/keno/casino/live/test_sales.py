@@ -65,7 +65,7 @@ async def test_the_stake_is_taken_at_once_and_the_prize_paid_at_the_close(casino
     balance = await history.balance(casino, caller())
     assert (balance.bankroll, balance.in_live_tickets) == (90_00, 10_00)
     with refused(NoSuchDraw):
-        await proofs.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))
+        await display.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))
     with refused(NoSuchDraw):
         await display.own_tickets(casino, caller(), 1, 1)
     await wait(casino, 1)
@@ -88,7 +88,7 @@ async def test_a_carried_ticket_plays_each_committed_draw_and_they_share_a_summa
         (drawn,) = await display.posts_due(casino)
         results = await display.results(casino, drawn)
         assert (len(results.draws), results.message) == (max(1, number - 1), 2 if number > 2 else None)
-        assert commitment(results.draws[-1].seed) == purchase.commitments[number - 1]
+        assert commitment(results.draws[-1].draw.seed) == purchase.commitments[number - 1]
         await display.result_posted(casino, drawn, results.message or number)
     await wait(casino)
     assert ((await history.stats(casino, caller())).rounds, await display.posts_due(casino)) == (10, [])
@@ -110,7 +110,7 @@ async def test_a_late_ticket_goes_to_the_next_draw_drawn_yet_or_not(casino, cloc
     later = await sales.join(casino, caller(CAT), 1, 1_00)
     assert [(each.draws[0], cautions(each)[0]) for each in (late, later)] == [(2, DrawClosed)] * 2
     assert (
-        len((await proofs.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))).ticket_lines)
+        len((await display.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))).ticket_lines)
         == 1
     )
     for _ in range(10):

@@ -108,7 +108,7 @@ async def test_deleting_leaves_the_id_nowhere_and_others_books_whole(casino):
     await delete(casino)
     assert str(ANN) not in repr(await everything(casino))
     assert await bankroll(casino, BOB) == before
-    assert (await proofs.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))).matches_record
+    assert (await display.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))).matches_record
     assert (await display.lobby(casino, await live.find_draw(casino.reader, SERVER, CHANNEL, 1))).players == (
         BOB,
     )

@@ -1,0 +1,291 @@
+"""This is what any contest has: the buttons to play it, its standings and a player's own ticket."""
+
+from collections.abc import Mapping
+from enum import auto
+from itertools import groupby
+from operator import attrgetter
+
+from discord import ButtonStyle
+
+from bot.core.boards import mark_hits, watch
+from bot.core.context import Context
+from bot.core.dispatch import handles
+from bot.core.layout import (
+    GOLD,
+    GREEN,
+    Answer,
+    BaseControl,
+    Component,
+    Edit,
+    Form,
+    Screen,
+    button,
+    card,
+    divider,
+    labelled,
+    menu,
+    option,
+    row,
+    text,
+    text_box,
+)
+from bot.core.notes import mention_player, rank_badge, timestamp
+from bot.play.proofs import proof
+from keno.casino.contests import display, joining
+from keno.casino.contests.display import OwnNight, Scoreboard
+from keno.i18n import _, ngettext
+from keno.messages import format_hits, one_in, spot_counts
+from keno.pictures.podium import Step
+from keno.rules.board import parse_numbers
+from keno.rules.draw import SHORT_COMMITMENT, SharedDraw, commitment
+from keno.rules.money import format_money, part_of
+from keno.rules.night import POINT, Night, NightTicket, Score, Standing, night_wager
+from keno.rules.paytable import PayTable
+
+STANDINGS_SHOWN = 10
+
+
+class NightControl(BaseControl):
+    NIGHT_JOIN = auto()
+    NIGHT_MINE = auto()
+    NIGHT_WATCH = auto()
+    NIGHT_QUICK = auto()
+    NIGHT_SPOTS = auto()
+    NIGHT_FORM = auto()
+    NIGHT_PICK = auto()
+    NIGHT_VERIFY = auto()
+    NIGHT_REMIND = auto()
+    NIGHT_STOP_REMINDING = auto()
+    NIGHT_ASK_CALL_OFF = auto()
+    NIGHT_CALL_OFF = auto()
+
+
+@handles(NightControl.NIGHT_JOIN)
+async def join(context: Context, night: int) -> Answer:
+    return own_night(await joining.join(context.casino, context.caller, night))
+
+
+@handles(NightControl.NIGHT_MINE)
+async def my_ticket(context: Context, night: int) -> Answer:
+    return own_night(await display.own(context.casino, context.caller, night))
+
+
+@handles(NightControl.NIGHT_WATCH)
+async def watch_ticket(context: Context, night: int, draw: int, seed_ends: str) -> Answer:
+    found, draws = await display.drawn(context.casino, context.caller.server, night, draw, seed_ends)
+    wager = await display.own_wager(context.casino, context.caller, found, draw)
+    title = _("Your ticket in draw {draw}", draw=draw)
+    return await watch(title, wager, draws[draw].drawn_balls, _format_points)
+
+
+@handles(NightControl.NIGHT_QUICK)
+@handles(NightControl.NIGHT_SPOTS)
+async def quick_pick(context: Context, night: int) -> Answer:
+    spots = int(context.values[0]) if context.values else None
+    return Edit(own_night(await joining.quick_pick(context.casino, context.caller, night, spots)))
+
+
+@handles(NightControl.NIGHT_FORM)
+async def ask_for_numbers(context: Context, night: int) -> Answer:
+    own = await joining.join(context.casino, context.caller, night)
+    hint = _("Choose {counts}, with spaces between them.", counts=spot_counts(own.table.spots))
+    label = _("Numbers from 1 to {last}", last=own.table.board.balls)
+    field = labelled(label, text_box("numbers", own.entrant.numbers), hint)
+    return Form(NightControl.NIGHT_PICK.id(own.night.number), _("Your numbers for the night"), [field])
+
+
+@handles(NightControl.NIGHT_PICK)
+async def pick(context: Context, night: int) -> Answer:
+    typed = context.fields["numbers"]
+    return Edit(own_night(await joining.pick(context.casino, context.caller, night, typed)))
+
+
+@handles(NightControl.NIGHT_VERIFY)
+async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Answer:
+    found, draws = await display.drawn(context.casino, context.caller.server, night, draw, seed_ends)
+    chosen = min(draw, int(context.values[0])) if context.values else draw
+    return proof(await display.verify_draw(context.casino, found, draws[chosen]))
+
+
+def join_button(night: Night) -> Component:
+    # Translators: a button that enters a Keno night, which costs nothing.
+    return button(_("Join free"), NightControl.NIGHT_JOIN.id(night.number), ButtonStyle.green)
+
+
+def _format_score(score: Score) -> str:
+    return format_money(score, "").strip()  # some languages put a space before the sign
+
+
+def _format_points(score: Score) -> str:
+    count = 2 if score % POINT else score // POINT
+    # Translators: the plural follows the whole number of points, and a fraction counts as several.
+    return ngettext("{points} point", "{points} points", count, points=_format_score(score))
+
+
+def next_draw_line(night: Night) -> str:
+    # Translators: Discord shows the time as "in 40 seconds".
+    when, left = timestamp(night.due_at or 0), night.draws - night.drawn
+    if not night.drawn:
+        return _("The first draw is {in_time}.", in_time=when)
+    return ngettext(
+        "**{count} draw left**, {in_time}.",
+        "**{count} draws left.** The next is {in_time}.",
+        left,
+        in_time=when,
+    )
+
+
+def _movement(ticket: NightTicket) -> str:
+    if ticket.climbed:
+        return f"{'▲' if ticket.climbed > 0 else '▼'}{abs(ticket.climbed)}"
+    # Translators: marks a player who has just joined the standings.
+    return _("new") if ticket.place_before is None and ticket.draw > 1 else ""
+
+
+def _standing_line(standing: Standing, *details: str) -> str:
+    who = f"{rank_badge(standing.ticket.place)} {mention_player(standing.entrant.player)}"
+    return " · ".join(filter(None, (who, *details)))
+
+
+def standing_lines(board: Scoreboard) -> list[str]:
+    """Returns the standings. Those with no points all tie for last, so they are only counted."""
+    scorers = [each for each in board.standings if each.ticket.total]
+    if not scorers:
+        return [_("Nobody has scored yet.")]
+    lines = ["**" + _("Points so far") + "**"]
+    for each in scorers[:STANDINGS_SHOWN]:
+        ticket = each.ticket
+        gain = f" (+{_format_score(ticket.score)})" if ticket.score and ticket.draw > 1 else ""
+        lines.append(_standing_line(each, f"**{_format_score(ticket.total)}**{gain}", _movement(ticket)))
+    return [*lines, *_more_line(len(board.standings) - len(scorers[:STANDINGS_SHOWN]))]
+
+
+def podium_lines(board: Scoreboard) -> list[str]:
+    lines = []
+    for each in board.podium[:STANDINGS_SHOWN]:
+        prize = f"**{board.settings.format_money(each.entrant.prize)}**" if each.entrant.prize else ""
+        lines.append(_standing_line(each, _format_points(each.ticket.total), prize))
+    return [*lines, *_more_line(len(board.podium) - len(lines))]
+
+
+def podium_steps(board: Scoreboard, names: Mapping[int, str]) -> list[Step]:
+    steps = []
+    for place, group in groupby(board.podium, lambda standing: standing.ticket.place):
+        tied = list(group)
+        least = min(each.entrant.prize for each in tied)
+        steps.append(
+            Step(
+                place=place,
+                names=[names.get(each.entrant.player or 0, "") for each in tied],
+                score=_format_points(tied[0].ticket.total),
+                prize=board.settings.format_money(least) if least else "",
+            )
+        )
+    return steps
+
+
+def _more_line(others: int) -> list[str]:
+    return ["-# " + ngettext("and {count} more player", "and {count} more players", others)] if others else []
+
+
+def highlights(board: Scoreboard) -> list[str]:
+    scorers = [each for each in board.standings if each.ticket.score]
+    if not scorers:
+        return [_("No ticket scored in this draw.")]
+    best = max(scorers, key=attrgetter("ticket.score"))
+    player, points = mention_player(best.entrant.player), _format_points(best.ticket.score)
+    hits = format_hits(best.ticket.hits, best.ticket.spots)
+    lines = ["🎯 " + _("{player} hit {hits}, for {points}.", player=player, hits=hits, points=points)]
+    leaders = [each for each in board.standings if each.ticket.place == 1]
+    climber = max(scorers, key=attrgetter("ticket.climbed"))
+    if len(leaders) == 1 and board.after > 1 and leaders[0].ticket.place_before != 1:
+        lines.append("👑 " + _("{player} takes the lead!", player=mention_player(leaders[0].entrant.player)))
+    elif climber.ticket.climbed > 1:
+        sentence = ngettext(
+            "{player} climbs {count} place.",
+            "{player} climbs {count} places.",
+            climber.ticket.climbed,
+            player=mention_player(climber.entrant.player),
+        )
+        lines.append(f"🚀 {sentence}")
+    return lines
+
+
+def commitment_line(draw: SharedDraw) -> str:
+    short = commitment(draw.seed)[:SHORT_COMMITMENT]
+    return "-# " + _("Commitment, to verify draw {draw}: {hash}", draw=draw.number, hash=short)
+
+
+def own_night(own: OwnNight) -> Screen:
+    night, rolling = own.night, own.is_rolling
+    is_behind = night.is_open and own.tickets and own.gap
+    prize = 0 if rolling else own.entrant.prize
+    status = text(
+        "### 🌙 " + _title(own),
+        _("First place is {points} ahead.", points=_format_points(own.gap)) if is_behind else None,
+        _("You won **{prize}**.", prize=own.settings.format_money(prize)) if prize else None,
+        *(_draw_line(own, ticket) for ticket in own.tickets),
+        _("Draw {draw} is rolling.", draw=night.drawn) if rolling else None,
+    )
+    if not night.is_open:
+        return card(status, colour=GOLD if prize else GREEN)
+    wager, coming = night_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
+    scores = (
+        f"{hits}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}**{_format_score(wager.prize_for(hits))}**"
+        for hits, _pay in own.table.prizes(wager.spots)[::-1]
+    )
+    return card(
+        status,
+        divider() if own.tickets else None,
+        text(
+            _("Your numbers from draw {draw} on:", draw=coming.number),
+            f"**{own.entrant.numbers}**",
+            "-# " + _("Hits → points: {scores}", scores=", ".join(scores)),
+            next_draw_line(night),
+        ),
+        _spots_menu(own, wager.spots),
+        row(
+            button(_("Quick pick"), NightControl.NIGHT_QUICK.id(night.number)),
+            button(_("Choose numbers"), NightControl.NIGHT_FORM.id(night.number)),
+        ),
+        text(commitment_line(coming)),
+        colour=GREEN,
+    )
+
+
+def _title(own: OwnNight) -> str:
+    if own.tickets:
+        last = own.tickets[-1]
+        title = _("Place {place}, with {points}", place=last.place, points=_format_points(last.total))
+        return f"{title} {_movement(last) if last.climbed else ''}".rstrip()
+    if not own.night.is_open and not own.is_rolling:
+        return _("That night ended before your first draw")
+    return _("You're in Keno night")
+
+
+def _draw_line(own: OwnNight, ticket: NightTicket) -> str:
+    hits, points = format_hits(ticket.hits, ticket.spots), _format_points(ticket.score)
+    line = _("Draw {draw}: {hits} · {prize}", draw=ticket.draw, hits=hits, prize=points)
+    if ticket != own.tickets[-1]:
+        return f"-# {line}"
+    return f"{line}\n{mark_hits(parse_numbers(ticket.numbers), own.draws[ticket.draw].drawn_balls)}"
+
+
+def _spots_menu(own: OwnNight, chosen: int) -> Component | None:
+    """Returns the menu of spots. For a player who is behind, each gives its chance of closing the gap."""
+    if len(own.table.spots) == 1:
+        return None
+    options = [
+        option(ngettext("{count} spot", "{count} spots", spots), spots, _risk(own.table, spots, own.gap))
+        for spots in own.table.spots
+    ]
+    placeholder = ngettext("{count} spot: change your risk", "{count} spots: change your risk", chosen)
+    return row(menu(NightControl.NIGHT_SPOTS.id(own.night.number), placeholder, options))
+
+
+def _risk(table: PayTable, spots: int, gap: int) -> str:
+    scores = {hits: part_of(POINT, pay) for hits, pay in table.prizes(spots)}
+    odds, most = one_in(table.chance_of_a_prize(spots)), _format_score(max(scores.values()))
+    if gap and (catches_up := sum(table.chance(spots, hits) for hits in scores if scores[hits] >= gap)):
+        return _("Scores {odds}. Closes the gap {rarer}", odds=odds, rarer=one_in(catches_up))
+    return _("Scores {odds}, up to {most}", odds=odds, most=most)

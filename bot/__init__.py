@@ -1,1 +1,1 @@
-"""The Discord side, and the `keno-bot` command."""
+"""All that knows of Discord lives here, with the `keno-bot` command. `keno` never imports it."""

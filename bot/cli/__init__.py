@@ -1,1 +1,4 @@
-"""The `keno-bot` command: starting and stopping the bot, and the host's tools."""
+"""The `keno-bot` command lives here. It starts and stops the bot, and has the host's tools.
+
+It may import anything, and only the entry points import it. Its messages are in English only.
+"""

@@ -1,4 +1,4 @@
-"""The commands and their options. Each imports its own work, so that `--help` is quick and the bot small."""
+"""These are the commands. Each imports its own work, so that `--help` is quick and the bot is small."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli.errors import SetupFault, Stop, exiting_on_faults
+from bot.cli.errors import SetupFault, Stop, diagnose
 from keno.terminal.cli import VersionOption
 
 
@@ -17,8 +17,13 @@ class _App(typer.Typer):
         os.umask(0o077)
         # The bot listens for signals before Typer parses, since imports are most of its start-up.
         stop = None if args or sys.argv[1:] else Stop()
-        with exiting_on_faults():
+        try:
             return super().__call__(*args, obj=stop, **kwargs)
+        except Exception as error:
+            if not (fault := diagnose(error)):
+                raise
+            typer.echo(f"keno-bot: {fault}", err=True)
+            raise SystemExit(fault.exit_code) from None
 
 
 app = _App(

@@ -8,9 +8,8 @@ import typer
 
 from bot import registration
 from bot.cli import serve
-from bot.cli.discord_errors import reaching_discord
-from bot.cli.errors import SetupFault, diagnose
-from bot.cli.settings import ENV_FILE, PORTAL, HostSettings, exposed
+from bot.cli.errors import PORTAL, SetupFault, diagnose, reaching_discord
+from bot.cli.settings import ENV_FILE, HostSettings
 from keno.locales import language_codes, load_hosts_catalogues
 from keno.maintenance import backup, locations
 from keno.maintenance.audit import audit_database
@@ -37,15 +36,15 @@ class _Checklist:
 
     @contextmanager
     def of(self, subject: str) -> Iterator[None]:
-        """A fault in the block is printed, and the next check goes ahead."""
+        """Prints a fault that the block raises, and lets the next check go ahead."""
         self._subject = subject
         try:
             yield
         except Exception as error:
-            if not (found := diagnose(error)):
+            if not (fault := diagnose(error)):
                 raise
             self.passed = False
-            typer.echo(f"{typer.style('MEND', fg='red')}  {subject}: {found.message}")
+            typer.echo(f"{typer.style('MEND', fg='red')}  {subject}: {fault}")
 
     def ok(self, finding: str) -> None:
         typer.echo(f"{typer.style('ok', fg='green')}    {self._subject}: {finding}")
@@ -55,9 +54,8 @@ def examine() -> bool:
     checks, settings = _Checklist(), None
     with checks.of("Settings"):
         settings = HostSettings.read()
-        checks.ok(
-            f"read from {ENV_FILE.resolve()}" if ENV_FILE.exists() else "there is no .env in this folder"
-        )
+        path = ENV_FILE.resolve()
+        checks.ok(f"read from {path}" if path.exists() else "there is no .env in this folder")
     with checks.of("Pay tables"):
         checks.ok(", ".join(load_tables()))
     with checks.of("Languages"):
@@ -73,7 +71,7 @@ def examine() -> bool:
     with checks.of("Backups"):
         checks.ok(_check_backups(BackupFolder(location)))
     with checks.of("File access"):
-        if paths := exposed(location):
+        if paths := locations.open_to_others(location, ENV_FILE):
             names = " ".join(f"'{path}'" for path in paths)
             raise SetupFault(f"other users can open some files. Start the bot, or run: chmod go= {names}")
         checks.ok("no file's mode lets other users in")
@@ -89,7 +87,7 @@ async def _check_database(location: str, has_run_before: bool) -> str:
             missing = "its tables" if schema.is_url(location) else location
             return f"there is none yet. The bot will make {missing}"
         async with locations.opened(location) as database:
-            if await schema.version(database, database.reader) < len(schema.MIGRATIONS):
+            if await schema.is_outdated(database):
                 if isinstance(database, Sqlite) and (damage := await database.damage()):
                     raise StoreError(f"{database.name} is damaged: {damage[0]}.")
                 return f"the bot will upgrade {database.name} when it starts"
@@ -141,8 +139,7 @@ def _check_discord(checks: _Checklist, settings: HostSettings) -> registration.A
         checks.ok("commands come through the gateway")
     with checks.of("Installing"):
         if found.install_faults:
-            raise SetupFault(
-                "\n        ".join([f"open your application at {PORTAL}.", *found.install_faults])
-            )
+            steps = [f"open your application at {PORTAL}.", *found.install_faults]
+            raise SetupFault("\n        ".join(steps))
         checks.ok("nothing in the portal keeps the bot out of a server that adds it")
     return found

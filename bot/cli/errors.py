@@ -1,32 +1,37 @@
-"""Turns each fault that a host can mend into one message and an exit code."""
+"""The command ends early at a fault, which becomes one message and an exit code, or at a signal.
+
+`keno-bot --help` loads this, so each function imports the errors that it looks for.
+"""
 
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-
-import typer
 
 FAILED = 1  # trying again may work
-MISCONFIGURED = 78  # EX_CONFIG: no restart mends it, so systemd is told not to try
+PORTAL = "https://discord.com/developers/applications"
+GET_A_TOKEN = f"At {PORTAL}, open your application, then Bot, and press Reset Token."
+_REJECTED = f"Discord rejected the token. {GET_A_TOKEN} Put the new one in .env as DISCORD_TOKEN=..."
+_CLOSE_CODES = {
+    4004: _REJECTED,
+    4010: "Discord refused these shards. Check KENO_SHARD_COUNT and KENO_SHARD_IDS.",
+    4011: "Discord needs more shards for this many servers. Raise KENO_SHARD_COUNT, or unset it.",
+}
 
 
 class SetupFault(Exception):
     """The message says what the host has to change."""
 
+    exit_code = 78  # EX_CONFIG: no restart mends it, so systemd is told not to try
+
 
 class Outage(Exception):
     """Something that the bot needs is out of reach for now."""
 
-
-@dataclass(frozen=True, kw_only=True)
-class Diagnosis:
-    message: str
-    exit_code: int
+    exit_code = FAILED
 
 
-def diagnose(error: Exception) -> Diagnosis | None:
-    """None for a bug, which keeps its traceback."""
+def diagnose(error: Exception) -> SetupFault | Outage | None:
+    """Returns what the error means for the host, or None for a bug, which keeps its traceback."""
     from keno.locales import BadCatalogue
     from keno.maintenance.locations import Declined
     from keno.rules.paytable import BadTable
@@ -34,34 +39,55 @@ def diagnose(error: Exception) -> Diagnosis | None:
 
     match error:
         case Unavailable() | OutcomeUnknown():
-            message = f"The database is locked, full or out of reach. {str(error).rstrip('.')}."
-            return Diagnosis(message=message, exit_code=FAILED)
+            return Outage(f"The database is locked, full or out of reach. {str(error).rstrip('.')}.")
         case BadTable():
-            message = f"A pay table can't be used. {error}. Mend the file or remove it."
-            return Diagnosis(message=message, exit_code=MISCONFIGURED)
+            return SetupFault(f"A pay table can't be used. {error}. Mend the file or remove it.")
         case BadCatalogue():
-            message = f"A translation can't be used. {error}. Mend the file or remove it."
-            return Diagnosis(message=message, exit_code=MISCONFIGURED)
+            return SetupFault(f"A translation can't be used. {error}. Mend the file or remove it.")
         case SetupFault() | StoreError():
-            return Diagnosis(message=str(error), exit_code=MISCONFIGURED)
+            return SetupFault(error)
         case Outage() | Declined() | OSError():
-            return Diagnosis(message=str(error), exit_code=FAILED)
+            return Outage(error)
     return None
 
 
 @contextmanager
-def exiting_on_faults() -> Iterator[None]:
+def reaching_discord() -> Iterator[None]:
+    """Turns each failure to reach Discord into what it means for the host."""
+    import aiohttp
+    import discord
+
+    from bot.registration import NotInvited
+
     try:
         yield
-    except Exception as error:
-        if not (found := diagnose(error)):
-            raise
-        typer.echo(f"keno-bot: {found.message}", err=True)
-        raise SystemExit(found.exit_code) from None
+    except discord.LoginFailure:
+        raise SetupFault(_REJECTED) from None
+    except NotInvited as error:
+        raise SetupFault(str(error)) from None
+    except discord.ConnectionClosed as error:
+        if error.code in _CLOSE_CODES:
+            raise SetupFault(_CLOSE_CODES[error.code]) from None
+        raise Outage(f"Discord closed the connection with code {error.code}. Try again.") from None
+    except discord.HTTPException as error:
+        # In an outage the text is a whole web page.
+        said = " ".join(error.text.split())[:200]
+        raise Outage(f"Discord answered {error.status} ({said}). Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        # Not a set-up fault, since a wrong clock after a boot mends itself.
+        raise Outage(
+            f"Python can't verify Discord's certificate ({error.certificate_error}). On macOS, run "
+            "Install Certificates.command, in Python's folder under Applications. On Linux, install the "
+            "package ca-certificates. Behind a proxy, set SSL_CERT_FILE to its certificate. "
+            "A wrong date on this machine has the same effect."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.GatewayNotFound) as error:
+        cause = str(error) or type(error).__name__
+        raise Outage(f"Discord can't be reached ({cause}). Check the network, and try again.") from None
 
 
 class Stop:
-    """Uses `signal.signal`, since Windows has no `loop.add_signal_handler` and start-up has no loop."""
+    """This hears a signal to stop. `loop.add_signal_handler` works neither at start-up nor on Windows."""
 
     def __init__(self) -> None:
         self.asked = False

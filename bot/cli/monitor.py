@@ -1,10 +1,11 @@
-"""Watches the running bot for its host, and tells the application's owner of a problem that lasts."""
+"""These tasks look after a running bot: they watch it, back it up, and tell its owner of problems."""
 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from typing import Any
 
 import discord
 
@@ -38,26 +39,21 @@ class Monitor:
             if before := self._file.read():
                 self._owner_knows = set(before.owner_knows)
 
-    @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        async with AsyncExitStack() as stack:
-            if port := self._settings.keno_metrics_port:
-                from bot.cli import health as metrics  # only now, since its libraries take memory
+    async def start(self, stack: AsyncExitStack) -> None:
+        """Starts watching, until the stack closes."""
+        if port := self._settings.keno_metrics_port:
+            from bot.cli import health  # only now, since its libraries take memory
 
-                host = self._settings.keno_metrics_host or LOOPBACK
-                await stack.enter_async_context(metrics.serving(self._client, self.status, host, port))
-            stack.callback(self._file.close)
-            # Each has a task of its own, so that a database or a Discord that hangs holds up no other.
-            jobs = {"write its status": self._write_status, "use the database": self._try_database}
-            if self._settings.has_shard_0:
-                jobs["tell its owner of a problem"] = self._tell_owner
-            for purpose, job in jobs.items():
-                task = asyncio.create_task(_repeat(job, purpose))
-                stack.push_async_callback(asyncio.wait, [task])
-                stack.callback(task.cancel)
-            yield
+            host = self._settings.keno_metrics_host or LOOPBACK
+            await health.serve_metrics(stack, host, port, self._client, self._status)
+        stack.callback(self._file.close)
+        # Each has a task of its own, so that a database or a Discord that hangs holds up no other.
+        alongside(stack, _repeat(self._write_status, "write its status"))
+        alongside(stack, _repeat(self._try_database, "use the database"))
+        if self._settings.has_shard_0:
+            alongside(stack, _repeat(self._tell_owner, "tell its owner of a problem"))
 
-    def status(self) -> Status:
+    def _status(self) -> Status:
         last_backup_at = 0
         with suppress(OSError, IndexError):
             last_backup_at = int(self._backups.dailies()[-1].stat().st_mtime)
@@ -84,7 +80,7 @@ class Monitor:
         return [problem for problem, is_present in found.items() if is_present]
 
     async def _write_status(self) -> None:
-        await asyncio.to_thread(self._file.write, self.status())
+        await asyncio.to_thread(self._file.write, self._status())
 
     async def _try_database(self) -> None:
         casino = self._client.casino
@@ -120,8 +116,15 @@ class Monitor:
             self._owner_knows.add(problem)
 
 
+def alongside(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
+    """Runs `work` in a task, which is cancelled and waited for when the stack closes."""
+    task = asyncio.create_task(work)
+    stack.push_async_callback(asyncio.wait, [task])
+    stack.callback(task.cancel)
+
+
 async def _repeat(job: Callable[[], Awaitable[None]], purpose: str) -> None:
-    """Runs until it is cancelled. Of several failures in a row, only the first is logged."""
+    """Repeats the job until it is cancelled. It logs only the first of several failures in a row."""
     was_failing, task = False, asyncio.current_task()
     while task and not task.cancelling():  # an error may have taken the cancellation's place
         try:
@@ -142,7 +145,7 @@ async def back_up_daily(
     pause: float = 15 * MINUTE,
     stopwatch: Callable[[], float] = time.monotonic,
 ) -> None:
-    """Runs until it is cancelled. It looks again after each `pause`, so a failure is retried.
+    """Backs up until it is cancelled. It looks again after each `pause`, so a failure is retried.
 
     The `stopwatch` brings a backup every day even while the clock is stuck, or keeps being set back.
     """

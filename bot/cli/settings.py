@@ -1,4 +1,7 @@
-"""The host's settings. No message here repeats a value, since any of them may be a misplaced secret."""
+"""Reads the host's settings, and asks for a token at the first start.
+
+No message here repeats a value, since any of them may be a misplaced secret.
+"""
 
 import io
 import logging
@@ -6,108 +9,107 @@ import os
 import re
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from dotenv import dotenv_values
-from pydantic import SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
+import typer
+from dotenv import dotenv_values, set_key
+from pydantic import BeforeValidator, SecretStr, ValidationError, ValidationInfo, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.cli.errors import SetupFault
+from bot.cli.errors import GET_A_TOKEN, PORTAL, SetupFault
 from keno.maintenance import locations
+from keno.store import schema
 from keno.store.database import StoreError
 
 ENV_FILE = Path(".env")
 DEFAULT_DATABASE = "data/keno.db"
 LOOPBACK = "127.0.0.1"
-ENCODING = "utf-8-sig"
-PORTAL = "https://discord.com/developers/applications"
-GET_A_TOKEN = f"At {PORTAL}, open your application, then Bot, and press Reset Token."
-_MAX_SHARDS = 9999
+_ENCODING = "utf-8-sig"
+_STEPS = f"""Welcome to Keno. It needs a bot token from Discord, which takes a minute:
+
+  1. Open {PORTAL} and press New Application.
+  2. Open Bot in the menu, press Reset Token, and copy the token.
+  3. Paste it here. It stays hidden as you paste. Ctrl-C leaves.
+"""
+
+
+def _token(text: str) -> str:
+    token = text.strip("\"'“”‘’<>").removeprefix("Bot ")
+    if not re.fullmatch(r"[!-~]+", token):
+        raise ValueError("It has spaces or characters that no token has. Copy it again.")
+    return token
+
+
+def _location(text: str) -> str:
+    if not text.isprintable() or text[0] in "\"'“”‘’":
+        raise ValueError("Write it without quotes.")
+    try:
+        return locations.normalize(text)
+    except StoreError as error:
+        raise ValueError(str(error)) from None
+
+
+def _server_id(text: str) -> str:
+    if not re.fullmatch(r"[1-9][0-9]{14,19}", text):
+        raise ValueError(
+            "It takes a server's id. Turn on Developer Mode in Discord, right-click the server "
+            "and choose Copy Server ID."
+        )
+    return text
+
+
+def _shard_count(text: str) -> str:
+    if not re.fullmatch(r"[1-9][0-9]{0,3}", text):
+        raise ValueError("It takes a whole number from 1 to 9999.")
+    return text
+
+
+def _shard_ids(text: str, info: ValidationInfo) -> list[int]:
+    ids: set[int] = set()
+    for part in re.split(r"[\s,;]+", text.strip("[], ")):
+        span = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
+        if not span or not (some := range(int(span[1]), int(span[2] or span[1]) + 1)):
+            raise ValueError("It takes shard numbers, such as 0,1 or 0-3.")
+        ids.update(some)
+    if not (count := info.data.get("keno_shard_count")):
+        raise ValueError("It needs KENO_SHARD_COUNT, the number of shards in all processes.")
+    if max(ids) >= count:
+        raise ValueError(f"With KENO_SHARD_COUNT={count}, shards go from 0 to {count - 1}.")
+    return sorted(ids)
+
+
+def _port(text: str) -> str:
+    if not (re.fullmatch(r"[0-9]{1,5}", text) and 1 <= int(text) <= 65535):
+        raise ValueError("It takes a port from 1 to 65535. An address goes in KENO_METRICS_HOST.")
+    return text
+
+
+def _address(text: str) -> str:
+    try:
+        return str(ip_address(text.strip("[]").replace("localhost", LOOPBACK)))
+    except ValueError:
+        raise ValueError("It takes an IP address of this machine, or 0.0.0.0 for all of them.") from None
 
 
 class HostSettings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_file=ENV_FILE, env_file_encoding=ENCODING, env_ignore_empty=True, extra="ignore"
+        env_file=ENV_FILE, env_file_encoding=_ENCODING, env_ignore_empty=True, extra="ignore"
     )
 
-    discord_token: SecretStr | None = None
-    keno_database: str = DEFAULT_DATABASE
-    keno_dev_guild: int | None = None
-    keno_shard_count: int | None = None
-    keno_shard_ids: list[int] | None = None
-    keno_metrics_port: int | None = None
-    keno_metrics_host: str | None = None
+    discord_token: Annotated[SecretStr, BeforeValidator(_token)] | None = None
+    keno_database: Annotated[str, BeforeValidator(_location)] = DEFAULT_DATABASE
+    keno_dev_guild: Annotated[int, BeforeValidator(_server_id)] | None = None
+    keno_shard_count: Annotated[int, BeforeValidator(_shard_count)] | None = None
+    keno_shard_ids: Annotated[list[int], BeforeValidator(_shard_ids)] | None = None
+    keno_metrics_port: Annotated[int, BeforeValidator(_port)] | None = None
+    keno_metrics_host: Annotated[str, BeforeValidator(_address)] | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _without_quotes_or_blanks(cls, given: dict[str, Any]) -> dict[str, str]:
-        """`docker run --env-file` and some panels pass a value's quotes on."""
+        """Drops blank values, and the quotes that `docker run --env-file` and some panels pass on."""
         texts = {name: re.sub(r"""^(["'])(.*)\1$""", r"\2", str(given[name]).strip()) for name in given}
         return {name: text.strip() for name, text in texts.items() if text.strip()}
-
-    @field_validator("discord_token", mode="before")
-    @classmethod
-    def _token(cls, text: str | None) -> str | None:
-        return text and read_token(text)
-
-    @field_validator("keno_database")
-    @classmethod
-    def _location(cls, text: str) -> str:
-        if not text.isprintable() or text[0] in "\"'“”‘’":
-            raise ValueError("Write it without quotes.")
-        try:
-            return locations.normalize(text)
-        except StoreError as error:
-            raise ValueError(str(error)) from None
-
-    @field_validator("keno_dev_guild", mode="before")
-    @classmethod
-    def _server_id(cls, text: str | None) -> str | None:
-        if text and not re.fullmatch(r"[1-9][0-9]{14,19}", text):
-            raise ValueError(
-                "It takes a server's id. Turn on Developer Mode in Discord, right-click the server "
-                "and choose Copy Server ID."
-            )
-        return text
-
-    @field_validator("keno_shard_count", mode="before")
-    @classmethod
-    def _shard_count(cls, text: str | None) -> str | None:
-        if text and not re.fullmatch(r"[1-9][0-9]{0,3}", text):
-            raise ValueError(f"It takes a whole number from 1 to {_MAX_SHARDS}.")
-        return text
-
-    @field_validator("keno_shard_ids", mode="before")
-    @classmethod
-    def _shard_ids(cls, text: str | None, info: ValidationInfo) -> list[int] | None:
-        if not text:
-            return None
-        ids: set[int] = set()
-        for part in re.split(r"[\s,;]+", text.strip("[], ")):
-            span = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
-            if not span or not (some := range(int(span[1]), int(span[2] or span[1]) + 1)):
-                raise ValueError("It takes shard numbers, such as 0,1 or 0-3.")
-            ids.update(some)
-        if not (count := info.data.get("keno_shard_count")):
-            raise ValueError("It needs KENO_SHARD_COUNT, the number of shards in all processes.")
-        if max(ids) >= count:
-            raise ValueError(f"With KENO_SHARD_COUNT={count}, shards go from 0 to {count - 1}.")
-        return sorted(ids)
-
-    @field_validator("keno_metrics_port", mode="before")
-    @classmethod
-    def _port(cls, text: str | None) -> str | None:
-        if text and not (re.fullmatch(r"[0-9]{1,5}", text) and 1 <= int(text) <= 65535):
-            raise ValueError("It takes a port from 1 to 65535. An address goes in KENO_METRICS_HOST.")
-        return text
-
-    @field_validator("keno_metrics_host")
-    @classmethod
-    def _address(cls, text: str | None) -> str | None:
-        try:
-            return text and str(ip_address(text.strip("[]").replace("localhost", LOOPBACK)))
-        except ValueError:
-            raise ValueError("It takes an IP address of this machine, or 0.0.0.0 for all of them.") from None
 
     @classmethod
     def read(cls) -> Self:
@@ -123,8 +125,15 @@ class HostSettings(BaseSettings):
 
     @property
     def has_shard_0(self) -> bool:
-        """That process is the one that backs up and upgrades the database."""
+        """The process with shard 0 is the one that backs up and upgrades the database."""
         return not self.keno_shard_ids or 0 in self.keno_shard_ids
+
+    @property
+    def platform_port(self) -> int | None:
+        """This is where a hosting platform checks that the bot runs. A PORT in .env is another program's."""
+        text = os.environ.get("PORT", "")
+        port = int(text) if text.isdecimal() else 0
+        return port if 1 <= port <= 65535 and port != self.keno_metrics_port else None
 
     def token(self) -> str:
         if self.discord_token:
@@ -137,16 +146,9 @@ class HostSettings(BaseSettings):
         )
 
 
-def read_token(text: str) -> str:
-    token = text.strip().strip("\"'“”‘’<>").removeprefix("Bot ")
-    if not re.fullmatch(r"[!-~]+", token):
-        raise ValueError("It has spaces or characters that no token has. Copy it again.")
-    return token
-
-
 def _refuse_database_url() -> None:
-    """Many hosts set DATABASE_URL, but it may as well be another program's, so the host must say."""
-    if os.environ.get("DATABASE_URL") or dotenv_values(ENV_FILE, encoding=ENCODING).get("DATABASE_URL"):
+    """Makes the host choose, since many platforms set DATABASE_URL, but it may be another program's."""
+    if os.environ.get("DATABASE_URL") or dotenv_values(ENV_FILE, encoding=_ENCODING).get("DATABASE_URL"):
         raise SetupFault(
             "DATABASE_URL is set, but Keno reads only KENO_DATABASE. To use that database, set KENO_DATABASE "
             f"to the same URL. To use a file on this disk, set KENO_DATABASE={DEFAULT_DATABASE}"
@@ -154,12 +156,12 @@ def _refuse_database_url() -> None:
 
 
 def _check_env_file() -> None:
-    """dotenv skips a line that it can't read, and the bot would then start on the wrong database."""
+    """Refuses a line that dotenv would skip, since the bot might then start on the wrong database."""
     if not ENV_FILE.is_file():
         return
     path = ENV_FILE.resolve()
     try:
-        text = path.read_text(ENCODING)
+        text = path.read_text(_ENCODING)
     except UnicodeDecodeError:
         raise SetupFault(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except OSError as error:
@@ -186,20 +188,18 @@ def _check_env_file() -> None:
             )
 
 
-log = logging.getLogger(__name__)
-_OTHERS = 0o077
-
-
-def exposed(location: str) -> list[Path]:
-    if os.name != "posix":  # Windows has no modes: a file takes its folder's access list
-        return []
-    paths = [ENV_FILE.resolve(), *locations.private_paths(location)]
-    return [path for path in paths if path.exists() and path.stat().st_mode & _OTHERS]
-
-
-def close_to_others(location: str) -> None:
-    for path in exposed(location):
-        try:
-            path.chmod(path.stat().st_mode & 0o700)
-        except OSError as error:
-            log.warning("Other users can open %s, and that could not be changed: %s", path, error.strerror)
+def ask_for_token(settings: HostSettings) -> None:
+    typer.echo(_STEPS)
+    while not (token := re.search(r"[\w-]+\.[\w-]+\.[\w-]+", typer.prompt("Token", hide_input=True), re.A)):
+        typer.echo("A token has three parts with dots between them. It is not the id or the client secret.")
+    ENV_FILE.touch(0o600)
+    ENV_FILE.chmod(0o600)
+    ENV_FILE.write_text(ENV_FILE.read_text(_ENCODING), "utf-8")  # set_key would read a BOM as part of a name
+    set_key(ENV_FILE, "DISCORD_TOKEN", token[0], quote_mode="never")
+    if not schema.is_url(location := settings.keno_database):
+        path = Path(location)
+        if path.is_relative_to(Path.cwd()):
+            path = path.relative_to(Path.cwd())  # so that the folder can be moved
+        set_key(ENV_FILE, "KENO_DATABASE", path.as_posix())
+    typer.echo(f"\nSaved in {ENV_FILE.resolve()}. Keep that file to yourself.")
+    typer.echo("Starting the bot. Open the invite link below to add it to your server.\n")

@@ -1,6 +1,7 @@
-"""How the running bot is, as it writes every few seconds to a file that `keno-bot status` reads."""
+"""A status says how the running bot is. It writes one every few seconds, for `keno-bot status` to read."""
 
 import time
+from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 
 from bot.cli.errors import Outage, SetupFault
 from bot.cli.settings import HostSettings
-from bot.cli.tools import moment
 from keno.maintenance import locations
 
 SILENT_SECONDS = 60  # after which a status is too old to be believed
@@ -57,7 +57,7 @@ class StatusFile:
         self._lock.release()
 
     def read(self) -> Status | None:
-        """The last one written, even by a bot that has since stopped."""
+        """Returns the last status that was written, even by a bot that has since stopped."""
         try:
             return Status.model_validate_json(self.path.read_bytes())
         except (FileNotFoundError, ValidationError):  # a power cut can leave it empty
@@ -96,3 +96,7 @@ def show() -> bool:
     if problems:
         typer.echo("For the cause, read its log or run keno-bot doctor.")
     return not problems
+
+
+def moment(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M:%S} UTC"

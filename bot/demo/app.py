@@ -26,7 +26,7 @@ from keno.store import schema
 log = logging.getLogger(__name__)
 
 SETTINGS = ServerSettings(lobby_seconds=25)
-TICK_SECONDS = 0.5
+_TICK_SECONDS = 0.5
 _LONGEST_STEP = 300  # seconds; after the computer has slept, the bot catches up in steps between taps
 _STARTED = """\
 Keno is running in a stand-in for Discord, on this computer only:
@@ -82,10 +82,9 @@ def run(open_browser: bool) -> None:
 async def _serve(folder: Path, open_browser: bool) -> None:
     serving = asyncio.current_task()
     assert serving
+    loop = asyncio.get_running_loop()
     # A `kill` stops it as Ctrl-C does, so that the database is deleted.
-    signal.signal(
-        signal.SIGTERM, lambda number, frame: serving.get_loop().call_soon_threadsafe(serving.cancel)
-    )
+    signal.signal(signal.SIGTERM, lambda number, frame: loop.call_soon_threadsafe(serving.cancel))
     async with open_demo(folder) as demo:
         print(_STARTED.format(url=demo.page.url), flush=True)
         if open_browser:
@@ -95,4 +94,4 @@ async def _serve(folder: Path, open_browser: bool) -> None:
                 await demo.tick()
             except Exception:
                 log.exception("The demo met an error, and carries on")
-            await asyncio.sleep(TICK_SECONDS)
+            await asyncio.sleep(_TICK_SECONDS)

@@ -1,4 +1,4 @@
-"""The demo's Discord server: its channels, and who is in it."""
+"""This makes the demo's Discord server: its channels, its members, and the welcome that is posted there."""
 
 from dataclasses import dataclass
 

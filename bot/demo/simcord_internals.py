@@ -1,4 +1,4 @@
-"""All that the demo takes from SimCord beyond its public interface, and why. SimCord is pinned for this.
+"""This is all that the demo takes from SimCord beyond its public interface, for which SimCord is pinned.
 
 Its preview is made for inspecting a test that has stopped, and the demo needs a room that keeps moving.
 After changing the pin, run the demo's tests and `python -m tests.bot.demo.browser`.
@@ -24,10 +24,9 @@ from simcord.preview._actions import _Action
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
-from bot.demo.command_lines import explain, run_line
+from bot.demo.command_lines import BadLine, run_line
 from bot.demo.members import Visit
 from bot.demo.server import Server
-from keno.refusals import Refused
 
 # Each is added to the end of the file that SimCord serves under that path.
 _ADDITIONS = {
@@ -103,7 +102,7 @@ _SETTLE_SECONDS = 20  # for the bot to finish one step; the default of 5 is too 
 
 
 def simulate_discord(bot: discord.Client, *, starts_at: float) -> simcord.run:
-    """SimCord's calendar always starts on 1 January 2026, and has no setting."""
+    """Returns a simulation that starts at that time. SimCord's own always starts on 1 January 2026."""
     simulation = simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_SECONDS)
     simulation._env.backend.clock._epoch = datetime.fromtimestamp(starts_at, UTC)
     return simulation
@@ -118,7 +117,7 @@ class _PageServer(PreviewServer):
 
 
 class Page(Preview):
-    """The demo's channel as a web page. To SimCord, each browser tab that shows it is a `_Page`."""
+    """This is the demo's channel as a web page. To SimCord, each browser tab that shows it is a `_Page`."""
 
     _PAGE_LEASE_SECONDS = 24 * 3600.0  # a tab that the browser had put to sleep was dead after ten minutes
 
@@ -171,7 +170,7 @@ class Page(Preview):
         return super()._open_page(viewer_id, target_id)
 
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-        """SimCord drops a tap if anything was posted since the tab last looked, so each is called current."""
+        """Calls each tap current, since SimCord drops one if anything was posted after its tab looked."""
         async with self.turn():
             if isinstance(body, Mapping):
                 body = {**body, "published_revision": self._get_page(context_id).revision}
@@ -180,7 +179,7 @@ class Page(Preview):
             return await super()._action(context_id, body)
 
     def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
-        """SimCord would post a command line as chat. It is run instead, as is one in a button's id."""
+        """Runs a command line that was typed or is in a button's id. SimCord would post it as chat."""
         as_simcord_would = super()._prepare_action(page, kind, body)  # which also checks the request
         line = ""
         if kind == "send_message":
@@ -196,8 +195,8 @@ class Page(Preview):
             try:
                 running = run_line(self._demo_server, page.viewer, line)
                 return await self._run_interaction_action(page, action, cursor, running)
-            except Refused as refused:
-                note = self._tell_privately(page.viewer, explain(refused))
+            except BadLine as bad_line:
+                note = self._tell_privately(page.viewer, str(bad_line))
                 action.outcomes = [{"kind": "message", "messageId": str(note)}]
                 receipt = self._finish_action(page, action, "failed", cursor)  # so the line stays in its box
                 self._publish(page)
@@ -206,7 +205,7 @@ class Page(Preview):
         return run
 
     def _tell_privately(self, member: simcord.MemberActor, text: str) -> int:
-        """A bot can send a private message only in answer to an interaction, and there has been none."""
+        """Stores a private message, which the bot could send only in answer to an interaction."""
         backend: Backend = self.env.backend
         return backend.create_message(
             self.channel.id,
@@ -220,7 +219,7 @@ class Page(Preview):
     async def _prepare_asset(
         self, context_id: str | None, asset_id: str, **how: Any
     ) -> tuple[str, bytes, str]:
-        """SimCord starts a process to check each picture, and fails the ninth in line. Ours need no check."""
+        """Serves our pictures unchecked. SimCord starts a process for each, and fails the ninth in line."""
         _tab, asset, data = self._authorized_asset(context_id, asset_id)
         if asset.contentType not in ("image/png", "image/gif"):
             return await super()._prepare_asset(context_id, asset_id, **how)

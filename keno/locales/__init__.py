@@ -1,6 +1,7 @@
-"""The languages: the catalogues in this folder, and a host's own, which add to them or correct them.
+"""The languages live here. A host's own catalogues add to those in this folder, or correct them.
 
 A shipped catalogue is read, and Babel imported, only when somebody first needs that language.
+This package uses `keno.i18n` and `keno.parsing`, and nothing of the casino or the store.
 """
 
 import hashlib
@@ -13,18 +14,16 @@ from keno.i18n import ENGLISH, Catalogue, Language, speaking
 from keno.parsing.text import own_word
 
 SHIPPED_FOLDER = Path(__file__).parent
-HOSTS_FOLDER = Path("data")
+_HOSTS_FOLDER = Path("data")
+_hosts_catalogues: dict[str, Catalogue] = {}
 
 
 class BadCatalogue(Exception):
     """The message names the file, the line and the fault."""
 
 
-_hosts_catalogues: dict[str, Catalogue] = {}
-
-
-def load_hosts_catalogues(folder: Path = HOSTS_FOLDER) -> list[str]:
-    """Reads them all now, so that a broken one is refused at the start. Returns their languages' codes."""
+def load_hosts_catalogues(folder: Path = _HOSTS_FOLDER) -> None:
+    """Reads them all now, so that a broken one is refused at the start."""
     found: dict[str, Catalogue] = {}
     for path in sorted(folder.glob("[!.]*")):
         if path.name.lower().endswith(".po.txt"):
@@ -38,11 +37,10 @@ def load_hosts_catalogues(folder: Path = HOSTS_FOLDER) -> list[str]:
     _hosts_catalogues.clear()
     _hosts_catalogues.update(found)
     find_language.cache_clear()
-    return list(found)
 
 
 def standard_code(code: str) -> str:
-    """`pt_BR`, from Discord's `pt-BR` or a system's `pt_BR.UTF-8`."""
+    """Returns `pt_BR` for Discord's `pt-BR` or a system's `pt_BR.UTF-8`."""
     language, *rest = re.split("[-_]", re.split("[.@]", code.strip())[0])
     return "_".join([language.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
@@ -53,7 +51,7 @@ def shipped_files() -> dict[str, Path]:
 
 
 def language_codes() -> list[str]:
-    """English, and then each language that has a catalogue."""
+    """Returns the code of English, and then of each language that has a catalogue."""
     codes = {*shipped_files(), *_hosts_catalogues}
     if "es" in codes:
         codes.add("es_419")  # Latin America shares the catalogue, and writes its figures another way
@@ -61,7 +59,7 @@ def language_codes() -> list[str]:
 
 
 def language_name(code: str) -> str:
-    """As its own speakers write it."""
+    """Returns the language's name as its own speakers write it."""
     from babel import Locale
 
     name = Locale.parse(code).display_name or code
@@ -69,7 +67,7 @@ def language_name(code: str) -> str:
 
 
 def fingerprint() -> str:
-    """Changes when any catalogue does. It is much quicker than reading them."""
+    """Returns a hash that changes when any catalogue does. It is much quicker than reading them."""
     digest = hashlib.sha256()
     for code, path in shipped_files().items():
         digest.update(code.encode() + path.read_bytes())
@@ -78,41 +76,28 @@ def fingerprint() -> str:
     return digest.hexdigest()
 
 
-def _catalogue_codes(code: str) -> list[str]:
-    """Those that serve `code`: its language's, and then its region's."""
+def load_language(code: str) -> Language:
+    """Returns the language, read afresh. It is English if there is no catalogue."""
+    code = standard_code(code)
     wanted = dict.fromkeys([code.partition("_")[0], code])
-    return [each for each in wanted if each in shipped_files() or each in _hosts_catalogues]
+    if not (found := [each for each in wanted if each in shipped_files() or each in _hosts_catalogues]):
+        return ENGLISH
+    from keno.locales.po_files import read_catalogue, with_conventions
 
-
-def _merged_catalogue(code: str) -> Catalogue:
-    """A region's goes over its language's, and a host's over ours."""
     merged = Catalogue()
-    for each in _catalogue_codes(standard_code(code)):
-        from keno.locales.po_files import read_catalogue
-
+    for each in found:  # a region's catalogue goes over its language's, and a host's over ours
         shipped = read_catalogue(shipped_files()[each], each) if each in shipped_files() else None
         for catalogue in filter(None, [shipped, _hosts_catalogues.get(each)]):
             merged.sentences.update(catalogue.sentences)
             merged.plurals.update(catalogue.plurals)
             merged.typed_words.update(catalogue.typed_words)
-    return merged
-
-
-def load_language(code: str) -> Language:
-    """The language, read afresh. It is English if there is no catalogue."""
-    code = standard_code(code)
-    if not (found := _catalogue_codes(code)):
-        return ENGLISH
-    from keno.locales.po_files import with_conventions
-
-    language = with_conventions(_merged_catalogue(code), [code, found[-1]])
-    sentences, plurals = language.catalogue.sentences, language.catalogue.plurals
+    language = with_conventions(merged, code, fallback=found[-1])
     with speaking(language):
-        for english, translation in sentences.items():
-            sentences[english] = _with_own_examples(translation, english)
-        for pair, plural in plurals.items():
+        for english, translation in merged.sentences.items():
+            merged.sentences[english] = _with_own_examples(translation, english)
+        for pair, plural in merged.plurals.items():
             forms = [_with_own_examples(form, pair[1]) for form in plural.forms]
-            plurals[pair] = replace(plural, forms=forms)
+            merged.plurals[pair] = replace(plural, forms=forms)
     return language
 
 
@@ -120,7 +105,7 @@ find_language = lru_cache(maxsize=64)(load_language)
 
 
 def _with_own_examples(translation: str, english: str) -> str:
-    """The translation, with each example that it left in English, in backticks, as its reader types it.
+    """Returns the translation, with each English example in backticks changed to what its reader types.
 
     The backticks stay only if the English has some, since Discord draws none in a description or a form.
     """

@@ -2,10 +2,10 @@
 
 import gettext
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, cast
 
 from babel import Locale, UnknownLocaleError, localedata
 from babel.lists import format_list
@@ -17,7 +17,7 @@ from keno.i18n import Catalogue, Language, Plural
 from keno.locales import BadCatalogue
 
 TYPED = "typed word"  # the context of an entry that lists what players may type in place of an English word
-MOST_BYTES = 2 * 2**20
+_MOST_BYTES = 2 * 2**20
 
 # Babel takes a line's first and last characters for its quotes, without looking at them.
 _LINE = re.compile(r'|#.*|(?:(?P<keyword>msg\S+) +)?"(?:[^"\\]|\\.)*"')
@@ -38,7 +38,7 @@ class _Fault(Exception):
 
 
 class _Entries(Catalog):
-    """Babel's own catalogue would drop the second of two translations in silence."""
+    """This refuses a second translation of a message, which Babel's own catalogue drops in silence."""
 
     def __setitem__(self, id: str | tuple[str, ...] | list[str], message: Message) -> None:
         if id and (first := self.get(id if isinstance(id, str) else id[0], message.context)):
@@ -50,14 +50,14 @@ class _Entries(Catalog):
 
 
 def read_catalogue(path: Path, code: str) -> Catalogue:
-    """An entry that is empty or marked fuzzy is left out."""
+    """Returns the file's translations, apart from any that is empty or marked fuzzy."""
     try:
         locale = Locale.parse(code)
     except (ValueError, UnknownLocaleError):
         raise BadCatalogue(f"{path}: name it after its language, like it.po or pt_BR.po") from None
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise BadCatalogue(f"{path}: it is over the limit of {MOST_BYTES // 2**20} MB")
+        if path.stat().st_size > _MOST_BYTES:
+            raise BadCatalogue(f"{path}: it is over the limit of {_MOST_BYTES // 2**20} MB")
         return _checked(_parse(path.read_bytes(), locale))
     except OSError as error:
         raise BadCatalogue(f"{path}: {error.strerror}") from None
@@ -134,7 +134,7 @@ def _check_plural(entry: Message, index_for: Callable[[int], int]) -> None:
 
 
 def _check_placeholders(entry: Message, translation: str, *, needed: set[str], allowed: set[str]) -> None:
-    """They are compared whole, so a translation can't reach into a value with `{name.attribute}`."""
+    """Compares placeholders whole, so a translation can't reach into a value with `{name.attribute}`."""
     used = _placeholders(entry, translation)
     if unknown := used - allowed:
         raise _Fault(entry.lineno, f"the translation has {min(unknown)}, which the English does not")
@@ -153,24 +153,20 @@ def _placeholders(entry: Message, text: str) -> set[str]:
         raise _Fault(entry.lineno, "a { or } has no partner") from None
 
 
-def with_conventions(catalogue: Catalogue, codes: Sequence[str]) -> Language:
-    """The language of this catalogue, with the conventions of the first of the `codes` that Babel knows."""
-    locale = Locale.parse(next((code for code in codes if localedata.exists(code)), codes[-1]))
-
-    def own_list(items: Sequence[str], style: Any) -> str:
-        return format_list(items, style, locale)
-
+def with_conventions(catalogue: Catalogue, code: str, *, fallback: str) -> Language:
+    """Returns the catalogue's language, which writes figures as `code` does, if Babel knows that code."""
+    locale = Locale.parse(code if localedata.exists(code) else fallback)
     return Language(
         code=str(locale),
         catalogue=catalogue,
         marks={ord(","): get_group_symbol(locale), ord("."): get_decimal_symbol(locale)},
         percent=_template(locale.percent_formats[None].pattern),
         money=_template(locale.currency_formats["standard"].pattern).replace("¤", "{sign}"),
-        format_list=own_list,
+        format_list=lambda items, style: format_list(items, cast(Any, style), locale),
         day_first=locale.date_formats["short"].pattern.startswith("d"),
     )
 
 
 def _template(pattern: str) -> str:
-    """`{figure} %`, from the Unicode pattern `#,##0 %`."""
+    """Returns `{figure} %` for the Unicode pattern `#,##0 %`."""
     return re.sub("[#0][#0,.]*", "{figure}", pattern.partition(";")[0])

@@ -18,10 +18,10 @@ from keno.locales.po_files import TYPED, read_catalogue
 from keno.parsing.paytable_files import load_tables
 from keno.parsing.text import SAMPLES, TYPED_WORDS
 
-ROOT = SHIPPED_FOLDER.parent.parent
+_ROOT = SHIPPED_FOLDER.parent.parent
 TEMPLATE = "keno.pot"
 _KEYWORDS = {"_": 1, "N_": 1, "ngettext": 2, "Nn_": 2}  # how many of each one's arguments are the message
-NOTICE = "# This translation is model-made, and no native speaker has checked it."
+_NOTICE = "# This translation is model-made, and no native speaker has checked it."
 # These change at every run, or would name people and addresses that don't exist.
 _UNWANTED_HEADERS = ("Date", "Last-Translator", "Language-Team", "Report-Msgid-Bugs-To", "Generated-By")
 
@@ -33,7 +33,7 @@ class _Catalog(Catalog):
 
 
 def messages_in(source: str, place: str) -> Iterator[Message]:
-    """Babel's own extractor misses a message inside an f-string, before Python 3.12."""
+    """Yields a file's messages. Before Python 3.12, Babel's extractor misses one inside an f-string."""
     lines = source.splitlines()
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
@@ -66,8 +66,8 @@ def _messages() -> Iterator[Message]:
         yield Message(word, context=TYPED, auto_comments=[meaning, advice])
     for name, table in load_tables(SHIPPED_FOLDER).items():  # no host keeps tables there
         yield Message(table.description, auto_comments=[f"Describes the pay table {name}."])
-    for path in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("keno/**/*.py")]):
-        yield from messages_in(path.read_text("utf-8"), path.relative_to(ROOT).as_posix())
+    for path in sorted([*_ROOT.glob("bot/**/*.py"), *_ROOT.glob("keno/**/*.py")]):
+        yield from messages_in(path.read_text("utf-8"), path.relative_to(_ROOT).as_posix())
 
 
 def extract() -> Catalog:
@@ -88,9 +88,9 @@ def as_bytes(catalog: Catalog) -> bytes:
     return file.getvalue().rstrip() + b"\n"
 
 
-def updated(path: Path, template: Catalog) -> Catalog:
-    """A translation whose English has changed a little is kept, and marked fuzzy."""
-    catalog = _Catalog(path.stem, project="Keno", version="1", header_comment=NOTICE, fuzzy=False)
+def _updated(path: Path, template: Catalog) -> Catalog:
+    """Returns the catalogue with the template's messages. One whose English changed a little is fuzzy."""
+    catalog = _Catalog(path.stem, project="Keno", version="1", header_comment=_NOTICE, fuzzy=False)
     if path.exists():
         read_catalogue(path, path.stem)  # or a broken line would be lost
         old = read_po(io.StringIO(path.read_text("utf-8-sig")), path.stem)
@@ -105,11 +105,11 @@ def updated(path: Path, template: Catalog) -> Catalog:
 
 
 def update(folder: Path, codes: list[str]) -> None:
-    """With `codes`, only those catalogues are written."""
+    """Writes the template, and the catalogues of these `codes`, or with none all of them."""
     template = extract()
     (folder / TEMPLATE).write_bytes(as_bytes(template))
     for path in [folder / f"{standard_code(code)}.po" for code in codes] or sorted(folder.glob("*.po")):
-        catalog = updated(path, template)
+        catalog = _updated(path, template)
         path.write_bytes(as_bytes(catalog))
         to_do = sum(each.fuzzy or not any(each.string or ()) for each in catalog if each.id)
         print(f"{path.name}: {to_do} of {len(catalog)} messages are empty or fuzzy")

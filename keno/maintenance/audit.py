@@ -1,4 +1,4 @@
-"""How a long job tells how far it has got."""
+"""The audit walks through a whole database, and reports each record that does not agree with the rest."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -12,31 +12,12 @@ from keno.rules.paytable import PayTable
 from keno.rules.records import Entry
 from keno.store import audit, bulk
 from keno.store.audit import AuditedRound, AuditedTicket
-from keno.store.database import Database, Row, Sql
+from keno.store.database import Database, Pages, Row, Sql
 from keno.store.rows import LiveDraw, Wallet
 from keno.store.sqlite import Sqlite
 
-Progress = Callable[[str, int, int], object]  # the step, the rows done, and the rows in all
-
-
-def unwatched(step: str, done: int, total: int) -> None:
-    """For a job that nobody is waiting on."""
-
-
-def counter(progress: Progress, step: str, total: int) -> Callable[[int], None]:
-    """A function to call with the size of each batch of rows."""
-    done = 0
-
-    def add(rows: int) -> None:
-        nonlocal done
-        done += rows
-        progress(step, done, total)
-
-    add(0)
-    return add
-
-
 MOST_NAMED = 100
+Progress = Callable[[str, int, int], object]  # the step, the rows done, and the rows in all
 
 
 @dataclass
@@ -53,16 +34,21 @@ class Report:
         if len(self.named) < MOST_NAMED:
             self.named.append(f"{where}: {fault}.")
 
+    @property
+    def contents(self) -> str:
+        wallets, rounds = plural(self.wallets, "bankroll"), plural(self.rounds, "round")
+        return f"{wallets}, {rounds} and {plural(self.draws, 'live draw')}"
+
 
 class _Rows:
-    """A sorted stream, taken a key at a time."""
+    """This is a sorted stream of rows, which are taken a key at a time."""
 
-    def __init__(self, pages: bulk.Pages, read: Callable[[int], None]) -> None:
+    def __init__(self, pages: Pages, read: Callable[[int], None]) -> None:
         self._pages, self._read = pages, read
         self._waiting: deque[Row] = deque()
 
     async def up_to(self, *key: int) -> AsyncIterator[Row]:
-        """The rows not yet taken that start with `key` or come before it. With no key, all of them."""
+        """Yields the rows not yet taken that start with `key` or come before it, or with no key all."""
         waiting = self._waiting
         while True:
             if not waiting:
@@ -71,6 +57,23 @@ class _Rows:
             if not waiting or tuple(waiting[0][: len(key)]) > key:
                 return
             yield waiting.popleft()
+
+
+def unwatched(step: str, done: int, total: int) -> None:
+    """This is the `Progress` of a job that nobody is waiting on."""
+
+
+def counter(progress: Progress, step: str, total: int) -> Callable[[int], None]:
+    """Returns a function to call with the size of each batch of rows."""
+    done = 0
+
+    def add(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(step, done, total)
+
+    add(0)
+    return add
 
 
 async def audit_database(database: Database, progress: Progress = unwatched) -> Report:
@@ -85,14 +88,15 @@ async def audit_database(database: Database, progress: Progress = unwatched) -> 
         total = await bulk.count(sql, "wallets", "entries", "rounds", "draws", "tickets")
         read = counter(progress, "Auditing", total)
 
-        def rows(pages: bulk.Pages) -> _Rows:
+        def rows(query: str) -> _Rows:
+            pages = sql.stream(query)
             streams.push_async_callback(pages.aclose)
             return _Rows(pages, read)
 
         tables = await _sound_tables(sql, report)
         await _wallets(sql, rows, tables, report)
         await _draws(sql, rows, tables, report)
-        await _jackpots(sql, rows, report)
+        await _jackpots(sql, report)
         await _nights(sql, tables, report)
     return report
 
@@ -108,15 +112,15 @@ async def _sound_tables(sql: Sql, report: Report) -> Tables:
     return tables
 
 
-async def _wallets(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables, report: Report) -> None:
-    entries, rounds = rows(audit.entries(sql)), rows(audit.rounds(sql))
+async def _wallets(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, report: Report) -> None:
+    entries, rounds = rows(audit.ENTRIES), rows(audit.ROUNDS)
 
     async def check_rounds(check: WalletCheck, *key: int) -> None:
         async for row in rounds.up_to(*key):
             report.rounds += 1
             check.round(AuditedRound.read(row))
 
-    async for *row, on_tickets in rows(audit.wallets(sql)).up_to():
+    async for *row, on_tickets in rows(audit.WALLETS).up_to():
         wallet = Wallet(*row)
         owner = wallet.server, wallet.player
         report.wallets += 1
@@ -128,29 +132,28 @@ async def _wallets(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables
             check.entry(entry)
         await check_rounds(check, *owner)
         check.finish(int(on_tickets or 0))
-    async for stray in rows(audit.owners_without_wallets(sql)).up_to():
+    for stray in await audit.owners_without_wallets(sql):
         report.add(_player(*stray), "there are records but no wallet")
 
 
-async def _draws(sql: Sql, rows: Callable[[bulk.Pages], _Rows], tables: Tables, report: Report) -> None:
-    tickets = rows(audit.tickets(sql))
-    async for row in rows(audit.draws(sql)).up_to():
+async def _draws(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, report: Report) -> None:
+    tickets = rows(audit.TICKETS)
+    async for row in rows(audit.DRAWS).up_to():
         draw = LiveDraw(*row)
         report.draws += bool(draw.balls)
         key = draw.server, draw.channel, draw.number
         sold = [AuditedTicket.read(each) async for each in tickets.up_to(*key)]
         for fault in draw_faults(draw, sold, tables):
             report.add(_draw(*key), fault)
-    async for stray in rows(audit.missing_draws(sql)).up_to():
+    for stray in await audit.missing_draws(sql):
         report.add(_draw(*stray), "there are tickets but no draw")
 
 
-async def _jackpots(sql: Sql, rows: Callable[[bulk.Pages], _Rows], report: Report) -> None:
-    async for server, pot, due in rows(audit.pots(sql)).up_to():
-        if pot != due:
-            stored, rebuilt = (format_money(int(each) // MILLICENTS_PER_CENT) for each in (pot, due))
-            report.add(f"Server {server}", f"the jackpot is {stored}, and its records come to {rebuilt}")
-    async for server, player, number in rows(audit.stray_contenders(sql)).up_to():
+async def _jackpots(sql: Sql, report: Report) -> None:
+    for server, pot, due in await audit.wrong_pots(sql):
+        stored, rebuilt = (format_money(int(each) // MILLICENTS_PER_CENT) for each in (pot, due))
+        report.add(f"Server {server}", f"the jackpot is {stored}, and its records come to {rebuilt}")
+    for server, player, number in await audit.stray_contenders(sql):
         ticket = f"round {number}" if number else "a night's ticket"
         report.add(_player(server, player), f"{ticket} contends for the jackpot, and is no such live win")
 
@@ -161,13 +164,14 @@ async def _nights(sql: Sql, tables: Tables, report: Report) -> None:
         report.draws += night.drawn
         for fault in night_faults(records, tables.get(night.paytable)):
             report.add(f"Night {night.number} of server {night.server}", fault)
-    for wallet in await audit.wallets_that_disagree(sql):
-        paid, due = format_money(wallet.paid), format_money(wallet.prizes)
-        report.add(
-            _player(wallet.server, wallet.player),
-            f"has {paid} of night prizes and {wallet.nights_won} won, "
-            f"and their nights give {due} and {wallet.wins}",
-        )
+    for server, player, paid, won, prizes, wins in await audit.wrong_night_totals(sql):
+        stored = f"{format_money(int(paid))} of night prizes and {won} won"
+        due = f"{format_money(int(prizes))} and {wins}"
+        report.add(_player(server, player), f"has {stored}, and their nights give {due}")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _player(server: int, player: int) -> str:

@@ -1,12 +1,15 @@
-"""A consistent copy of a database in one SQLite file, made while the bot plays on."""
+"""A backup is a consistent copy of a database in one SQLite file, made while the bot plays on.
+
+This makes and checks backups, and keeps the folder of automatic ones. Run as a program, it checks one.
+"""
 
 import asyncio
 import os
 import re
 import shutil
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -23,11 +26,19 @@ from keno.store.database import Database, StoreError, Unavailable
 from keno.store.sqlite import Sqlite
 
 UNFINISHED = ".keno-unfinished-"
+_FAULTS_SHOWN = 5
+DAILIES_KEPT = 7
+Occasion = Literal["daily", "before-upgrade", "before-restore"]
+_AUTOMATIC = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_(daily|before-upgrade|before-restore)\.db")
+
+
+class BadBackup(Declined):
+    """The message says what is wrong with the file."""
 
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
-    """A private, empty file on that folder's disk. It is removed unless it has been moved away."""
+    """Yields a private, empty file on that folder's disk. It is removed unless it has been moved away."""
     with TemporaryDirectory(prefix=UNFINISHED, dir=folder, ignore_cleanup_errors=True) as scratch:
         path = Path(scratch, "keno.db")
         path.touch(0o600)
@@ -35,37 +46,14 @@ def scratch_file(folder: Path) -> Iterator[Path]:
 
 
 async def back_up(database: Database, target: Path, progress: Progress = unwatched) -> None:
-    """`target` appears only once it is complete."""
+    """Copies the database to `target`, which appears only once it is complete."""
     _check_free(database, target)
     with scratch_file(target.parent) as copy:
         await _copy(database, copy, progress)
-        async with locations.opened(str(copy)) as file, file.transaction() as sql:
-            await schema.erase_heartbeat(
-                sql
-            )  # the original goes on, and will reveal seeds that this copy holds
+        async with locations.opened(str(copy)) as file:
+            await schema.erase_heartbeat(file)  # the original goes on, and will reveal this copy's seeds
         _check_free(database, target)
         copy.rename(target)
-
-
-@asynccontextmanager
-async def at_current_format(file: Path) -> AsyncIterator[Database]:
-    """Opens a backup for reading. One of an older format is upgraded in a temporary copy."""
-    async with locations.existing(str(file), any_format=True) as database:
-        if await schema.version(database, database.reader) == len(schema.MIGRATIONS):
-            yield database
-            return
-        with scratch_file(file.parent) as copy:
-            await _copy(database, copy, unwatched)
-            async with locations.opened(str(copy)) as upgraded:
-                await schema.migrate(upgraded)
-                yield upgraded
-
-
-async def _copy(database: Database, file: Path, progress: Progress) -> None:
-    if isinstance(database, Sqlite):
-        await database.copy_to(file)
-    else:
-        await _copy_tables(database, file, progress)
 
 
 def _check_free(database: Database, target: Path) -> None:
@@ -79,7 +67,10 @@ def _check_free(database: Database, target: Path) -> None:
         raise Declined(f"There is no folder {target.parent}. Make it first.")
 
 
-async def _copy_tables(database: Database, path: Path, progress: Progress) -> None:
+async def _copy(database: Database, path: Path, progress: Progress = unwatched) -> None:
+    if isinstance(database, Sqlite):
+        await database.copy_to(path)
+        return
     async with database.snapshot() as source:
         version = await schema.version(database, source)
         await asyncio.to_thread(schema.create_file, path, version)
@@ -89,13 +80,8 @@ async def _copy_tables(database: Database, path: Path, progress: Progress) -> No
             await bulk.copy_tables(source, target, tables, copied)
 
 
-DAILIES_KEPT = 7
-Occasion = Literal["daily", "before-upgrade", "before-restore"]
-_AUTOMATIC = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_(daily|before-upgrade|before-restore)\.db")
-
-
 class BackupFolder:
-    """A name starts with the time in UTC. A file that is named otherwise is left alone."""
+    """This keeps the automatic backups, whose names start with the UTC time. Other files are left alone."""
 
     def __init__(self, location: str) -> None:
         self.folder = locations.backup_folder(location)
@@ -118,7 +104,7 @@ class BackupFolder:
         return self.folder
 
     def reserve(self, occasion: Occasion, now: float) -> Path:
-        """A free name, which is recorded as the newest."""
+        """Returns a free name, which is recorded as the newest."""
         self.make_folder()
         paths = (self.folder / f"{_utc(at):%Y-%m-%d_%H%M%S}_{occasion}.db" for at in count(now))
         path = next(path for path in paths if not path.exists())
@@ -128,7 +114,7 @@ class BackupFolder:
         return path
 
     def copies(self) -> list[Path]:
-        """Oldest first. Those that the order does not list come first, by their dates."""
+        """Returns the backups, oldest first. Those that the order does not list come first, by date."""
         listed = self._order.read_text(errors="replace").split() if self._order.exists() else []
         places = {name: place for place, name in enumerate(listed)}
         found = (path for path in self.folder.glob("*") if _AUTOMATIC.fullmatch(path.name))
@@ -145,7 +131,7 @@ class BackupFolder:
         return path
 
     async def add_daily(self, database: Database, now: float) -> Path:
-        """The copy is kept, and older ones are removed, only if `restore` would take it."""
+        """Makes a backup. It is kept, and older ones are removed, only if `restore` would take it."""
         self._remove_unfinished(now)
         with scratch_file(self.make_folder()) as scratch:
             await back_up(database, unchecked := scratch.with_name("unchecked.db"))
@@ -157,14 +143,14 @@ class BackupFolder:
         return path
 
     def _remove_unfinished(self, now: float) -> None:
-        """A backup or restore that was killed leaves its copy, which holds players' data too."""
+        """Removes the copies that a killed backup or restore has left, which hold players' data too."""
         for folder in (self.folder, self.folder.parent):
             for unfinished in folder.glob(f"{UNFINISHED}*"):
                 if abs(now - unfinished.stat().st_mtime) > HOUR:
                     shutil.rmtree(unfinished, ignore_errors=True)
 
     def _remove_old(self) -> None:
-        """By count and not by date, so that neither a long stop nor a wrong clock costs the last backups."""
+        """Goes by count and not by date, so that no long stop or wrong clock costs the last backups."""
         copies, dailies = self.copies(), self.dailies()
         if len(dailies) >= DAILIES_KEPT:
             for old in copies[: copies.index(dailies[-DAILIES_KEPT])]:
@@ -176,18 +162,17 @@ def _utc(moment: float) -> datetime:
     return datetime.fromtimestamp(moment, UTC)
 
 
-_FAULTS_SHOWN = 5
-
-
-class BadBackup(Declined):
-    """The message says what is wrong with the file."""
-
-
 async def check_backup(file: Path, progress: Progress = unwatched, *, name: str = "") -> Report:
-    """`name` is what a message calls the file, if not by its path."""
+    """Returns the file's audit, or raises `BadBackup`. Its message calls the file `name`, if given."""
     name = name or str(file)
     try:
-        async with at_current_format(file) as database:
+        async with AsyncExitStack() as stack:
+            database = await stack.enter_async_context(locations.existing(str(file), any_format=True))
+            if await schema.is_outdated(database):  # it is upgraded in a temporary copy
+                copy = stack.enter_context(scratch_file(file.parent))
+                await _copy(database, copy)
+                database = await stack.enter_async_context(locations.opened(str(copy)))
+                await schema.migrate(database)
             report = await audit_database(database, progress)
     except Unavailable:
         raise
@@ -199,7 +184,7 @@ async def check_backup(file: Path, progress: Progress = unwatched, *, name: str 
 
 
 async def check_in_another_process(file: Path, *, name: str) -> None:
-    """An audit recomputes every round, which in the bot's own process would hold up play."""
+    """Runs `check_backup` apart, since recomputing every round in the bot's process would hold up play."""
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-X", "utf8", "-m", __name__, file.resolve(), name),
         cwd=Path(keno.__file__).parents[1],  # so that it imports this copy of Keno, and not a clone's

@@ -1,4 +1,4 @@
-"""A database's location is a SQLite file's path or a PostgreSQL URL: reading, locking and opening it."""
+"""A database's location is a SQLite file's path or a PostgreSQL URL. This checks, locks and opens one."""
 
 import glob
 import os
@@ -32,18 +32,14 @@ class Declined(Exception):
 
 
 def may_hold_a_secret(path: str) -> bool:
-    """Whether this "path" is a mistyped URL or a token. A path is logged, and names a folder."""
+    """Says whether this "path" is a mistyped URL or a token. A path is logged, and names a folder."""
     return bool(_MISTYPED_URL.search(path))
 
 
 def normalize(typed: str) -> str:
-    """A file's absolute path, or a URL whose password can be told from the parts that are logged."""
-    is_url = schema.is_url(typed)
-    if (
-        re.search(r"[\s=]", typed.partition("?")[0].rpartition("@")[2])
-        if is_url
-        else may_hold_a_secret(typed)
-    ):
+    """Returns a file's absolute path, or a URL whose password can be told from the parts that are logged."""
+    is_url, host_and_name = schema.is_url(typed), typed.partition("?")[0].rpartition("@")[2]
+    if re.search(r"[\s=]", host_and_name) if is_url else may_hold_a_secret(typed):
         raise StoreError("Write a file's path, or a URL such as postgresql://user:password@host/database.")
     if not is_url:
         path = Path(typed).expanduser().resolve()
@@ -78,7 +74,7 @@ def require_access(folder: Path, *files: Path) -> None:
 
 
 def companions_of(path: Path) -> list[Path]:
-    """The files that SQLite may keep beside a database."""
+    """Returns the files that SQLite may keep beside a database."""
     return [path.with_name(path.name + ending) for ending in ("-wal", "-shm", "-journal")]
 
 
@@ -87,7 +83,7 @@ def files_of(path: Path) -> list[Path]:
 
 
 def remove_stamp_files(location: str) -> None:
-    """A database of format 2 came with an empty file beside it, which nothing reads."""
+    """Removes the empty file that lies beside a database of format 2, and that nothing reads."""
     if not schema.is_url(location):
         path = Path(location)
         for stamp in path.parent.glob(f"{glob.escape(path.name)}.stamp-*"):
@@ -101,11 +97,14 @@ def backup_folder(location: str) -> Path:
     return Path(location).with_name(f"{Path(location).stem}-backups")
 
 
-def private_paths(location: str) -> list[Path]:
-    """Whatever of the database and its backups exists on this machine."""
+def open_to_others(location: str, settings_file: Path) -> list[Path]:
+    """Returns those files of the settings, the database and its backups that other users can open."""
+    if os.name != "posix":  # Windows has no modes: a file takes its folder's access list
+        return []
     folder = backup_folder(location)
     files = [] if schema.is_url(location) else files_of(Path(location))
-    return [path for path in (*files, folder, *folder.glob("*")) if path.exists()]
+    paths = (settings_file.resolve(), *files, folder, *folder.glob("*"))
+    return [path for path in paths if path.exists() and path.stat().st_mode & 0o077]
 
 
 @contextmanager
@@ -114,19 +113,16 @@ def sole_use(location: str) -> Iterator[None]:
     if schema.is_url(location):
         yield
         return
-    lock = FileLock(f"{location}.lock", blocking=False, mode=0o600)
     try:
-        lock.acquire()
+        held = FileLock(f"{location}.lock", blocking=False, mode=0o600).acquire()
     except Timeout:
         raise StoreError(
             f"Another keno-bot is using {location}. Stop it first: a SQLite file serves one process."
         ) from None
     except OSError as error:
         raise StoreError(f"The database {location} can't be opened: {error}.") from error
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def with_application_name(location: str) -> str:
@@ -148,24 +144,23 @@ async def opened(location: str) -> AsyncIterator[Database]:
 
 
 async def has_data(location: str) -> bool:
-    """Whether Keno has set up a database there. It creates nothing."""
+    """Says whether Keno has set up a database there. It creates nothing."""
     if not schema.is_url(location) and not Path(location).exists():
         return False
     async with opened(location) as database:
-        return bool(await schema.version(database, database.reader))
+        return bool(await schema.version(database))
 
 
 @asynccontextmanager
 async def existing(location: str, *, any_format: bool = False) -> AsyncIterator[Database]:
-    """A database that Keno has made. It is neither created nor migrated here."""
+    """Opens a database that Keno has made. It is neither created nor migrated here."""
     if not schema.is_url(location) and not Path(location).exists():
         raise StoreError(
             f"There is no database at {location}. Run this in the bot's folder, or set KENO_DATABASE."
         )
     async with opened(location) as database:
-        version = await schema.version(database, database.reader)
-        if not version:
+        if not await schema.version(database):
             raise StoreError(f"{database.name} holds no Keno data.")
-        if version < len(schema.MIGRATIONS) and not any_format:
+        if not any_format and await schema.is_outdated(database):
             raise StoreError(f"{database.name} is of an older format. Start the bot once to upgrade it.")
         yield database

@@ -10,10 +10,13 @@ from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import mark_lobby_outdated
 from keno.casino.live.settlement import refund
 from keno.maintenance import locations
+from keno.maintenance.audit import plural
 from keno.rules.calendar import HOUR
-from keno.store import bulk, live, nights, people, schema, wallets
+from keno.store import bulk, ledger, live, nights, people, schema
 from keno.store.database import Database, StoreError
 from keno.store.rows import DrawState, RetainedLimits
+
+_TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,10 +25,19 @@ class CarriedOver:
     deletions: int
     newest_source: Path | None  # the newest readable copy of this same database
 
+    @property
+    def summary(self) -> str:
+        return f"Carried over {plural(self.breaks, 'break')} and {plural(self.deletions, 'deletion')}."
+
+    @property
+    def warning(self) -> str:
+        since = f"{self.newest_source.name if self.newest_source else 'this copy'} was made"
+        return f"Any breaks and deletions since {since} are lost. Ask your players to repeat them."
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Requests:
-    """The breaks and deletions that one file knows of."""
+    """These are the breaks and deletions that one file knows of."""
 
     hash_key: bytes  # made with a database and kept by its copies, so it tells which files are related
     limits: Mapping[str, RetainedLimits]  # by the hash of a player's id
@@ -33,7 +45,7 @@ class _Requests:
 
 
 async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
-    """Since the last heartbeat, seeds may have been revealed, and players may have asked to stop.
+    """Replaces every seed that may have been revealed, and carries over breaks and deletions from backups.
 
     Nothing else may be writing to the database.
     """
@@ -45,46 +57,24 @@ async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Pa
 
 
 async def _replace_live_seeds(transaction: Transaction) -> None:
-    """A draw that is overdue takes no more tickets, so it keeps the seed that its players were promised."""
-    now, new_seed = transaction.now, transaction.config.new_seed
-    replaced = [
-        replace(draw, seed=new_seed(), seed_replaced_at=now)
-        for draw in await bulk.draws_taking_tickets(transaction.sql, now)
-    ]
-    for draw in replaced:
+    """Skips an overdue draw. It takes no more tickets, so it keeps the seed that was promised."""
+    draws = await bulk.draws_taking_tickets(transaction.sql, transaction.now)
+    for draw in draws:
+        draw.seed, draw.seed_replaced_at = transaction.config.new_seed(), transaction.now
         if draw.state == DrawState.OPEN:
-            mark_lobby_outdated(draw, now)
-    await live.save_draws(transaction.sql, replaced)
+            mark_lobby_outdated(draw, transaction.now)
+    await live.save_draws(transaction.sql, draws)
 
 
 async def _replace_night_seeds(transaction: Transaction) -> None:
-    """An entrant can change their numbers until the balls are drawn, however late that is."""
+    """Covers overdue draws too, since an entrant can change their numbers until the balls are drawn."""
     sql, now, new_seed = transaction.sql, transaction.now, transaction.config.new_seed
     for night in await nights.all_open(sql):
         undrawn = [draw for draw in (await nights.draws(sql, night)).values() if not draw.balls]
-        await nights.save_draws(
-            sql, night, [draw._replace(seed=new_seed(), seed_replaced_at=now) for draw in undrawn]
-        )
+        reseeded = [draw._replace(seed=new_seed(), seed_replaced_at=now) for draw in undrawn]
+        await nights.save_draws(sql, night, reseeded)
         night.mark_outdated(now)
         await nights.save(sql, night)
-
-
-_TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")
-
-
-async def _read(file: Path) -> _Requests | None:
-    """Returns None if the file can't be read."""
-    try:
-        async with locations.existing(str(file), any_format=True) as database:
-            sql = database.reader
-            found = await people.all_limits(sql, await schema.version(database, sql))
-            return _Requests(
-                hash_key=(await schema.fact(sql, "hold_key") or "").encode(),
-                limits={limits.player_hash: limits for limits in found},
-                players=await people.with_wallets(sql),
-            )
-    except StoreError:
-        return None
 
 
 async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
@@ -126,7 +116,7 @@ async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence
 def _under_own_hashes(
     requests: _Requests, config: Config, present: Mapping[str, int]
 ) -> list[RetainedLimits]:
-    """An unrelated database hashes ids with another key, so only the ids that either stores can match."""
+    """Returns a file's limits under our hashes. If its key differs, only ids that are stored can match."""
     if requests.hash_key == config.hash_key:
         return list(requests.limits.values())
     hash_in_file = replace(config, hash_key=requests.hash_key).player_hash
@@ -138,14 +128,14 @@ def _under_own_hashes(
 
 
 def _stricter(one: RetainedLimits, other: RetainedLimits) -> RetainedLimits:
-    """Of two times the later is the stricter, and the later deletion holds the later counts."""
+    """Returns the later of each two times, with the counts that go with the later deletion."""
     times = {name: max(getattr(one, name), getattr(other, name)) for name in _TIMES}
     return max(other, one, key=attrgetter("deleted_at"))._replace(**times)
 
 
 async def _take_out_of_play(transaction: Transaction, player: int, *, erase: bool) -> None:
     sql = transaction.sql
-    servers = [wallet.server for wallet in await wallets.of_player(sql, player)]
+    servers = [wallet.server for wallet in await ledger.wallets_of(sql, player)]
     for server in servers:
         await refund_tickets(transaction, server, player)
     await nights.withdraw(sql, player)
@@ -176,3 +166,18 @@ async def forget_deletions(database: Database, backups: Sequence[Path], now: int
         async with database.transaction() as sql:
             await people.forget_deletions(sql, old)
             await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)
+
+
+async def _read(file: Path) -> _Requests | None:
+    """Returns None if the file can't be read."""
+    try:
+        async with locations.existing(str(file), any_format=True) as database:
+            sql = database.reader
+            found = await people.all_limits(sql, await schema.version(database))
+            return _Requests(
+                hash_key=(await schema.fact(sql, "hold_key") or "").encode(),
+                limits={limits.player_hash: limits for limits in found},
+                players=await people.with_wallets(sql),
+            )
+    except StoreError:
+        return None

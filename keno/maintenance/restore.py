@@ -1,4 +1,4 @@
-"""Fills a PostgreSQL database from a SQLite one, all or nothing."""
+"""Puts a backup in a database's place, or copies a SQLite database to PostgreSQL, all or nothing."""
 
 import os
 import shutil
@@ -18,40 +18,6 @@ from keno.store import bulk, live, schema
 from keno.store.database import Database, StoreError
 
 
-async def copy_to_postgres(location: str, url: str, progress: Progress = unwatched) -> Report:
-    """Returns the audit of the copy. The bot must be stopped, or its later rounds would be left behind."""
-    if schema.is_url(location):
-        raise Declined("The database is on PostgreSQL already. To move it, use backup and then restore.")
-    if not schema.is_url(url):
-        raise Declined("Give a URL such as postgresql://user:password@host/database. For a file, use backup.")
-    async with locations.existing(location) as source:
-        with locations.sole_use(location):
-            async with locations.opened(url) as target:
-                await fill_postgres(target, source, progress, replacing=False)
-                # Either could be started next, and would reveal seeds that the other also holds.
-                for database in (source, target):
-                    async with database.transaction() as sql:
-                        await schema.erase_heartbeat(sql)
-                return await audit_database(target, progress)
-
-
-async def fill_postgres(postgres: Database, source: Database, progress: Progress, *, replacing: bool) -> None:
-    not_empty = Declined(f"{postgres.name} is not empty. Make a new database for the copy.")
-    if not replacing and 0 < await schema.version(postgres, postgres.reader) < len(schema.MIGRATIONS):
-        raise not_empty
-    await schema.migrate(postgres)
-    tables = schema.table_columns(len(schema.MIGRATIONS))
-    async with source.snapshot() as rows, postgres.transaction() as sql:
-        await postgres.lock_schema(sql)
-        if not replacing and not await bulk.is_unused(sql):
-            raise not_empty
-        await bulk.clear(sql, tables)
-        await bulk.copy_tables(
-            rows, sql, tables, counter(progress, "Copying", await bulk.count(rows, *tables))
-        )
-        await bulk.analyze(sql, tables)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Restored:
     database_name: str
@@ -64,7 +30,7 @@ class Restored:
 async def restore_backup(
     location: str, backup: Path, progress: Progress = unwatched, clock: Callable[[], float] = time.time
 ) -> Restored:
-    """All the work is done on a copy of the backup, which takes the database's place at the last step."""
+    """Does all its work on a copy of the backup, which takes the database's place at the last step."""
     if not backup.is_file():
         raise Declined(f"There is no file {backup}.")
     if str(backup.resolve()) == location:
@@ -92,13 +58,14 @@ async def restore_backup(
                 for server in await live.servers_with_undrawn(sql):
                     await refund_tickets(transaction, server)
                 carried_over = await recover(transaction, 0, backups.copies())
-                await schema.erase_heartbeat(
-                    sql
-                )  # so the bot's start checks the draws again, by Discord's clock
+            await schema.erase_heartbeat(database)  # so the bot checks the draws again, by Discord's clock
             if postgres:
-                await fill_postgres(postgres, database, progress, replacing=True)
+                await _fill(postgres, database, progress, replacing=True)
         if not postgres:
-            _replace_file(Path(location), copy)
+            # SQLite would apply the old file's -wal to the new file, and corrupt it.
+            for companion in locations.companions_of(Path(location)):
+                companion.unlink(missing_ok=True)
+            copy.replace(location)
     return Restored(
         database_name=postgres.name if postgres else location,
         report=report,
@@ -109,12 +76,17 @@ async def restore_backup(
 
 
 async def _refuse_if_bot_connected(postgres: Database | None) -> None:
+    if postgres and postgres.through_pooler:
+        raise Declined(
+            "A pooler such as PgBouncer hides whether the bot is still running. For this command, "
+            "set KENO_DATABASE to PostgreSQL's own address, and stop the pooler or let it go idle."
+        )
     if postgres and await bulk.count_connections(postgres.reader, locations.APPLICATION_NAME):
         raise StoreError(f"Another keno-bot is using {postgres.name}. Stop every process first.")
 
 
 def _copy_files(source: Path, target: Path) -> None:
-    """Byte for byte, so that a damaged file is copied too. After a crash, the -wal has the last rounds."""
+    """Copies bytes, so that a damaged file is copied too. After a crash, the -wal has the last rounds."""
     for ending in ("", "-wal"):
         original, copy = Path(f"{source}{ending}"), Path(f"{target}{ending}")
         if original.exists():
@@ -126,7 +98,7 @@ def _copy_files(source: Path, target: Path) -> None:
 
 
 async def _keep_old_database(postgres: Database | None, location: str, target: Path) -> Path | None:
-    if postgres and await schema.version(postgres, postgres.reader):
+    if postgres and await schema.version(postgres):
         await back_up(postgres, target)
     elif not postgres and Path(location).exists():
         try:
@@ -138,8 +110,34 @@ async def _keep_old_database(postgres: Database | None, location: str, target: P
     return target if target.exists() else None
 
 
-def _replace_file(old: Path, new: Path) -> None:
-    # SQLite would apply the old file's -wal to the new file, and corrupt it.
-    for companion in locations.companions_of(old):
-        companion.unlink(missing_ok=True)
-    new.replace(old)
+async def copy_to_postgres(location: str, url: str, progress: Progress = unwatched) -> Report:
+    """Returns the audit of the copy. The bot must be stopped, or its later rounds would be left behind."""
+    if schema.is_url(location):
+        raise Declined("The database is on PostgreSQL already. To move it, use backup and then restore.")
+    if not schema.is_url(url):
+        raise Declined("Give a URL such as postgresql://user:password@host/database. For a file, use backup.")
+    async with locations.existing(location) as source:
+        with locations.sole_use(location):
+            async with locations.opened(url) as target:
+                await _fill(target, source, progress, replacing=False)
+                # Either could be started next, and would reveal seeds that the other also holds.
+                await schema.erase_heartbeat(source)
+                await schema.erase_heartbeat(target)
+                return await audit_database(target, progress)
+
+
+async def _fill(postgres: Database, source: Database, progress: Progress, *, replacing: bool) -> None:
+    """Copies every row in one transaction. Unless it is `replacing`, PostgreSQL must hold no play yet."""
+    not_empty = Declined(f"{postgres.name} is not empty. Make a new database for the copy.")
+    if not replacing and await schema.is_outdated(postgres):
+        raise not_empty
+    await schema.migrate(postgres)
+    tables = schema.table_columns(len(schema.MIGRATIONS))
+    async with source.snapshot() as rows, postgres.transaction() as sql:
+        await postgres.lock_schema(sql)
+        if not replacing and not await bulk.is_unused(sql):
+            raise not_empty
+        await bulk.clear(sql, tables)
+        copied = counter(progress, "Copying", await bulk.count(rows, *tables))
+        await bulk.copy_tables(rows, sql, tables, copied)
+        await bulk.analyze(sql, tables)

@@ -1,1 +1,4 @@
-"""All SQL. Each query is written once, for SQLite and PostgreSQL alike."""
+"""All SQL lives here. Each query is written once, for SQLite and PostgreSQL alike.
+
+The store may import the rules. It decides nothing, and knows nothing of the casino or of Discord.
+"""

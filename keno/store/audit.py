@@ -1,4 +1,4 @@
-"""The sorted streams of rows that the audit reads side by side."""
+"""These are the audit's queries: sorted streams that it reads side by side, and searches for stray rows."""
 
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -9,7 +9,6 @@ from keno.rules.draw import Seeds, SharedDraw
 from keno.rules.money import Cents
 from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry, Reason
-from keno.store.bulk import Pages, pages
 from keno.store.database import Row, Sql
 from keno.store.nights import draws as night_draws
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns
@@ -18,6 +17,27 @@ _HAS_WALLET = "EXISTS (SELECT 1 FROM wallets w WHERE w.server = r.server AND w.p
 _HAS_DRAW = """EXISTS (SELECT 1 FROM draws d
     WHERE d.server = t.server AND d.channel = t.channel AND d.number = t.draw)"""
 _SPOTS = "length(numbers) - length(replace(numbers, ' ', '')) + 1"
+
+# A row of this is a wallet, and then the stakes of its live tickets.
+WALLETS = f"""SELECT {columns(Wallet)},
+        (SELECT sum(stake) FROM tickets t WHERE t.player = w.player AND t.server = w.server)
+    FROM wallets w ORDER BY server, player"""
+ENTRIES = f"SELECT {columns(Entry)} FROM entries r WHERE {_HAS_WALLET} ORDER BY server, player, number"
+ROUNDS = f"""SELECT {columns(RoundRow, "r")},
+        coalesce(s.seed, d.seed), coalesce(s.client_seed, d.client_seed),
+        CASE WHEN r.channel IS NULL THEN 0 ELSE (SELECT count(*) FROM tickets t
+            WHERE t.player = r.player AND t.server = r.server AND t.channel = r.channel
+            AND t.draw = r.draw AND t.round = r.number) END
+    FROM rounds r
+    LEFT JOIN retired_seeds s ON s.server = r.server AND s.player = r.player AND s.number = r.seed_number
+    LEFT JOIN draws d ON d.server = r.server AND d.channel = r.channel AND d.number = r.draw
+    WHERE {_HAS_WALLET} ORDER BY r.server, r.player, r.number"""
+DRAWS = f"SELECT {columns(LiveDraw)} FROM draws ORDER BY server, channel, number"
+TICKETS = f"""SELECT {columns(TicketRow)}, EXISTS (SELECT 1 FROM rounds r
+        WHERE r.server = t.server AND r.player = t.player AND r.number = t.round
+        AND r.channel = t.channel AND r.draw = t.draw
+        AND r.stake = t.stake AND r.numbers = t.numbers AND r.extras = t.extras AND r.paytable = t.paytable)
+    FROM tickets t WHERE {_HAS_DRAW} ORDER BY server, channel, draw, serial"""
 
 
 class AuditedRound(NamedTuple):
@@ -42,72 +62,30 @@ class AuditedTicket(NamedTuple):
         return cls(row=TicketRow(*row), has_round=bool(has_round))
 
 
+class NightRecords(NamedTuple):
+    night: Night
+    draws: list[SharedDraw]
+    entrants: list[Entrant]
+    tickets: list[NightTicket]
+
+
 async def table_contents(sql: Sql) -> Sequence[Row]:
     return await sql.run("SELECT digest, content FROM paytables")
 
 
-def wallets(sql: Sql) -> Pages:
-    """Each wallet, and then the stakes of its live tickets."""
-    return pages(
-        sql,
-        f"""SELECT {columns(Wallet)},
-            (SELECT sum(stake) FROM tickets t WHERE t.player = w.player AND t.server = w.server)
-        FROM wallets w ORDER BY server, player""",
-    )
-
-
-def entries(sql: Sql) -> Pages:
-    return pages(
-        sql, f"SELECT {columns(Entry)} FROM entries r WHERE {_HAS_WALLET} ORDER BY server, player, number"
-    )
-
-
-def rounds(sql: Sql) -> Pages:
-    """Rows for `AuditedRound`."""
-    return pages(
-        sql,
-        f"""SELECT {columns(RoundRow, "r")}, coalesce(s.seed, d.seed), coalesce(s.client_seed, d.client_seed),
-            CASE WHEN r.channel IS NULL THEN 0 ELSE (SELECT count(*) FROM tickets t
-                WHERE t.player = r.player AND t.server = r.server AND t.channel = r.channel
-                AND t.draw = r.draw AND t.round = r.number) END
-        FROM rounds r
-        LEFT JOIN retired_seeds s ON s.server = r.server AND s.player = r.player AND s.number = r.seed_number
-        LEFT JOIN draws d ON d.server = r.server AND d.channel = r.channel AND d.number = r.draw
-        WHERE {_HAS_WALLET} ORDER BY r.server, r.player, r.number""",
-    )
-
-
-def draws(sql: Sql) -> Pages:
-    return pages(sql, f"SELECT {columns(LiveDraw)} FROM draws ORDER BY server, channel, number")
-
-
-def tickets(sql: Sql) -> Pages:
-    """Rows for `AuditedTicket`."""
-    return pages(
-        sql,
-        f"""SELECT {columns(TicketRow)}, EXISTS (SELECT 1 FROM rounds r
-            WHERE r.server = t.server AND r.player = t.player AND r.number = t.round
-            AND r.channel = t.channel AND r.draw = t.draw
-            AND r.stake = t.stake AND r.numbers = t.numbers AND r.extras = t.extras
-            AND r.paytable = t.paytable)
-        FROM tickets t WHERE {_HAS_DRAW} ORDER BY server, channel, draw, serial""",
-    )
-
-
-def pots(sql: Sql) -> Pages:
-    """Each server whose pot is not what its rounds and pot entries come to, with both amounts."""
-    return pages(
-        sql,
+async def wrong_pots(sql: Sql) -> Sequence[Row]:
+    """Returns each server whose pot is not what its rounds and pot entries come to, with both amounts."""
+    return await sql.run(
         """SELECT server, sum(pot), sum(amount) FROM (
             SELECT id AS server, pot, 0 AS amount FROM servers
             UNION ALL SELECT server, 0, sum(added_to_pot) FROM rounds GROUP BY server
             UNION ALL SELECT server, 0, sum(amount) FROM pot_entries GROUP BY server
-        ) AS parts GROUP BY server HAVING sum(pot) <> sum(amount) ORDER BY server""",
+        ) AS parts GROUP BY server HAVING sum(pot) <> sum(amount) ORDER BY server"""
     )
 
 
-async def stray_contenders(sql: Sql) -> Pages:
-    """The server, player and round of each contender for the jackpot that its ticket does not bear out."""
+async def stray_contenders(sql: Sql) -> list[Row]:
+    """Returns the server, player and round of each jackpot contender that its ticket does not bear out."""
     # A night's contender has no key of its ticket. So the two kinds of row are sorted together by player and
     # catch, since a join or a subquery would read the same tickets again for each contender.
     query = f"""SELECT server, player, round, luck, spots, hits, (SELECT prize FROM rounds r
@@ -123,46 +101,26 @@ async def stray_contenders(sql: Sql) -> Pages:
                     {_SPOTS}, hits, NULL, score FROM night_tickets t
             ) AS both_kinds
         ) AS scored WHERE luck IS NOT NULL"""
-    async with aclosing(pages(sql, query)) as stream:
-        async for rows in stream:
-            if strays := [
-                (server, player, number)
-                for server, player, number, rarity, spots, hits, prize in rows
-                if prize is None
-                or (
-                    rarity
-                    and (spots > USUAL_MAX_SPOTS or not prize or rarity != luck(STANDARD_BOARD, spots, hits))
-                )
-            ]:
-                yield strays
+    async with aclosing(sql.stream(query)) as stream:
+        return [row[:3] async for rows in stream for row in rows if not _may_contend(*row[3:])]
 
 
-def owners_without_wallets(sql: Sql) -> Pages:
+def _may_contend(rarity: int, spots: int, hits: int, prize: Cents | None) -> bool:
+    if not rarity:
+        return prize is not None
+    return bool(prize) and spots <= USUAL_MAX_SPOTS and rarity == luck(STANDARD_BOARD, spots, hits)
+
+
+async def owners_without_wallets(sql: Sql) -> Sequence[Row]:
     selects = (
         f"SELECT server, player FROM {table} r WHERE player IS NOT NULL AND NOT {_HAS_WALLET}"
         for table in ("entries", "rounds", "tickets", "contenders")
     )
-    return pages(sql, " UNION ".join(selects))
+    return await sql.run(" UNION ".join(selects))
 
 
-def missing_draws(sql: Sql) -> Pages:
-    return pages(sql, f"SELECT DISTINCT server, channel, draw FROM tickets t WHERE NOT {_HAS_DRAW}")
-
-
-class NightRecords(NamedTuple):
-    night: Night
-    draws: list[SharedDraw]
-    entrants: list[Entrant]
-    tickets: list[NightTicket]
-
-
-class NightTotals(NamedTuple):
-    server: int
-    player: int
-    paid: Cents  # by the ledger
-    nights_won: int  # by the wallet
-    prizes: Cents  # this and the wins are by the player's nights
-    wins: int
+async def missing_draws(sql: Sql) -> Sequence[Row]:
+    return await sql.run(f"SELECT DISTINCT server, channel, draw FROM tickets t WHERE NOT {_HAS_DRAW}")
 
 
 async def nights(sql: Sql) -> list[Night]:
@@ -179,8 +137,9 @@ async def records(sql: Sql, night: Night) -> NightRecords:
     )
 
 
-async def wallets_that_disagree(sql: Sql) -> list[NightTotals]:
-    rows = await sql.run(
+async def wrong_night_totals(sql: Sql) -> Sequence[Row]:
+    """Returns each server and player, their prizes and wins as stored, and the two as their nights give."""
+    return await sql.run(
         f"""SELECT server, player, sum(paid), sum(nights_won), sum(prize), sum(won) FROM (
             SELECT server, player, amount AS paid, 0 AS nights_won, 0 AS prize, 0 AS won FROM entries
                 WHERE reason = '{Reason.NIGHT_PRIZE}'
@@ -188,4 +147,3 @@ async def wallets_that_disagree(sql: Sql) -> list[NightTotals]:
             UNION ALL SELECT server, player, 0, 0, prize, won FROM night_entrants WHERE player IS NOT NULL
         ) AS parts GROUP BY server, player HAVING sum(paid) <> sum(prize) OR sum(nights_won) <> sum(won)"""
     )
-    return [NightTotals(*map(int, row)) for row in rows]

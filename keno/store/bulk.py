@@ -1,14 +1,12 @@
 """Queries over a whole database, for the host's jobs: auditing, copying and restoring."""
 
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from keno.store import schema
-from keno.store.database import Row, Sql, into
+from keno.store.database import Sql, into
 from keno.store.rows import LiveDraw, RetiredSeed, columns
-
-Pages = AsyncGenerator[Sequence[Row], None]
 
 _WRITTEN_AT_START = ("facts", "paytables")
 
@@ -17,11 +15,6 @@ class StoredServer(NamedTuple):
     id: int
     bankrolls: int
     last_played_at: int  # 0 if nobody has
-
-
-def pages(sql: Sql, query: str) -> Pages:
-    """The caller must close this, so that an interrupted job closes its cursor before its connection."""
-    return cast(Pages, sql.stream(query))
 
 
 async def count(sql: Sql, *tables: str) -> int:
@@ -34,7 +27,7 @@ async def copy_tables(
     """`tables` names the columns of each, since the two databases may hold them in different orders."""
     for table, column_names in tables.items():
         listed = ", ".join(column_names)
-        async with aclosing(pages(source, f"SELECT {listed} FROM {table}")) as stream:
+        async with aclosing(source.stream(f"SELECT {listed} FROM {table}")) as stream:
             async for rows in stream:
                 await target.insert(f"{table} ({listed})", rows)
                 copied(len(rows))

@@ -1,7 +1,7 @@
-"""What the store needs of a database. Queries number their parameters `$1, $2, ...`."""
+"""This is what the store needs of any database. Queries number their parameters `$1, $2, ...`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -10,6 +10,7 @@ from keno.store.rows import column_names, columns
 
 T = TypeVar("T")
 Row = Sequence[Any]
+Pages = AsyncGenerator[Sequence[Row], None]
 
 
 class StoreError(Exception):
@@ -17,7 +18,7 @@ class StoreError(Exception):
 
 
 class Unavailable(StoreError):
-    """It is locked, full or out of reach. Nothing was written."""
+    """The database is locked, full or out of reach. Nothing was written."""
 
 
 class OutcomeUnknown(StoreError):
@@ -25,7 +26,7 @@ class OutcomeUnknown(StoreError):
 
 
 class Sql(ABC):
-    """Runs queries, in or out of a transaction."""
+    """This runs queries, in or out of a transaction."""
 
     for_update = ""  # what makes a SELECT lock its rows, where a transaction doesn't lock everything
 
@@ -34,11 +35,14 @@ class Sql(ABC):
 
     @abstractmethod
     async def insert(self, into: str, rows: Sequence[Row], on_conflict: str = "") -> None:
-        """`into` is a table and its columns, such as `facts (name, value)`."""
+        """Adds the rows to `into`, which is a table and its columns, such as `facts (name, value)`."""
 
     @abstractmethod
-    def stream(self, query: str, *values: Any) -> AsyncIterator[Sequence[Row]]:
-        """The rows of a large result, some at a time. It needs a snapshot or a transaction."""
+    def stream(self, query: str, *values: Any) -> Pages:
+        """Yields the rows of a large result, some at a time. It needs a snapshot or a transaction.
+
+        The caller must close it, so that an interrupted job closes its cursor before its connection.
+        """
 
     async def all(self, kind: Callable[..., T], query: str, *values: Any) -> list[T]:
         return [kind(*row) for row in await self.run(query, *values)]
@@ -64,7 +68,7 @@ class Database(ABC):
 
     @abstractmethod
     def snapshot(self) -> AbstractAsyncContextManager[Sql]:
-        """One unchanging view for a long read, on a connection of its own."""
+        """Opens one unchanging view for a long read, on a connection of its own."""
 
     @abstractmethod
     async def has_table(self, sql: Sql, name: str) -> bool: ...
@@ -72,10 +76,6 @@ class Database(ABC):
     @abstractmethod
     async def lock_schema(self, sql: Sql) -> None:
         """Keeps other processes from migrating until this transaction ends."""
-
-    @abstractmethod
-    def translate(self, statement: str) -> str:
-        """A migration's statement in this database's syntax."""
 
     @abstractmethod
     async def scrub(self) -> None:
@@ -92,14 +92,14 @@ def into(table: str, row: Any) -> str:
 
 @cache
 def replacing(row: Any, *key: str, only: tuple[str, ...] = ()) -> str:
-    """The conflict clause that makes an insert overwrite the row with the same key."""
+    """Returns the conflict clause that makes an insert overwrite the row with the same key."""
     changed = ", ".join(f"{name} = excluded.{name}" for name in only or column_names(row) if name not in key)
     return f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changed}"
 
 
 @cache
 def given(count: int, *types: str) -> str:
-    """`count` rows of parameters to join against. PostgreSQL can't infer their types there."""
+    """Returns `count` rows of parameters to join against. PostgreSQL can't infer their types there."""
     cells = [f"CAST(${n + 1} AS {types[n % len(types)]})" for n in range(count * len(types))]
     rows = (", ".join(cells[at : at + len(types)]) for at in range(0, len(cells), len(types)))
     return "VALUES " + ", ".join(f"({row})" for row in rows)

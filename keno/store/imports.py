@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from keno.rules.money import Cents
 from keno.store.database import Sql, replacing
+from keno.store.ledger import NO_END, BulkJob, step_end
 from keno.store.rows import Membership, columns
-from keno.store.wallets import NO_END, BulkJob, step_end
 
 _WITH_WALLETS = """imports i LEFT JOIN wallets w ON w.server = i.server AND w.player = i.player
     WHERE i.server = $1 AND i.fault = ''"""

@@ -1,13 +1,13 @@
-"""Opens a database, and brings it up to date with the numbered files in `migrations/`.
+"""Opens a database, brings it up to date with the files in `migrations/`, and keeps its facts about itself.
 
-A migration is SQL statements in SQLite's syntax, which PostgreSQL's adapter translates. A statement that
+A migration is SQL statements in SQLite's syntax, which are translated for PostgreSQL. A statement that
 follows a comment that starts `-- sqlite:` or `-- postgres:` runs on that database alone. Both must end up
 with the same tables and columns.
 """
 
 import re
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing
 from functools import cache
 from importlib.resources import files
@@ -20,10 +20,12 @@ from keno.store.sqlite import Sqlite
 
 _CREATE_MIGRATIONS = "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"
 _COMMENT = re.compile(r"--(?: (?P<dialect>sqlite|postgres):)?.*")
+# This is an expression, so that a query for something else can bring the heartbeat along.
+LAST_HEARTBEAT = "coalesce((SELECT CAST(value AS BIGINT) FROM facts WHERE name = 'heartbeat'), 0)"
 
 
 def read_migrations(folder: Traversable) -> list[str]:
-    """The files named like `001_first.sql`, in order. Editors and merges leave others, which are skipped."""
+    """Returns the files named like `001_first.sql`, in order. It skips any that an editor or a merge left."""
     names = sorted(file.name for file in folder.iterdir() if re.fullmatch(r"\d{3}_\w+\.sql", file.name))
     if [int(name[:3]) for name in names] != list(range(1, len(names) + 1)):
         raise StoreError(f"The migrations in {folder} skip or repeat a number: {', '.join(names)}.")
@@ -38,7 +40,7 @@ def is_url(location: str) -> bool:
 
 
 async def connect(location: str) -> Database:
-    """`location` is a SQLite file or a PostgreSQL URL."""
+    """Opens the database at `location`, which is a SQLite file or a PostgreSQL URL."""
     if not is_url(location):
         return await Sqlite.open(Path(location))
     if not location.startswith(("postgresql://", "postgres://")):
@@ -52,8 +54,9 @@ async def connect(location: str) -> Database:
     return await Postgres.open(location)
 
 
-async def version(database: Database, sql: Sql) -> int:
-    """How many migrations it has had. One that a newer Keno wrote is refused."""
+async def version(database: Database, sql: Sql | None = None) -> int:
+    """Returns how many migrations the database has had. One that a newer Keno wrote is refused."""
+    sql = sql or database.reader
     if not await database.has_table(sql, "migrations"):
         return 0
     found = await sql.number("SELECT max(version) FROM migrations")
@@ -65,12 +68,17 @@ async def version(database: Database, sql: Sql) -> int:
     return found
 
 
+async def is_outdated(database: Database) -> bool:
+    """Says whether it holds Keno's data in an older format."""
+    return 0 < await version(database) < len(MIGRATIONS)
+
+
 async def migrate(database: Database, before: Callable[[], Awaitable[object]] | None = None) -> bool:
     """Applies what is missing, all or nothing, and says whether the database is new.
 
     `before` runs first if there is data to be migrated.
     """
-    found = await version(database, database.reader)
+    found = await version(database)
     if found == len(MIGRATIONS):
         return False
     if found and before:
@@ -82,15 +90,17 @@ async def migrate(database: Database, before: Callable[[], Awaitable[object]] | 
         for number, script in enumerate(MIGRATIONS[found:], found + 1):
             # One at a time, since SQLite's executescript would commit first.
             for statement in _statements(script, database.dialect):
-                await sql.run(database.translate(statement))
+                await sql.run(statement)
             await sql.run("INSERT INTO migrations VALUES ($1)", number)
     return found == 0
 
 
 def _statements(script: str, dialect: str) -> Iterator[str]:
-    """Those that this kind of database runs, without their comments."""
-    with_markers_only = _COMMENT.sub(lambda found: f"-- {found[1]}:" if found[1] else "", script)
-    for statement in filter(str.strip, with_markers_only.split(";")):
+    """Yields the statements that this kind of database runs, in its syntax and without their comments."""
+    script = _COMMENT.sub(lambda found: f"-- {found[1]}:" if found[1] else "", script)  # leaves the markers
+    if dialect == "postgres":
+        script = re.sub(r" STRICT(, WITHOUT ROWID)?", "", script).replace(" INTEGER", " BIGINT")
+    for statement in filter(str.strip, script.split(";")):
         marker = _COMMENT.search(statement)
         if not marker or marker["dialect"] == dialect:
             yield _COMMENT.sub("", statement)
@@ -99,23 +109,23 @@ def _statements(script: str, dialect: str) -> Iterator[str]:
 def create_file(path: Path, version: int) -> None:
     """Gives a SQLite file the empty tables of that format, which may be an old one."""
     with closing(sqlite3.connect(path)) as file:
-        file.executescript(f"{_CREATE_MIGRATIONS}; {_sqlite_script(MIGRATIONS[:version])}")
+        file.executescript(f"{_CREATE_MIGRATIONS}; {_sqlite_script(version)}")
         # A migration may add rows, and the caller is about to copy in all of another database's.
         file.executescript("".join(f"DELETE FROM {table};" for table in table_columns(version)))
 
 
 def table_names() -> list[str]:
-    """The tables of the current format, apart from `migrations`."""
+    """Returns the tables of the current format, apart from `migrations`."""
     return list(table_columns(len(MIGRATIONS)))
 
 
 def table_columns(version: int) -> dict[str, list[str]]:
-    """The names of each table's columns in that format."""
-    return _columns_made_by(_sqlite_script(MIGRATIONS[:version]))
+    """Returns the names of each table's columns in that format."""
+    return _columns_made_by(_sqlite_script(version))
 
 
-def _sqlite_script(migrations: Sequence[str]) -> str:
-    return ";".join(statement for script in migrations for statement in _statements(script, Sqlite.dialect))
+def _sqlite_script(version: int) -> str:
+    return ";".join(_statements("\n;".join(MIGRATIONS[:version]), Sqlite.dialect))
 
 
 @cache
@@ -146,22 +156,19 @@ async def set_fact(sql: Sql, name: str, value: str) -> None:
     )
 
 
-# This is an expression, so that a query for something else can bring the heartbeat along.
-LAST = "coalesce((SELECT CAST(value AS BIGINT) FROM facts WHERE name = 'heartbeat'), 0)"
-
-
 async def last_heartbeat(sql: Sql) -> int:
     """Returns 0 if there has been none."""
-    return await sql.number(f"SELECT {LAST}")
+    return await sql.number(f"SELECT {LAST_HEARTBEAT}")
 
 
 async def record_heartbeat(sql: Sql, now: int) -> None:
     await set_fact(sql, "heartbeat", str(now))
 
 
-async def erase_heartbeat(sql: Sql) -> None:
+async def erase_heartbeat(database: Database) -> None:
     """Makes the database count as behind, however soon a bot is started on it."""
-    await sql.run("DELETE FROM facts WHERE name = 'heartbeat'")
+    async with database.transaction() as sql:
+        await sql.run("DELETE FROM facts WHERE name = 'heartbeat'")
 
 
 async def lock_every_server(database: Database, sql: Sql) -> None:

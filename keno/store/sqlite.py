@@ -1,4 +1,4 @@
-"""SQLite, through aiosqlite: one connection that writes and one that reads."""
+"""A SQLite database is used through aiosqlite, with one connection that writes and one that reads."""
 
 import asyncio
 import re
@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 import aiosqlite
 
-from keno.store.database import Database, OutcomeUnknown, Row, Sql, StoreError, Unavailable
+from keno.store.database import Database, OutcomeUnknown, Pages, Row, Sql, StoreError, Unavailable
 
-OLDEST = (3, 37)  # STRICT tables
+_OLDEST = (3, 37)  # STRICT tables
 LOCK_WAIT_SECONDS = 5
 _ROWS_PER_INSERT = 512  # in one statement, well within SQLite's 32,766 parameters
 _UNAVAILABLE = (
@@ -29,12 +29,12 @@ _UNAVAILABLE = (
 
 @lru_cache(maxsize=512)
 def _numbered(query: str) -> str:
-    """SQLite would bind `$2, $1` in the order in which they appear."""
+    """Returns the query with `?1` for `$1`, since SQLite would bind `$2, $1` in order of appearance."""
     return re.sub(r"\$(\d+)", r"?\1", query)
 
 
 def _existing_only(path: Path) -> str:
-    """Given a plain path, SQLite would put an empty file in the place of one that was deleted."""
+    """Returns a URI, since with a plain path SQLite would put an empty file in place of a deleted one."""
     return f"file:{quote(str(path))}?mode=rw"
 
 
@@ -44,11 +44,8 @@ class _Connection(Sql):
 
     @classmethod
     async def open(cls, path: Path, *pragmas: str) -> Self:
-        opened = cls(
-            await aiosqlite.connect(
-                _existing_only(path), uri=True, isolation_level=None, timeout=LOCK_WAIT_SECONDS
-            )
-        )
+        uri = _existing_only(path)
+        opened = cls(await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=LOCK_WAIT_SECONDS))
         try:
             for pragma in pragmas:
                 await opened.run(f"PRAGMA {pragma}")
@@ -73,11 +70,9 @@ class _Connection(Sql):
         for at in range(0, len(rows), _ROWS_PER_INSERT):
             some = rows[at : at + _ROWS_PER_INSERT]
             cells = ",".join([f"({','.join('?' * len(rows[0]))})"] * len(some))
-            await self._fetch(
-                f"INSERT INTO {into} VALUES {cells} {on_conflict}", [*chain.from_iterable(some)]
-            )
+            await self._fetch(f"INSERT INTO {into} VALUES {cells} {on_conflict}", [*chain(*some)])
 
-    async def stream(self, query: str, *values: Any) -> AsyncIterator[Sequence[Row]]:
+    async def stream(self, query: str, *values: Any) -> Pages:
         async with self.connection.execute(_numbered(query), values) as cursor:
             while rows := list(await cursor.fetchmany(2000)):
                 yield rows
@@ -85,17 +80,17 @@ class _Connection(Sql):
 
 class Sqlite(Database):
     dialect = "sqlite"
+    reader: _Connection
 
     def __init__(self, path: Path, writer: _Connection, reader: _Connection) -> None:
         self.path, self.name = path, str(path)
-        self._writer, self._reader = writer, reader
-        self.reader = reader
+        self._writer, self.reader = writer, reader
         self._write_lock = asyncio.Lock()
         self._wal_is_on = False
 
     @classmethod
     async def open(cls, path: Path) -> Self:
-        if sqlite3.sqlite_version_info < OLDEST:
+        if sqlite3.sqlite_version_info < _OLDEST:
             raise StoreError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and Keno needs 3.37 or newer."
             )
@@ -156,11 +151,8 @@ class Sqlite(Database):
     async def lock_schema(self, sql: Sql) -> None:
         """Every transaction here already locks the whole file."""
 
-    def translate(self, statement: str) -> str:
-        return statement
-
     async def scrub(self) -> None:
-        """The write-ahead log holds the pages as they were before the deletion, until it is truncated."""
+        """Truncates the write-ahead log, which holds the pages as they were before the deletion."""
         async with self._write_lock:
             await self._writer.run("PRAGMA busy_timeout = 0")
             try:
@@ -169,11 +161,11 @@ class Sqlite(Database):
                 await self._writer.run(f"PRAGMA busy_timeout = {int(LOCK_WAIT_SECONDS * 1000)}")
 
     async def damage(self) -> list[str]:
-        """What SQLite's own check finds wrong with the file."""
+        """Returns what SQLite's own check finds wrong with the file."""
         return [found for (found,) in await self.reader.run("PRAGMA integrity_check(10)") if found != "ok"]
 
     async def copy_to(self, path: Path) -> None:
-        """A consistent copy in one file, made while writers go on."""
+        """Makes a consistent copy in one file, while writers go on."""
 
         def copy() -> None:
             with (
@@ -191,6 +183,6 @@ class Sqlite(Database):
     async def close(self) -> None:
         async with self._write_lock:
             try:
-                await self._reader.connection.close()
+                await self.reader.connection.close()
             finally:
                 await self._writer.connection.close()

@@ -21,7 +21,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules.calendar import HOUR
 from keno.rules.money import MAX_BANKROLL, Cents, Money, plain_figure
 from keno.rules.records import Reason
-from keno.store import imports, wallets
+from keno.store import imports, ledger
 from keno.store.database import Sql
 from keno.store.imports import ImportFile, StagedRow, Totals
 
@@ -171,7 +171,7 @@ async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
     admin.require_server()
     await spoilers.check_not_watching(casino, admin)
     async with casino.database.snapshot() as sql:
-        bankrolls = await wallets.bankrolls(sql, admin.server)
+        bankrolls = await ledger.bankrolls(sql, admin.server)
     async with casino.transaction(admin.server) as transaction:
         transaction.log_action(admin.server, admin.player, "export", rows=len(bankrolls))
     # An id is written as a mention, since a spreadsheet rounds a bare one to 15 digits.

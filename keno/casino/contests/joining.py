@@ -22,7 +22,7 @@ from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numb
 from keno.rules.draw import SharedDraw
 from keno.rules.night import Entrant, Night, NightState
 from keno.rules.paytable import PayTable
-from keno.store import nights, ranks, wallets
+from keno.store import ledger, nights, ranks
 from keno.store.rows import Membership
 
 MOST_REMINDED = 100  # Discord notifies no more users from one message
@@ -161,7 +161,7 @@ def _check_may_enter(account: Account, entrant: Entrant | None) -> None:
 async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookUp) -> None:
     """Stores the wish. If the list is full, those who have left the server make room first."""
     caller.require_server()
-    listed = partial(wallets.with_night_reminder, casino.reader, caller.server)
+    listed = partial(ledger.with_night_reminder, casino.reader, caller.server)
 
     async def has_room() -> bool:
         return len(set(await listed()) - {caller.player}) < MOST_REMINDED
@@ -187,8 +187,8 @@ def _store(account: Account, *, wanted: bool) -> None:
 
 async def to_mention(casino: Casino, server: int) -> list[int]:
     """Returns those who asked for a reminder, except for anyone who is on a break from betting."""
-    players, player_hash = await wallets.with_night_reminder(casino.reader, server), casino.config.player_hash
-    wanted = [wallets.Wanted(server, player, key="", player_hash=player_hash(player)) for player in players]
-    limits = (await wallets.load(casino.reader, wanted)).limits
+    players, player_hash = await ledger.with_night_reminder(casino.reader, server), casino.config.player_hash
+    wanted = [ledger.Wanted(server, player, key="", player_hash=player_hash(player)) for player in players]
+    limits = (await ledger.load_wallets(casino.reader, wanted)).limits
     on_a_break = {each.player_hash for each in limits if each.break_until > casino.now()}
     return [each.player for each in wanted if each.player_hash not in on_a_break][:MOST_REMINDED]

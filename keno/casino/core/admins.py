@@ -14,8 +14,8 @@ from keno.rules.calendar import MINUTE
 from keno.rules.money import Cents
 from keno.rules.records import Reason
 from keno.rules.settings import ServerSettings
-from keno.store import imports, wallets
-from keno.store.wallets import BulkJob
+from keno.store import imports, ledger
+from keno.store.ledger import BulkJob
 
 
 class JackpotBeingDecided(Refusal):
@@ -83,7 +83,7 @@ async def finish_bulk_job(casino: Casino, server: int) -> None:
 
 
 async def _step(transaction: Transaction, server: int, job: BulkJob) -> None:
-    apply = imports.apply_some if job.reason == Reason.IMPORT else wallets.reset_some
+    apply = imports.apply_some if job.reason == Reason.IMPORT else ledger.reset_some
     last_player = await apply(transaction.sql, server, job, WALLETS_IN_A_STEP)
     rest = last_player and json.dumps(asdict(replace(job, after_player=last_player)))
     transaction.servers[server].bulk_job = rest or None

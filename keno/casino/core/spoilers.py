@@ -15,7 +15,7 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import Cents
-from keno.store import live, nights, wallets
+from keno.store import ledger, live, nights
 
 
 class BallsRolling(Refusal):
@@ -58,7 +58,7 @@ async def check_not_watching(casino: Casino, caller: Caller) -> None:
 
 async def check_not_rolling_anywhere(casino: Casino, player: int) -> None:
     """Refuses a copy of all of a player's records while a live draw or a night of theirs is rolling."""
-    for wallet in await wallets.of_player(casino.reader, player):
+    for wallet in await ledger.wallets_of(casino.reader, player):
         rolling = await nights.rolling(casino.reader, wallet.server, now := casino.now())
         entered = [await nights.entrants_among(casino.reader, night, [player]) for night in rolling]
         if now < wallet.rolls_until or any(entered):

@@ -14,7 +14,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules.money import Millicents
 from keno.rules.records import AdminAction, Entry, Round
 from keno.rules.settings import ServerSettings
-from keno.store import ledger, servers, wallets
+from keno.store import ledger, servers
 from keno.store.database import Sql
 from keno.store.rows import (
     Announcement,
@@ -94,7 +94,7 @@ class Transaction:
     async def load(self, callers: Iterable[Caller]) -> None:
         """Reads each caller's wallet, their retained limits, and their request if it was made before."""
         wanted = [
-            wallets.Wanted(
+            ledger.Wanted(
                 server=each.server,
                 player=each.player,
                 key=each.key,
@@ -102,7 +102,7 @@ class Transaction:
             )
             for each in callers
         ]
-        found = await wallets.load(self.sql, wanted)
+        found = await ledger.load_wallets(self.sql, wanted)
         self.last_beat = found.last_beat
         for wallet in found.wallets:
             self._loaded.wallets.setdefault((wallet.server, wallet.player), wallet)
@@ -125,7 +125,9 @@ class Transaction:
             caller=caller,
             now=self.now,
             settings=self.settings(caller.server),
-            wallet=wallets.copy(stored) if stored else Wallet(server=caller.server, player=caller.player),
+            wallet=ledger.copy_wallet(stored)
+            if stored
+            else Wallet(server=caller.server, player=caller.player),
             retained=self._loaded.retained.get(caller.player, _NO_LIMITS),
             earlier_request=self._loaded.requests.get(caller.request_id),
             feature_rows=self._loaded.feature_rows,
@@ -201,13 +203,13 @@ class Transaction:
         for rows in self._loaded.feature_rows.values():
             await rows.save()
         changed = [server for id, server in self.servers.items() if server != self._stored_servers[id]]
-        await wallets.save(sql, list(unsaved.wallets.values()))
-        await ledger.add_entries(sql, unsaved.entries)
+        await ledger.save_wallets(sql, list(unsaved.wallets.values()))
+        await ledger.append(sql, unsaved.entries)
         await ledger.add_rounds(sql, unsaved.rounds)
         self.rounds_saved += len(unsaved.rounds)
-        await ledger.add_requests(sql, unsaved.requests)
-        await ledger.add_retired_seeds(sql, unsaved.retired_seeds)
-        await ledger.add_pot_entries(sql, unsaved.pot_entries)
+        await ledger.append(sql, unsaved.requests)
+        await ledger.append(sql, unsaved.retired_seeds)
+        await ledger.append(sql, unsaved.pot_entries)
         await servers.save(sql, changed)
         await servers.add_actions(sql, unsaved.actions)
         await servers.add_announcements(sql, unsaved.announcements)

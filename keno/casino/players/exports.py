@@ -22,7 +22,7 @@ from keno.rules.night import Entrant, NightTicket
 from keno.rules.records import DIRECT_MESSAGES, AdminAction, Entry, LiveTicket, Round, SeasonPlace
 from keno.rules.settings import AMOUNTS, ServerSettings
 from keno.rules.wager import Bet, SideBet, Wager, Ways
-from keno.store import ledger, live, nights, people, servers, wallets
+from keno.store import ledger, live, nights, people, servers
 from keno.store.database import Sql
 from keno.store.rows import RetainedLimits, RetiredSeed, Wallet
 
@@ -43,7 +43,7 @@ async def export(casino: Casino, player: int, folder: Path) -> list[Path]:
     whole, entries = folder / "keno-data.json", folder / "keno-ledger.csv"
     await casino.heartbeat.catch_up()  # since it gives the commitments in use
     async with casino.database.snapshot() as sql:
-        held = await wallets.of_player(sql, player)
+        held = await ledger.wallets_of(sql, player)
         with whole.open("w", encoding="utf-8") as file:
             await _write_json(sql, casino.config, player, held, file)
         with entries.open("w", encoding="utf-8", newline="") as file:
@@ -105,10 +105,10 @@ async def _write_csv(sql: Sql, held: list[Wallet], file: TextIO) -> None:
 
 
 async def _retained_limits(sql: Sql, config: Config, player: int) -> RetainedLimits:
-    wanted = wallets.Wanted(
+    wanted = ledger.Wanted(
         server=DIRECT_MESSAGES, player=player, key="", player_hash=config.player_hash(player)
     )
-    found = await wallets.load(sql, [wanted])
+    found = await ledger.load_wallets(sql, [wanted])
     return found.limits[0] if found.limits else RetainedLimits(player_hash=wanted.player_hash)
 
 

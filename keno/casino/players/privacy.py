@@ -9,7 +9,7 @@ from keno.casino.live.settlement import refund
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import DAY
-from keno.store import nights, people, wallets
+from keno.store import ledger, nights, people
 from keno.store.rows import RetainedLimits, Wallet
 
 BREAKS = {"day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
@@ -64,10 +64,10 @@ def _after_deletion(transaction: Transaction, retained: RetainedLimits, held: li
 async def _lock_and_refund(transaction: Transaction, player: int) -> list[Wallet]:
     """Locks every server where the player has a wallet, refunds their tickets, and returns the wallets."""
     while True:  # another process may open a wallet in one more server until all of them are locked
-        servers = {wallet.server for wallet in await wallets.of_player(transaction.sql, player)}
+        servers = {wallet.server for wallet in await ledger.wallets_of(transaction.sql, player)}
         if not (unlocked := servers - transaction.servers.keys()):
             break
         await transaction.lock(unlocked)
     for server in sorted(servers):
         await refund(transaction, server, player)
-    return await wallets.of_player(transaction.sql, player)
+    return await ledger.wallets_of(transaction.sql, player)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from keno.store import schema, servers, sqlite, wallets
+from keno.store import ledger, schema, servers, sqlite
 from keno.store.database import OutcomeUnknown, Unavailable
 from keno.store.rows import Server, Wallet
 from tests.keno.conftest import POSTGRES
@@ -52,7 +52,7 @@ async def test_impossible_rows_are_refused(database, inserts):
 async def test_parameters_go_by_number_and_sums_are_integers(database):
     async with database.transaction() as sql:
         await sql.run("INSERT INTO wallets (server, player, bankroll) VALUES ($3, $2, $1)", 10**18 - 1, 2, 3)
-    assert await wallets.of_player(database.reader, 2) == [Wallet(3, 2, 10**18 - 1)]
+    assert await ledger.wallets_of(database.reader, 2) == [Wallet(3, 2, 10**18 - 1)]
     assert repr(await database.reader.number("SELECT sum(bankroll) FROM wallets")) == "9" * 18
 
 
@@ -60,7 +60,7 @@ async def test_readers_see_only_commits_and_a_snapshot_does_not_change(database)
     async with database.snapshot() as view:
         assert await count(view) == 0
         async with database.transaction() as sql:
-            await wallets.save(sql, [Wallet(1, 1)])
+            await ledger.save_wallets(sql, [Wallet(1, 1)])
             assert await count(database.reader) == 0
         assert (await count(database.reader), await count(view)) == (1, 0)
 
@@ -69,10 +69,10 @@ async def test_readers_see_only_commits_and_a_snapshot_does_not_change(database)
 async def test_many_rows_are_saved_loaded_and_streamed(database, within):
     saved = [Wallet(1, player, player) for player in range(2100)]
     async with database.transaction() as sql:
-        await wallets.save(sql, saved)
+        await ledger.save_wallets(sql, saved)
     async with getattr(database, within)() as sql:
         pages = [page async for page in sql.stream("SELECT player FROM wallets WHERE server = $1", 1)]
-        found = await wallets.load(sql, [wallets.Wanted(1, player, "", "") for player in range(600)])
+        found = await ledger.load_wallets(sql, [ledger.Wanted(1, player, "", "") for player in range(600)])
     assert [len(page) for page in pages] == [2000, 100]
     assert sorted(found.wallets, key=lambda wallet: wallet.player) == saved[:600]
 
@@ -96,7 +96,7 @@ async def test_long_reads_leave_room_for_play(database):
     await asyncio.sleep(0)
     try:
         async with database.transaction() as sql:
-            await wallets.save(sql, [Wallet(1, 1)])
+            await ledger.save_wallets(sql, [Wallet(1, 1)])
         assert await count(database.reader) == 1
     finally:
         finish.set()
@@ -130,7 +130,7 @@ async def test_a_full_disk_is_unavailable_and_writes_nothing(database):
     with pytest.raises(Unavailable, match="full"):
         async with database.transaction() as sql:
             await sql.run("PRAGMA max_page_count = 1")
-            await wallets.save(sql, [Wallet(1, player) for player in range(2000)])
+            await ledger.save_wallets(sql, [Wallet(1, player) for player in range(2000)])
     async with database.transaction() as sql:
         assert await count(sql) == 0
 
@@ -140,7 +140,7 @@ async def test_a_full_disk_is_unavailable_and_writes_nothing(database):
 async def test_a_lost_connection_is_told_truthfully_and_replaced(database, more, error):
     with pytest.raises(error):
         async with database.transaction() as sql:
-            await wallets.save(sql, [Wallet(1, 1)])
+            await ledger.save_wallets(sql, [Wallet(1, 1)])
             own = await sql.number("SELECT pg_backend_pid()")
             await database.reader.run("SELECT pg_terminate_backend($1, 10000)", own)
             if more:

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from keno.rules.records import Leaderboard
-from keno.store import ledger, live, ranks, schema, servers, wallets
+from keno.store import ledger, live, ranks, schema, servers
 from keno.store.database import Sql
 from keno.store.rows import LiveDraw, Wallet
 
@@ -50,7 +50,7 @@ async def sql(tmp_path):
     database = await schema.connect(str(tmp_path / "plans.db"))
     await schema.migrate(database)
     async with database.transaction() as real:
-        await wallets.save(real, [scoring(1, 1, 1)])
+        await ledger.save_wallets(real, [scoring(1, 1, 1)])
         yield Explaining(real)
     await database.close()
 
@@ -70,7 +70,7 @@ async def test_a_board_and_a_rank_read_one_index_in_order(sql, board):
 async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
     steps = []
     for server, size in ((2, 100), (3, 3000)):
-        await wallets.save(sql.real, [scoring(server, n, n) for n in range(size)])
+        await ledger.save_wallets(sql.real, [scoring(server, n, n) for n in range(size)])
         taken = count()
         await sql.real.connection.set_progress_handler(lambda taken=taken: next(taken) < 0, 1)
         await ranks.leaders(sql.real, server, board, 0, 10)
@@ -119,7 +119,7 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
         (lambda sql: ledger.extreme_entries(sql, 1, 1), ["entries_by_balance"] * 2),
         (lambda sql: ledger.balances(sql, 1, 1, range(100)), ["player=? AND number=?"]),
         (
-            lambda sql: wallets.load(sql, [wallets.Wanted(1, n, "", "") for n in range(64)]),
+            lambda sql: ledger.load_wallets(sql, [ledger.Wanted(1, n, "", "") for n in range(64)]),
             ["(player=? AND server=?)", "key=?", "player_hash=?", "facts USING PRIMARY KEY"],
         ),
     ],

@@ -10,7 +10,7 @@ from keno.casino.core import admins
 from keno.casino.core.transaction import BulkJobRunning
 from keno.casino.players import privacy
 from keno.rules.calendar import DAY
-from keno.store import wallets
+from keno.store import ledger
 from keno.store.database import Unavailable
 from tests.keno.casino.audit import everything
 from tests.keno.casino.callers import ANN, BOSS, OTHER_SERVER, SERVER, caller, catch, refused
@@ -42,7 +42,7 @@ async def job(request, casino, monkeypatch):
 
 
 async def amounts(casino):
-    return [amount for _, amount in await wallets.bankrolls(casino.reader, SERVER)]
+    return [amount for _, amount in await ledger.bankrolls(casino.reader, SERVER)]
 
 
 async def test_another_servers_bets_go_on_between_the_steps(casino, job):

@@ -1,4 +1,4 @@
-"""What admins do: settings, bankrolls, seasons, imports, and the news and log of those.
+"""This package holds the admins' commands for settings, bankrolls, seasons and imports, and the news.
 
 It may use `bot.core`, every other feature, and the casino.
 """

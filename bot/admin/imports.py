@@ -1,88 +1,24 @@
-"""Importing and exporting a server's bankrolls."""
+"""These commands export a server's bankrolls, and import them after a preview that the admin can adjust."""
 
 from collections.abc import Iterator, Sequence
+from enum import auto
 
 import discord
 from discord import ButtonStyle, app_commands
 
+from bot.core import layout
 from bot.core.commands import keno_admin
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
-from bot.core.layout import (
-    BLUE,
-    GREEN,
-    RED,
-    Answer,
-    Component,
-    Control,
-    Edit,
-    Screen,
-    button,
-    card,
-    clipped,
-    download,
-    menu,
-    option,
-    row,
-    text,
-)
+from bot.core.layout import Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import code_span, mention_player, note
 from keno.casino.admin import imports
-from keno.casino.admin.imports import Preview, Skipped
+from keno.casino.admin.imports import Preview
 from keno.i18n import N_, Nn_, _, join_and, ngettext
 from keno.parsing.balances import MAX_BYTES, Fault, check_limit
 from keno.rules.money import format_money
 
-
-@keno_admin.command(
-    name="import", description=N_("Import bankrolls from a CSV or JSON file, after a preview")
-)
-@app_commands.describe(file=N_("User ids and balances, up to 8 MB"))
-@command
-async def preview_import(context: Context, file: discord.Attachment) -> Answer:
-    admin = context.admin()
-    check_limit(file.size, MAX_BYTES)
-    async with context.slow_job():
-        preview = await imports.preview_import(context.casino, admin, await file.read())
-    return await _show(context, preview)
-
-
-@handles(Control.IMPORT_COLUMN)
-async def choose_columns(context: Context, upload: str) -> Answer:
-    chosen = [int(value) for value in context.values]
-    preview = await imports.choose_columns(context.casino, context.admin(), upload, chosen)
-    return Edit(await _show(context, preview))
-
-
-@handles(Control.IMPORT_MODE)
-async def choose_mode(context: Context, upload: str) -> Answer:
-    add = context.values == [ADD]
-    preview = await imports.choose_mode(context.casino, context.admin(), upload, add=add)
-    return Edit(await _show(context, preview))
-
-
-async def _show(context: Context, preview: imports.Preview) -> Screen:
-    members = await context.members(each.player for each in preview.largest)
-    return preview_screen(preview, not_members=0 if members.unanswered else len(members.absent))
-
-
-@handles(Control.IMPORT)
-async def apply_import(context: Context, key: str) -> Answer:
-    admin = context.admin().with_key(f"c{key}")  # two taps on one confirmation are one request
-    return Edit(imported(await imports.apply_import(context.casino, admin, key)))
-
-
-@keno_admin.command(description=N_("Download every bankroll as a CSV file"))
-@command
-async def export(context: Context) -> Answer:
-    admin = context.admin()
-    async with context.slow_job():
-        rows, file = await imports.export(context.casino, admin)
-    fits = len(file) <= context.interaction.filesize_limit
-    return exported(rows, file) if fits else too_many_to_export()
-
-
-SET, ADD = "set", "add"
+_SET, _ADD = "set", "add"
 _FILE = "keno-balances.csv"
 _LARGEST_SHOWN = 3
 _MOST_NAMED = 5
@@ -116,24 +52,83 @@ _WHY_SKIPPED = {
 }
 
 
-def preview_screen(shown: Preview, not_members: int) -> Screen:
-    """The question that is next for the admin. `not_members` counts those among `shown.largest`."""
-    cancel = button(_("Cancel"), Control.DISMISS.id())
+class ImportControl(layout.BaseControl):
+    IMPORT = auto()
+    IMPORT_COLUMN = auto()
+    IMPORT_MODE = auto()
+
+
+@keno_admin.command(
+    name="import", description=N_("Import bankrolls from a CSV or JSON file, after a preview")
+)
+@app_commands.describe(file=N_("User ids and balances, up to 8 MB"))
+@command
+async def preview_import(context: Context, file: discord.Attachment) -> Answer:
+    admin = context.admin()
+    check_limit(file.size, MAX_BYTES)
+    async with context.slow_job():
+        preview = await imports.preview_import(context.casino, admin, await file.read())
+    return await _show(context, preview)
+
+
+@handles(ImportControl.IMPORT_COLUMN)
+async def choose_columns(context: Context, upload: str) -> Answer:
+    chosen = [int(value) for value in context.values]
+    preview = await imports.choose_columns(context.casino, context.admin(), upload, chosen)
+    return Edit(await _show(context, preview))
+
+
+@handles(ImportControl.IMPORT_MODE)
+async def choose_mode(context: Context, upload: str) -> Answer:
+    add = context.values == [_ADD]
+    preview = await imports.choose_mode(context.casino, context.admin(), upload, add=add)
+    return Edit(await _show(context, preview))
+
+
+@handles(ImportControl.IMPORT)
+async def apply_import(context: Context, key: str) -> Answer:
+    admin = context.admin().with_key(f"c{key}")  # two taps on one confirmation are one request
+    rows = await imports.apply_import(context.casino, admin, key)
+    done = ngettext("Imported {count} bankroll.", "Imported {count} bankrolls.", rows)
+    return Edit(note(done, colour=layout.GREEN))
+
+
+@keno_admin.command(description=N_("Download every bankroll as a CSV file"))
+@command
+async def export(context: Context) -> Answer:
+    admin = context.admin()
+    async with context.slow_job():
+        rows, file = await imports.export(context.casino, admin)
+    if len(file) > context.interaction.filesize_limit:
+        return note(_("The file would be larger than Discord lets me send in this server."))
+    lead = ngettext(
+        "{count} bankroll, in a format that `/keno-admin import` reads.",
+        "{count} bankrolls, in a format that `/keno-admin import` reads.",
+        rows,
+    )
+    return card(text(lead), layout.download(_FILE), colour=layout.BLUE, files={_FILE: file})
+
+
+async def _show(context: Context, shown: Preview) -> Screen:
+    """Returns the preview, with the question that is next for the admin."""
+    cancel = button(_("Cancel"), layout.Control.DISMISS.id())
     footer = "-# " + _("Nothing has been imported yet. This preview lasts an hour.")
     if not shown.plan.chosen:
         question = _("Choose one column, or several to add together, such as cash and bank.")
         lines = "### " + _("Which column is the money?"), question, footer
-        return card(text(*lines), _column_menu(shown), row(cancel), colour=BLUE)
+        return card(text(*lines), _column_menu(shown), row(cancel), colour=layout.BLUE)
     if not shown.totals.rows:
         lines = "### " + _("No row can be imported"), _("Nothing was imported."), _columns(shown)
-        return card(text(*lines), text(*_left_out(shown)), _column_menu(shown), colour=RED)
+        return card(text(*lines), text(*_left_out(shown)), _column_menu(shown), colour=layout.RED)
+    members = await context.members(each.player for each in shown.largest)
+    not_members = 0 if members.unanswered else len(members.absent)
     adding = shown.plan.adding_to is not None
     label = ngettext("Import {count} bankroll", "Import {count} bankrolls", shown.totals.rows)
     if adding:
         label = ngettext("Add to {count} bankroll", "Add to {count} bankrolls", shown.totals.rows)
     modes = (
-        option(_("Set bankrolls"), SET, chosen=not adding),
-        option(_("Add to bankrolls"), ADD, chosen=adding),
+        option(_("Set bankrolls"), _SET, chosen=not adding),
+        option(_("Add to bankrolls"), _ADD, chosen=adding),
     )
     largest = (
         f"- {mention_player(each.player)} · {format_money(each.balance, shown.symbol)}"
@@ -145,15 +140,16 @@ def preview_screen(shown: Preview, not_members: int) -> Screen:
         _column_menu(shown),
         text(f"**{_('Largest balances')}**", *largest),
         text(*_left_out(shown)),
-        text(" ".join(_effect(shown, not_members))),
-        row(menu(Control.IMPORT_MODE.id(shown.upload), _("Set or add"), modes)),
-        row(button(label, Control.IMPORT.id(shown.key), ButtonStyle.red), cancel),
+        text(" ".join(_consequences(shown, not_members))),
+        row(menu(ImportControl.IMPORT_MODE.id(shown.upload), _("Set or add"), modes)),
+        row(button(label, ImportControl.IMPORT.id(shown.key), ButtonStyle.red), cancel),
         text(footer),
-        colour=RED,
+        colour=layout.RED,
     )
 
 
-def _effect(shown: Preview, not_members: int) -> Iterator[str]:
+def _consequences(shown: Preview, not_members: int) -> Iterator[str]:
+    """Yields what the import will do. `not_members` counts those among the largest balances."""
     totals, start = shown.totals, shown.plan.adding_to
     old = totals.started if start else totals.existing
     yield ngettext(
@@ -207,16 +203,15 @@ def _columns(shown: Preview) -> str:
 def _left_out(shown: Preview) -> Iterator[str]:
     if count := sum(skipped.count for skipped in shown.skipped.values()):
         yield f"⚠️ **{ngettext('{count} row is left out', '{count} rows are left out', count)}**"
-    yield from (f"- {_why_skipped(fault, shown.skipped[fault])}" for fault in Fault if fault in shown.skipped)
-
-
-def _why_skipped(fault: Fault, skipped: Skipped) -> str:
-    rows = _some([str(number) for number in skipped.first_rows], skipped.count)
-    example = " + ".join(code_span(cell) for cell in skipped.example[:3] if cell) or _("a blank")
-    return ngettext(*_WHY_SKIPPED[fault], skipped.count, rows=rows, example=example)
+    for fault, sentence in _WHY_SKIPPED.items():
+        if skipped := shown.skipped.get(fault):
+            rows = _some([str(number) for number in skipped.first_rows], skipped.count)
+            example = " + ".join(code_span(cell) for cell in skipped.example[:3] if cell) or _("a blank")
+            yield f"- {ngettext(*sentence, skipped.count, rows=rows, example=example)}"
 
 
 def _some(named: Sequence[str], count: int) -> str:
+    """Returns the first few of `count` things as a list, such as "2, 5 and 40 more"."""
     more = count - len(named)
     return join_and([*named, ngettext("{count} more", "{count} more", more)] if more else named)
 
@@ -225,22 +220,8 @@ def _column_menu(shown: Preview) -> Component | None:
     plan = shown.plan
     if plan.chosen and len(plan.choices) == 1:
         return None
-    options = [option(clipped(name), at, chosen=at in plan.chosen) for at, name in enumerate(plan.choices)]
-    return row(menu(Control.IMPORT_COLUMN.id(shown.upload), _("Money columns"), options, most=len(options)))
-
-
-def imported(rows: int) -> Screen:
-    return note(ngettext("Imported {count} bankroll.", "Imported {count} bankrolls.", rows), colour=GREEN)
-
-
-def exported(rows: int, file: bytes) -> Screen:
-    lead = ngettext(
-        "{count} bankroll, in a format that `/keno-admin import` reads.",
-        "{count} bankrolls, in a format that `/keno-admin import` reads.",
-        rows,
+    names = enumerate(map(layout.clipped, plan.choices))
+    options = [option(name, at, chosen=at in plan.chosen) for at, name in names]
+    return row(
+        menu(ImportControl.IMPORT_COLUMN.id(shown.upload), _("Money columns"), options, 1, len(options))
     )
-    return card(text(lead), download(_FILE), colour=BLUE, files={_FILE: file})
-
-
-def too_many_to_export() -> Screen:
-    return note(_("The file would be larger than Discord lets me send in this server."))

@@ -1,6 +1,6 @@
-"""x"""
+"""`/keno-admin season` shows the season, ends it now or every month, and chooses the champion's role."""
 
-from collections.abc import Iterable, Sequence
+from enum import auto
 from typing import Any
 
 import discord
@@ -8,40 +8,17 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.admin import news
-from bot.admin.bankrolls import is_outdated
-from bot.admin.settings import refund_line, setting_lines, trouble_lines
+from bot.admin.settings import overview, refund_line, setting_lines, trouble_lines
 from bot.core.commands import keno_admin
 from bot.core.context import Context, for_prizes
 from bot.core.dispatch import command, handles
-from bot.core.layout import BLUE, Answer, Control, Edit, Screen
+from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, explain, mention_player, mention_role, note, timestamp
 from keno.casino.admin import configuration, seasons
 from keno.casino.admin.configuration import SettingsOverview
-from keno.casino.core.admins import Confirmation, ConfirmationExpired
+from keno.casino.core.admins import AskAgain, Confirmation
 from keno.i18n import N_, _
 from keno.refusals import Reasons, Refusal, Refused
-
-
-def season_panel(shown: SettingsOverview, warnings: Iterable[str] = ()) -> Screen:
-    settings = shown.settings
-    if shown.season_at:
-        end = _(
-            "It ends on {date}. Then, and at the end of every month, **every bankroll is reset to {start}** "
-            "and the jackpot starts again.",
-            date=timestamp(shown.season_at, "f"),
-            start=settings.format_money(settings.start),
-        )
-    else:
-        end = _("It has no end date.")
-    return note(
-        "### " + _("Season {season}", season=shown.season),
-        *(f"⚠️ {warning}" for warning in warnings if warning),
-        *trouble_lines(shown),
-        end,
-        *setting_lines(settings, "monthly_seasons", "season_channel", "champion_role"),
-        colour=BLUE,
-    )
-
 
 _SEASON_ACTIONS = {
     "end": N_("End this season now"),
@@ -49,6 +26,10 @@ _SEASON_ACTIONS = {
     "off": N_("Stop monthly seasons"),
     "no-role": N_("Stop giving the champion a role"),
 }
+
+
+class SeasonControl(BaseControl):
+    CONFIRM_SEASON_END = auto()
 
 
 class RoleAndNoRole(Refusal):
@@ -80,7 +61,7 @@ async def season(context: Context, action: str | None = None, role: discord.Role
     if role and action == "no-role":
         raise Refused(RoleAndNoRole())
     if role:
-        check_may_give_role(context, role)
+        _check_may_give_role(context, role)
     if action == "end":
         return await _ask_season_end(context, role.id if role else 0)
     changes: dict[str, Any] = {}
@@ -89,28 +70,78 @@ async def season(context: Context, action: str | None = None, role: discord.Role
         changes["season_channel"] = admin.channel if action == "monthly" else None
     if role or action == "no-role":
         changes["champion_role"] = role.id if role else None
-    old_role = (await casino.settings(admin.server)).champion_role
-    champion = await seasons.champion(casino, admin.server)
+    holder = await seasons.champion_and_role(casino, admin.server)
     shown = await configuration.change(casino, admin, changes)
     settings = shown.settings
     warnings = [
-        await _take_back(context, champion, old_role, settings.champion_role),
+        await _take_back(context, *holder, settings.champion_role),
         *(_why_not_posted(context, settings.season_channel) if settings.season_channel else []),
         _why_not_given(context, settings.champion_role),
     ]
-    return season_panel(shown, warnings)
+    return _panel(shown, warnings)
 
 
-async def _ask_season_end(context: Context, new_role: int, outdated: Refused | None = None) -> Screen:
-    shown = await configuration.read(context.casino, context.admin().server)
-    return season_end_question(
-        shown,
-        new_role=new_role,
-        now=context.casino.now(),
-        outdated=outdated,
-        why_not_posted=_why_not_posted(context, context.caller.channel),
-        why_not_given=_why_not_given(context, new_role or shown.settings.champion_role),
+def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
+    settings = shown.settings
+    if shown.season_at:
+        end = _(
+            "It ends on {date}. Then, and at the end of every month, **every bankroll is reset to {start}** "
+            "and the jackpot starts again.",
+            date=timestamp(shown.season_at, "f"),
+            start=settings.format_money(settings.start),
+        )
+    else:
+        end = _("It has no end date.")
+    return note(
+        "### " + _("Season {season}", season=shown.season),
+        *(f"⚠️ {warning}" for warning in warnings if warning),
+        *trouble_lines(shown),
+        end,
+        *setting_lines(settings, "monthly_seasons", "season_channel", "champion_role"),
+        colour=BLUE,
     )
+
+
+async def _ask_season_end(context: Context, new_role: int, again: AskAgain | None = None) -> Screen:
+    """Returns the question before a season's end. With `new_role` 0, the champion's role stays as it is."""
+    shown = await overview(context)
+    settings, role = shown.settings, new_role or shown.settings.champion_role
+    not_posted, not_given = _why_not_posted(context, context.caller.channel), _why_not_given(context, role)
+    return confirm(
+        _("End season {season}", season=shown.season),
+        SeasonControl.CONFIRM_SEASON_END.id(
+            shown.season, new_role, context.casino.now(), settings.checksum()
+        ),
+        caution_lines(again.reasons if again else ()),
+        "### " + _("End season {season} now?", season=shown.season),
+        _(
+            "The top three members by net winnings enter the hall of fame. Unplayed live tickets are "
+            "refunded, the jackpot starts again, and every bankroll returns to {start}.",
+            start=settings.format_money(settings.start),
+        ),
+        None if not_posted else _("The winners are announced in this channel."),
+        _("The champion gets the role {role}.", role=mention_role(role)) if role and not not_given else None,
+        *(f"⚠️ {warning}" for warning in (*not_posted, not_given) if warning),
+    )
+
+
+@handles(SeasonControl.CONFIRM_SEASON_END)
+async def confirm_end(context: Context, number: int, new_role: int, asked_at: int, checksum: int) -> Answer:
+    casino, admin, guild = context.casino, context.admin(), context.interaction.guild
+    if new_role:
+        _check_may_give_role(context, guild.get_role(new_role) if guild else None)
+    if not await seasons.check_leaders(casino, admin.server, for_prizes(context.client)):
+        raise Refused(LeadersUnchecked())
+    holder = await seasons.champion_and_role(casino, admin.server)
+    confirmation = Confirmation(asked_at=asked_at, settings_checksum=checksum)
+    changes = {"champion_role": new_role} if new_role else {}
+    try:
+        result = await seasons.end_now(casino, admin, number, confirmation, changes)
+    except AskAgain as again:
+        return Edit(await _ask_season_end(context, new_role, again))
+    warning = await _take_back(context, *holder, result.settings.champion_role)
+    refunds = refund_line(result.refunded, result.settings.symbol)
+    return Edit(news.season_screen(result.settings, result.ended, refunds, warning and f"⚠️ {warning}"))
 
 
 def _why_not_posted(context: Context, channel: int) -> list[str]:
@@ -136,40 +167,8 @@ def _why_not_given(context: Context, role_id: int | None) -> str:
     )
 
 
-@handles(Control.CONFIRM_SEASON_END)
-async def confirm_season_end(
-    context: Context, number: int, new_role: int, asked_at: int, checksum: int
-) -> Answer:
-    casino, admin, guild = context.casino, context.admin(), context.interaction.guild
-    if new_role:
-        check_may_give_role(context, guild.get_role(new_role) if guild else None)
-    if not await seasons.check_leaders(casino, admin.server, for_prizes(context.client)):
-        raise Refused(LeadersUnchecked())
-    old_role = (await casino.settings(admin.server)).champion_role
-    champion = await seasons.champion(casino, admin.server)
-    confirmation = Confirmation(asked_at=asked_at, settings_checksum=checksum)
-    try:
-        result = await seasons.end_now(
-            casino, admin, number, confirmation, {"champion_role": new_role} if new_role else {}
-        )
-    except Refused as refused:
-        if not is_outdated(refused):
-            raise
-        return Edit(await _ask_season_end(context, new_role, refused))
-    warning = await _take_back(context, champion, old_role, result.settings.champion_role)
-    refunds = refund_line(result.refunded, result.settings)
-    return Edit(news.season(result.settings, result.ended, refunds, warning and f"⚠️ {warning}"))
-
-
-@handles(Control.END_SEASON)
-async def season_end_from_first_release(context: Context, number: int) -> Answer:
-    if (await configuration.read(context.casino, context.admin().server)).season != number:
-        raise Refused(seasons.SeasonOver(season=number))
-    return Edit(await _ask_season_end(context, 0, Refused(ConfirmationExpired())))
-
-
-def check_may_give_role(context: Context, role: discord.Role | None) -> None:
-    """Or an admin could win a season, and with it a role that they may not give themselves."""
+def _check_may_give_role(context: Context, role: discord.Role | None) -> None:
+    """Refuses a role that the admin may not hand out, since they could otherwise win it with a season."""
     admin = context.interaction.user
     if not role or role.is_default() or role.managed or not isinstance(admin, discord.Member):
         raise Refused(RoleOutOfReach())
@@ -196,33 +195,3 @@ async def _take_back(
             champion=mention_player(champion),
         )
     return ""
-
-
-def season_end_question(
-    shown: SettingsOverview,
-    *,
-    new_role: int,
-    now: int,
-    outdated: Refused | None,
-    why_not_posted: Sequence[str],
-    why_not_given: str,
-) -> Screen:
-    """With `new_role` 0, the champion's role stays as it is."""
-    settings = shown.settings
-    role = new_role or settings.champion_role
-    return confirm(
-        _("End season {season}", season=shown.season),
-        Control.CONFIRM_SEASON_END.id(shown.season, new_role, now, settings.checksum()),
-        caution_lines(outdated.reasons) if outdated else None,
-        "### " + _("End season {season} now?", season=shown.season),
-        _(
-            "The top three members by net winnings enter the hall of fame. Unplayed live tickets are "
-            "refunded, the jackpot starts again, and every bankroll returns to {start}.",
-            start=settings.format_money(settings.start),
-        ),
-        None if why_not_posted else _("The winners are announced in this channel."),
-        _("The champion gets the role {role}.", role=mention_role(role))
-        if role and not why_not_given
-        else None,
-        *(f"⚠️ {warning}" for warning in (*why_not_posted, why_not_given) if warning),
-    )

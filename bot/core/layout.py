@@ -241,23 +241,6 @@ class Control(BaseControl):
     ASK_DELETE = auto()
     DELETE = auto()
     DISMISS = auto()
-    # Admins
-    SETTINGS = auto()
-    SETTINGS_FORM = auto()
-    SAVE_SETTINGS = auto()
-    REOPEN_FORM = auto()
-    REMOVE_SCHEDULE = auto()
-    SWITCH = auto()
-    ACTIONS = auto()
-    CONFIRM_RESET = auto()
-    CONFIRM_SEASON_END = auto()
-    IMPORT = auto()
-    IMPORT_COLUMN = auto()
-    IMPORT_MODE = auto()
-    # No screen shows these any more, but older messages do
-    SETTINGS_SAVE = auto()
-    RESET = auto()
-    END_SEASON = auto()
 
 
 def play_button() -> Component:

@@ -1,7 +1,8 @@
-"""Reads a CSV or JSON file of balances as named columns, and adds up those that are chosen as money.
+"""A CSV or JSON file of balances is read as named columns, and those chosen as money are added up.
 
 A file is a series of records, each in a part. A CSV file is one part. In JSON, each list of records and
 each object with ids in its keys is a part, such as `users` or `transactions`, with columns of its own.
+The records are gone through twice: once to find the columns, and once to keep each player's cells.
 """
 
 import csv
@@ -52,7 +53,8 @@ _NESTED = "{…}"  # the cell of a value that holds others, so that it is never 
 _REPEATED = "[…]"  # every cell of a part that lists the player twice, since nothing says which row is right
 
 _Column: TypeAlias = tuple[str, str]  # its part and its name
-Players: TypeAlias = dict[int, tuple[int, str]]  # each one's row number, and a JSON list of their cells
+_Contents: TypeAlias = dict[_Column, Counter[str]]  # how many of each one's cells hold each `_content`
+_Players: TypeAlias = dict[int, tuple[int, str]]  # each one's row number, and a JSON list of their cells
 
 
 class FileTooBig(Refusal):
@@ -84,7 +86,7 @@ class NoBalances(Refusal):
 
 
 class Fault(StrEnum):
-    """A reason to leave a row out. The values are stored with a waiting import."""
+    """A fault is a reason to leave a row out. The values are stored with a waiting import."""
 
     DEBT = auto()
     AMOUNT = auto()
@@ -125,44 +127,25 @@ def check_limit(count: int, most: int) -> None:
         raise Refused(FileTooBig(megabytes=MAX_BYTES // 2**20, count=MAX_ROWS))
 
 
-def read_balances(data: bytes, server: int) -> tuple[Columns, Players, dict[Fault, list[int]]]:
-    """The file's columns, its players, and the numbers of the rows that have no player."""
+def read_balances(data: bytes, server: int) -> tuple[Columns, _Players, dict[Fault, list[int]]]:
+    """Returns the file's columns, its players, and the numbers of the rows that have no player."""
     check_limit(len(data), MAX_BYTES)
     text, ours = data.decode(json.detect_encoding(data), errors="replace"), str(server)
-    # The records are made twice, so that they are never all in memory.
+    # The records are made afresh for each pass, so that they are never all in memory.
     records: Callable[[], Iterable[_Record]] = partial(_csv_records, text, ours)
     if _JSON.match(text):
         records = partial(_json_records, _parse_json(text), "", (), ours, 0)
-    kinds, servers = _survey(records())
-    ids = {part: name for part in servers if (name := _id_column(kinds, part))}
+    contents, servers = _survey(records())
+    ids = {part: name for part in servers if (name := _id_column(contents, part))}
     for column in ids.items():
-        del kinds[column]
-    figures = {column: each.total() - each["id"] - each["text"] for column, each in kinds.items()}
-    possible = [column for column in kinds if figures[column] or _word(_path(*column)) in _MONEY]
-    named = [column for column in possible if _word(_path(*column)) in _MONEY]
-    # The cells of every choice are stored, so a column of names is no choice for the odd name like `007`.
-    unnamed = [column for column in possible if 2 * figures[column] >= kinds[column].total()]
-    choices = [column for column in dict.fromkeys(named + unnamed) if column[0] in ids][:_MOST_CHOICES]
-    if not choices:
-        raise Refused(NoBalances())
-    # The money's own decimal marks count, and the other columns' only where it shows none.
-    marks = [
-        {"comma", "point"} & {kind for each in group for kind in kinds[each]} for group in (named, choices)
-    ]
-    columns = Columns(
-        id_column=" / ".join(dict.fromkeys(ids[part] for part, _name in choices)),
-        choices=[_path(*column) or "balance" for column in choices],
-        # A column with no header has only its letter. Any other name may say that it is not money.
-        chosen=[0] if len(possible) == 1 and (named or len(_path(*choices[0])) <= 1) else [],
-        others=[_path(*column) for column in kinds if column not in choices],
-        decimal_comma=(marks[0] or marks[1]) == {"comma"},
-    )
+        del contents[column]
+    columns, choices = _money_columns(contents, ids)
     sources = {part: (ids[part], _server_to_read(servers, part, ours)) for part, _name in choices}
     return columns, *_read_players(records(), sources, choices)
 
 
 def read_balance(cells: Sequence[str | None], symbol: str, *, decimal_comma: bool = False) -> Balance:
-    """The sum of the cells, to the nearest cent. A blank counts as 0 beside a cell that is filled."""
+    """Returns the sum of the cells, to the nearest cent. A blank counts as 0 beside a cell that is filled."""
     if _REPEATED in cells or all(cell is None for cell in cells):
         return Balance(fault=Fault.REPEATED if _REPEATED in cells else Fault.UNLISTED)
     try:
@@ -187,9 +170,9 @@ def _read_cents(cell: str, symbol: str, decimal_comma: bool) -> Decimal:
         return sign * Decimal(read_amount(cell, symbol, zero=True))
 
 
-def _survey(records: Iterable[_Record]) -> tuple[dict[_Column, Counter[str]], dict[str, set[str]]]:
-    """The kinds of cell in each column and the servers in each part, among the records that have an id."""
-    kinds: dict[_Column, Counter[str]] = defaultdict(Counter)
+def _survey(records: Iterable[_Record]) -> tuple[_Contents, dict[str, set[str]]]:
+    """Returns what each column holds and each part's servers, going by the records that have an id."""
+    contents: _Contents = defaultdict(Counter)
     servers, rows = defaultdict(set), Counter[str]()
     for record in records:
         rows[record.part] += 1
@@ -198,23 +181,49 @@ def _survey(records: Iterable[_Record]) -> tuple[dict[_Column, Counter[str]], di
             servers[record.part].add(record.server)
             for name, cell in record.cells.items():
                 if cell != _NESTED:
-                    kinds[record.part, name][_kind(cell)] += 1
-        check_limit(max(len(kinds), len(rows)), MAX_COLUMNS)
-    return kinds, servers
+                    contents[record.part, name][_content(cell)] += 1
+        check_limit(max(len(contents), len(rows)), MAX_COLUMNS)
+    return contents, servers
 
 
-def _id_column(kinds: dict[_Column, Counter[str]], part: str) -> str | None:
-    """The outermost column that is named for players, or else the only one that is mostly ids."""
-    counts = {name: each for (where, name), each in kinds.items() if where == part}
-    with_ids = [name for name in counts if counts[name]["id"] and _word(name) not in _MONEY]
-    if named := [name for word in _PLAYER for name in with_ids if _word(name) == word]:
+def _id_column(contents: _Contents, part: str) -> str | None:
+    """Returns the outermost column that is named for players, or else the only one that is mostly ids."""
+    counts = {name: each for (where, name), each in contents.items() if where == part}
+    with_ids = [name for name in counts if counts[name]["id"] and _keyword(name) not in _MONEY]
+    if named := [name for word in _PLAYER for name in with_ids if _keyword(name) == word]:
         return min(named, key=lambda name: name.count("."))
     found = [name for name in with_ids if 2 * counts[name]["id"] >= counts[name].total()] or with_ids
     return found[0] if len(found) == 1 else None
 
 
+def _money_columns(contents: _Contents, ids: dict[str, str]) -> tuple[Columns, list[_Column]]:
+    """Returns what the admin is told of the columns, and those that may be money. `ids` is by part."""
+    figures = {column: each.total() - each["id"] - each["text"] for column, each in contents.items()}
+    named = [column for column in contents if _keyword(_path(*column)) in _MONEY]
+    possible = [column for column in contents if figures[column] or column in named]
+    # The cells of every choice are stored, so a column of names is no choice for the odd name like `007`.
+    unnamed = [column for column in possible if 2 * figures[column] >= contents[column].total()]
+    choices = [(part, name) for part, name in dict.fromkeys(named + unnamed) if part in ids][:_MOST_CHOICES]
+    if not choices:
+        raise Refused(NoBalances())
+
+    def marks_in(group: list[_Column]) -> set[str]:
+        return {"comma", "point"} & {content for column in group for content in contents[column]}
+
+    columns = Columns(
+        id_column=" / ".join(dict.fromkeys(ids[part] for part, _name in choices)),
+        choices=[_path(*column) or "balance" for column in choices],
+        # A column with no header has only its letter. Any other name may say that it is not money.
+        chosen=[0] if len(possible) == 1 and (named or len(_path(*choices[0])) <= 1) else [],
+        others=[_path(*column) for column in contents if column not in choices],
+        # The money's own decimal marks count, and the other columns' only where it shows none.
+        decimal_comma=(marks_in(named) or marks_in(choices)) == {"comma"},
+    )
+    return columns, choices
+
+
 def _server_to_read(servers: dict[str, set[str]], part: str, ours: str) -> str:
-    """This server if the file has it, or else the part's only one, or else "" for rows that name none."""
+    """Returns this server if the file has it, or the part's only one, or "" for rows that name none."""
     named = servers[part] - {""}
     if named and any(ours in each for each in servers.values()):
         return ours
@@ -223,8 +232,9 @@ def _server_to_read(servers: dict[str, set[str]], part: str, ours: str) -> str:
 
 def _read_players(
     records: Iterable[_Record], sources: dict[str, tuple[str, str]], choices: Sequence[_Column]
-) -> tuple[Players, dict[Fault, list[int]]]:
-    players: Players = {}
+) -> tuple[_Players, dict[Fault, list[int]]]:
+    """Returns the players and the rows without one. `sources` has each part's id column and server."""
+    players: _Players = {}
     skipped = defaultdict(list)
     for count, record in enumerate((each for each in records if each.part in sources), 1):
         row, (id_column, server) = record.row or count, sources[record.part]
@@ -250,12 +260,12 @@ def _read_players(
 
 
 def _record(part: str, keys: Sequence[str], values: Iterable[tuple[str, str]], ours: str) -> _Record:
-    """A record whose player is the last id in its keys, and whose server is the one before, if any."""
+    """Returns a record whose player is the last id in its keys, and whose server is any before that."""
     cells = {name: cell if len(cell) <= 100 else f"{cell[:100]}…" for name, cell in values if cell}
-    servers = [cells.pop(name) for name in list(cells) if _word(name) in _SERVER and _is_id(cells[name])]
+    servers = [cells.pop(name) for name in list(cells) if _keyword(name) in _SERVER and _is_id(cells[name])]
     if not any(keys[-1:]) and not any(map(_is_id, cells.values())):
         for name in list(cells):  # a key-value store is exported with each key in a cell
-            if _word(name) in ("id", "key") and _ID_IN_KEY.search(cells[name]):
+            if _keyword(name) in ("id", "key") and _ID_IN_KEY.search(cells[name]):
                 label, keys = _split_key(cells.pop(name))
                 part = _path(part, label)
     *_outer, server, player = "", "", *(key for key in keys if key != ours)
@@ -279,19 +289,19 @@ def _csv_records(text: str, ours: str) -> Iterator[_Record]:
 
 
 def _is_data(cells: Sequence[str]) -> bool:
-    return any(map(_is_id, cells)) and sum(_kind(cell) != "text" for cell in cells) > 1
+    return any(map(_is_id, cells)) and sum(_content(cell) != "text" for cell in cells) > 1
 
 
 def _header_score(cells: Sequence[str]) -> tuple[int, ...]:
-    """How many known names and how many cells a row has, or nothing if it is a title or has data."""
-    words = [_word(cell[:40]) for cell in cells if cell and _kind(cell) == "text"]
+    """Returns how many known names and how many cells a row has, or nothing for a title or data."""
+    words = [_keyword(cell[:40]) for cell in cells if cell and _content(cell) == "text"]
     known, width = sum(word in _PLAYER + _MONEY for word in words), sum(map(bool, cells))
     could_be = width > 1 and not any(map(_is_id, cells)) and (known or len(words) == width)
     return (known, width) if could_be else ()
 
 
 def _csv_rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, numbered as a spreadsheet shows them."""
+    """Yields the rows that hold anything, numbered as a spreadsheet shows them."""
     check_limit(max(map(text.count, "\r\n")), 1_100_000)  # a spreadsheet can save a million empty rows
     beside = _DELIMITER.search(text)
     delimiter = beside[1] or beside[2] if beside else ","
@@ -315,7 +325,7 @@ def _csv_rows(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _parse_json(text: str) -> Any:
-    """The document, with each number as text and each object as a tuple of pairs, which may repeat a key."""
+    """Returns the document with numbers as text, and objects as tuples of pairs, which may repeat a key."""
     check_limit(sum(map(text.count, ",:{[[[")), 1_000_000)  # each can take 100 bytes once it is parsed
     # Records that stand one to a line, as mongoexport writes them, become a list.
     joined, joins = re.subn(r"\}(?=[ \r]*\n\s*\{)", "},", text)
@@ -332,7 +342,7 @@ def _parse_json(text: str) -> Any:
 
 
 def _json_number(figure: str) -> str:
-    """The figure, with an exponent if it has a point, so that `1.234` is never read as thousands."""
+    """Returns the figure with an exponent if it has a point, so that `1.234` is not read as thousands."""
     return f"{figure}e0" if "." in figure and "e" not in figure.lower() else figure
 
 
@@ -344,7 +354,7 @@ def _json_object(pairs: list[tuple[str, Any]]) -> Any:
 
 
 def _json_records(root: Any, part: str, keys: tuple[str, ...], ours: str, depth: int) -> Iterator[_Record]:
-    """The records within this value, and then one of the cells that are left. `keys` are the ids above it."""
+    """Yields the records within a value, and then one of the cells left over. `keys` are the ids above."""
     cells: dict[str, str] = {}
 
     def visit(node: Any, name: str, ids: tuple[str, ...], depth: int) -> Iterator[_Record]:
@@ -357,7 +367,7 @@ def _json_records(root: Any, part: str, keys: tuple[str, ...], ours: str, depth:
                 if not (isinstance(item, str) and _is_id(item)):  # such as roles, which are nobody's row
                     yield from visit(item, name, ids, depth + 1)
         elif isinstance(node, tuple):
-            owners = (each for key, each in _ids_in(node) if _word(key[:40]) in _SERVER + _PLAYER)
+            owners = (each for key, each in _ids_in(node) if _keyword(key[:40]) in _SERVER + _PLAYER)
             ids += tuple(each for each in owners if _is_id(each) and each not in ids)
             # Beside ids, another key is a mistyped id. Above records, it is only their number or name.
             unnamed = not ids and (
@@ -383,23 +393,23 @@ def _json_records(root: Any, part: str, keys: tuple[str, ...], ours: str, depth:
 
 
 def _ids_in(node: Any) -> list[tuple[str, str]]:
-    """The pairs of a JSON object whose values hold ids."""
+    """Returns the pairs of a JSON object whose values hold ids."""
     texts = (pair for pair in node if isinstance(pair[1], str)) if isinstance(node, tuple) else ()
     return [(key, text) for key, text in texts if _is_id(text) or _ID_IN_KEY.search(text)]
 
 
 def _is_record(node: Any) -> bool:
-    """Whether this is an object that holds an id, perhaps one step down as in `{"user": {"id": ...}}`."""
+    """Returns whether an object holds an id, perhaps one step down as in `{"user": {"id": ...}}`."""
     return isinstance(node, tuple) and any(map(_ids_in, [node, *(value for _key, value in node)]))
 
 
 def _split_key(key: str) -> tuple[str, tuple[str, ...]]:
-    """What is left of a key as a name, and the ids in it."""
+    """Returns what is left of a key as a name, and the ids in it."""
     return _printable(_ID_IN_KEY.sub("", key).strip("-_:. ")[:40]), tuple(_ID_IN_KEY.findall(key))
 
 
 def _printable(text: str) -> str:
-    """The text without half characters, which JSON can escape and no message can hold."""
+    """Returns the text without half characters, which JSON can escape and no message can hold."""
     return text.encode(errors="replace").decode()
 
 
@@ -408,8 +418,8 @@ def _path(*names: str) -> str:
 
 
 @lru_cache(maxsize=2 * MAX_COLUMNS)
-def _word(name: str) -> str:
-    """The last word of a column's name: `users.Coins ($)` is `coin`, and `guild.id` is `guildid`."""
+def _keyword(name: str) -> str:
+    """Returns the last word of a column's name: `users.Coins ($)` is `coin`, and `guild.id` is `guildid`."""
     last = re.sub(r"\b(user|member|guild|server)\.id$", r"\1id", name.lower()).rstrip(". ").rpartition(".")[2]
     return re.sub(r"[\W\d_]", "", last).removesuffix("s")
 
@@ -418,8 +428,8 @@ def _is_id(cell: str) -> bool:
     return len(cell) > 3 and bool(_ID.fullmatch(cell) or _ROUNDED_ID.fullmatch(cell))
 
 
-def _kind(cell: str) -> str:
-    """What a cell holds: an `id`, `text`, a `figure`, or a figure with a decimal `point` or `comma`."""
+def _content(cell: str) -> str:
+    """Returns what a cell holds: an `id`, `text`, a `figure`, or one with a decimal `point` or `comma`."""
     if _is_id(cell):
         return "id"
     if not _FIGURE.fullmatch(cell[:100]):

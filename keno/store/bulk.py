@@ -1,4 +1,4 @@
-"""Queries over a whole database, for the host's jobs: auditing, copying and restoring."""
+"""These queries range over a whole database, for the host's jobs: auditing, copying and restoring."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
@@ -24,7 +24,7 @@ async def count(sql: Sql, *tables: str) -> int:
 async def copy_tables(
     source: Sql, target: Sql, tables: Mapping[str, Sequence[str]], copied: Callable[[int], object]
 ) -> None:
-    """`tables` names the columns of each, since the two databases may hold them in different orders."""
+    """Copies every row. `tables` names the columns, since two databases may order them differently."""
     for table, column_names in tables.items():
         listed = ", ".join(column_names)
         async with aclosing(source.stream(f"SELECT {listed} FROM {table}")) as stream:
@@ -34,7 +34,7 @@ async def copy_tables(
 
 
 async def is_unused(sql: Sql) -> bool:
-    """Whether it holds no more than the bot writes by starting."""
+    """Returns whether the database holds no more than the bot writes by starting."""
     used = (table for table in schema.table_names() if table not in _WRITTEN_AT_START)
     return not any([await sql.run(f"SELECT 1 FROM {table} LIMIT 1") for table in used])
 
@@ -44,7 +44,7 @@ async def clear(postgres: Sql, tables: Iterable[str]) -> None:
 
 
 async def analyze(postgres: Sql, tables: Iterable[str]) -> None:
-    """Without it, the planner takes tables that were just filled for empty ones."""
+    """Tells the planner of tables that were just filled, which it would otherwise take for empty ones."""
     await postgres.run(f"ANALYZE {', '.join(tables)}")
 
 
@@ -81,18 +81,18 @@ async def count_unplayed_tickets(sql: Sql) -> int:
 
 
 async def next_draw_at(sql: Sql) -> int:
-    """When the next live draw closes, or 0."""
+    """Returns when the next live draw closes, or 0."""
     return await sql.number("SELECT min(closes_at) FROM draws WHERE closes_at IS NOT NULL")
 
 
 def _server_columns() -> dict[str, str]:
-    """By table, the column that says which server a row belongs to."""
+    """Returns, by table, the column that says which server a row belongs to."""
     tables = schema.table_columns(len(schema.MIGRATIONS))
     return {table: "server" for table, names in tables.items() if "server" in names} | {"servers": "id"}
 
 
 async def stored_servers(sql: Sql) -> list[StoredServer]:
-    """Every server that has a row in any table. Direct messages, stored as server 0, are left out."""
+    """Returns every server that has a row in any table, but not direct messages, which are server 0."""
     ids = " UNION ".join(f"SELECT {column} AS id FROM {table}" for table, column in _server_columns().items())
     query = f"""SELECT s.id, count(w.player), coalesce(max(w.played_at), 0)
         FROM ({ids}) s LEFT JOIN wallets w ON w.server = s.id WHERE s.id <> 0 GROUP BY s.id ORDER BY s.id"""
@@ -105,7 +105,7 @@ async def delete_server(sql: Sql, server: int) -> None:
 
 
 async def joined_at(sql: Sql, player: int) -> int:
-    """When the player's oldest wallet was opened, or 0."""
+    """Returns when the player's oldest wallet was opened, or 0."""
     query = """SELECT min(e.at) FROM wallets w
         JOIN entries e ON e.server = w.server AND e.player = w.player AND e.number = 1 WHERE w.player = $1"""
     return await sql.number(query, player)

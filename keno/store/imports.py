@@ -1,4 +1,4 @@
-"""An import's rows, from its preview until it is applied."""
+"""These queries keep a server's one waiting import, from its preview until it is applied."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -43,14 +43,18 @@ class Totals(NamedTuple):
 _ROWS = f"SELECT {columns(StagedRow)} FROM imports WHERE server = $1"
 
 
-async def file(sql: Sql, server: int) -> ImportFile | None:
-    return await sql.one(ImportFile, "SELECT key, at, plan FROM import_files WHERE server = $1", server)
+async def file(sql: Sql, server: int, since: int) -> ImportFile | None:
+    query = "SELECT key, at, plan FROM import_files WHERE server = $1 AND at >= $2"
+    return await sql.one(ImportFile, query, server, since)
 
 
-async def save_file(sql: Sql, server: int, saved: ImportFile) -> None:
-    await sql.insert(
-        "import_files (server, key, at, plan)", [(server, *saved)], replacing(ImportFile, "server")
-    )
+async def start_import(sql: Sql, server: int, new: ImportFile) -> None:
+    await _drop_import(sql, server)
+    await sql.insert("import_files (server, key, at, plan)", [(server, *new)])
+
+
+async def save_plan(sql: Sql, server: int, plan: str) -> None:
+    await sql.run("UPDATE import_files SET plan = $2 WHERE server = $1", server, plan)
 
 
 async def save_rows(sql: Sql, server: int, source: ImportFile, rows: Sequence[StagedRow]) -> None:
@@ -88,11 +92,6 @@ async def totals(sql: Sql, server: int, adding_to: Cents | None) -> Totals:
     return Totals._make([*figures, millions * 1_000_000 + rest])
 
 
-async def has_rows(sql: Sql, server: int, key: str, since: int) -> bool:
-    query = "SELECT 1 FROM imports WHERE server = $1 AND key = $2 AND at >= $3 LIMIT 1"
-    return bool(await sql.run(query, server, key, since))
-
-
 async def apply_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | None:
     """Applies and removes the next rows. Returns the last player of them, unless no more are left."""
     last_player = await step_end(sql, "imports", server, job, size)
@@ -117,11 +116,11 @@ async def apply_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | No
     if last_player:
         await sql.run("DELETE FROM imports WHERE server = $1 AND player <= $2", server, last_player)
     else:
-        await drop_import(sql, server)
+        await _drop_import(sql, server)
     return last_player
 
 
-async def drop_import(sql: Sql, server: int) -> None:
+async def _drop_import(sql: Sql, server: int) -> None:
     for table in "imports", "import_files":
         await sql.run(f"DELETE FROM {table} WHERE server = $1", server)
 

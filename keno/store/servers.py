@@ -1,4 +1,4 @@
-"""Servers, with their admins' actions, their announcements and why the bot last failed to post."""
+"""These queries keep servers, their admin logs, their announcements and why the bot last failed to post."""
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
@@ -60,11 +60,8 @@ async def add_announcements(sql: Sql, announcements: Sequence[Announcement]) -> 
 
 async def announcements_due(sql: Sql, by: int) -> list[Announcement]:
     # Sorted here: asked to do it, SQLite reads every announcement in key order instead of using the index.
-    return sorted(
-        await sql.all(
-            Announcement, f"SELECT {columns(Announcement)} FROM announcements WHERE due_at <= $1", by
-        )
-    )
+    query = f"SELECT {columns(Announcement)} FROM announcements WHERE due_at <= $1"
+    return sorted(await sql.all(Announcement, query, by))
 
 
 async def put_off_announcement(sql: Sql, announcement: Announcement, until: int) -> None:
@@ -73,11 +70,8 @@ async def put_off_announcement(sql: Sql, announcement: Announcement, until: int)
 
 
 async def remove_announcement(sql: Sql, announcement: Announcement) -> None:
-    await sql.run(
-        "DELETE FROM announcements WHERE server = $1 AND serial = $2",
-        announcement.server,
-        announcement.serial,
-    )
+    query = "DELETE FROM announcements WHERE server = $1 AND serial = $2"
+    await sql.run(query, announcement.server, announcement.serial)
 
 
 async def set_trouble(sql: Sql, server: int, channel: int, cause: str, at: int) -> None:
@@ -92,6 +86,7 @@ async def drop_old_troubles(sql: Sql, before: int) -> None:
 
 
 async def troubles(sql: Sql, server: int) -> dict[int, str]:
+    """Returns why the bot last failed to post, by channel, with the latest failure first."""
     rows = await sql.run("SELECT channel, cause FROM troubles WHERE server = $1 ORDER BY at DESC", server)
     return {channel: cause for channel, cause in rows}  # noqa: C416 (a row is not typed as a pair)
 
@@ -109,7 +104,7 @@ async def with_bulk_jobs(sql: Sql) -> list[int]:
 
 
 async def next_due(sql: Sql) -> int | None:
-    """The soonest of all stored due times."""
+    """Returns the soonest of all stored due times."""
     times = (
         f"SELECT min({at}) AS at FROM {table} WHERE {at} IS NOT NULL"
         for table in _DUE_TIMES

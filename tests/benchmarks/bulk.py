@@ -3,6 +3,9 @@
 import time
 from collections.abc import Awaitable
 
+from bot.admin.bankrolls import ResetControl
+from bot.admin.imports import ImportControl
+from bot.admin.seasons import SeasonControl
 from bot.core.layout import Control
 from tests.benchmarks.bystanders import betting
 from tests.benchmarks.report import figure, table
@@ -31,13 +34,13 @@ async def run(watch: Stopwatch, stock: Stock) -> str:
         raise RuntimeError("the data export sent no file")
     await job(f"Export the bankrolls, {everyone}", watch.slash(OWNER, "keno-admin export"))
     asked = await watch.slash(OWNER, "keno-admin season", action="end")
-    await job(f"End the season, {everyone}", watch.press(OWNER, asked, Control.CONFIRM_SEASON_END))
+    await job(f"End the season, {everyone}", watch.press(OWNER, asked, SeasonControl.CONFIRM_SEASON_END))
     lines = ["user_id,balance", *(f"{player(n)},{1000 + n}" for n in range(stock.players))]
     file = Upload("balances.csv", "\n".join(lines).encode())
     asked = await job(f"Preview an import, {everyone}", watch.slash(OWNER, "keno-admin import", file=file))
-    await job(f"Apply the import, {everyone}", watch.press(OWNER, asked, Control.IMPORT))
+    await job(f"Apply the import, {everyone}", watch.press(OWNER, asked, ImportControl.IMPORT))
     asked = await watch.slash(OWNER, "keno-admin reset")
-    await job(f"Reset the server, {everyone}", watch.press(OWNER, asked, Control.CONFIRM_RESET))
+    await job(f"Reset the server, {everyone}", watch.press(OWNER, asked, ResetControl.CONFIRM_RESET))
     asked = await watch.press(REGULAR, data, Control.ASK_DELETE)
     await job(f"Delete a player's data, {history}", watch.press(REGULAR, asked, Control.DELETE))
     return table(["Bulk job", "Seconds", "Slowest bet meanwhile", "Target", "Verdict"], rows)

@@ -4,6 +4,8 @@ The regular makes most of it, since theirs is the longest history. What can be d
 newcomer.
 """
 
+from bot.admin.bankrolls import ResetControl
+from bot.admin.settings import SettingsControl
 from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.live.commands import LiveControl
@@ -139,16 +141,18 @@ async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.slash(OWNER, "keno-admin money jackpot", amount=50)
     await watch.slash(OWNER, "keno-admin ledger", player=REGULAR)
     await watch.press(
-        OWNER, await watch.slash(OWNER, "keno-admin reset", player=newcomer), Control.CONFIRM_RESET
+        OWNER, await watch.slash(OWNER, "keno-admin reset", player=newcomer), ResetControl.CONFIRM_RESET
     )
     for name in "live", "season":
         await watch.slash(OWNER, f"keno-admin {name}")
     panel = await watch.slash(OWNER, "keno-admin settings")
     for _ in "off", "on":
-        panel = await watch.press(OWNER, panel, Control.SWITCH)
-    form = await watch.press(OWNER, panel, Control.SETTINGS_FORM)
+        panel = await watch.press(OWNER, panel, SettingsControl.SWITCH)
+    form = await watch.press(OWNER, panel, SettingsControl.SETTINGS_FORM)
     await watch.submit(OWNER, form, *(field["component"]["value"] for field in form.data["components"]))
-    await watch.press(OWNER, await watch.press(OWNER, panel, Control.ACTIONS), Control.SETTINGS)
+    await watch.press(
+        OWNER, await watch.press(OWNER, panel, SettingsControl.ACTIONS), SettingsControl.SETTINGS
+    )
 
 
 async def come_and_go(watch: Stopwatch, stock: Stock, newcomer: int) -> None:

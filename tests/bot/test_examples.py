@@ -11,6 +11,7 @@ from unittest.mock import patch
 import discord
 import pytest
 
+from bot.admin.settings import HINTS
 from bot.registration import CommandTranslator
 from keno.casino.contests.planning import NightInput
 from keno.casino.tickets.own_numbers import can_be_a_name
@@ -23,7 +24,6 @@ from keno.parsing.text import SAMPLES, WORDS_FOR_OFF, normalize, own_word, read_
 from keno.parsing.zones import read_zone
 from keno.refusals import Refused
 from keno.rules.money import is_symbol
-from keno.rules.settings import SETTINGS
 from keno.rules.wager import SideBet
 from tests.bot.hall import private
 
@@ -101,7 +101,7 @@ async def test_the_examples_in_descriptions_and_forms(hall, locale):
     """Discord draws no backticks in these, so the examples are whichever of their parts can be typed."""
     tree, translator = hall.env.bot.tree, CommandTranslator()
     hall.speak(locale)
-    hints = {each.hint: hall.says(each.hint) for each in SETTINGS.values()}
+    hints = {hint: hall.says(hint) for hint in HINTS.values()}
     options = [await each.get_translated_payload(tree, translator) for each in tree.get_commands()]
     for option in options:
         options += option.get("options", ())

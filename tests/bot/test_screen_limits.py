@@ -10,6 +10,8 @@ from functools import partial
 import discord
 import pytest
 
+from bot.admin.bankrolls import ResetControl
+from bot.admin.seasons import SeasonControl
 from bot.contests.playing import NightControl
 from bot.core.layout import BaseControl, Control
 from bot.live.commands import LiveControl
@@ -33,14 +35,9 @@ NAMES = [f"{number:02}" + "_𝐰" * 9 for number in range(MAX_TABLES)]
 MOST, TEN = plain_figure(MAX_STAKE - 1), "71-80"
 LONGEST_EMOJI = f"<a:{'7' * 32}:{'9' * 20}> 1"
 # These would spoil the rest of the tour.
-FINAL = (Control.CONFIRM_RESET, Control.CONFIRM_SEASON_END, Control.BREAK, Control.DELETE)
+FINAL = (ResetControl.CONFIRM_RESET, SeasonControl.CONFIRM_SEASON_END, Control.BREAK, Control.DELETE)
 ALL_CONTROLS = [control for kind in BaseControl.__subclasses__() for control in kind]
-ON_OLD_MESSAGES_ONLY = {
-    Control.SETTINGS_SAVE,
-    Control.RESET,
-    Control.END_SEASON,
-    Control.HISTORY,
-}
+ON_OLD_MESSAGES_ONLY = {Control.HISTORY}
 NEVER_TRANSLATED = re.compile(
     r"""```.* | keno[ ]verify.* | `[^`]*` | \b[0-9a-f]{16,}\b  # what is typed or copied
     | <t:\d+:\w> | <a?:\w+:\d+> | </keno[^>]*>  # markup

@@ -31,6 +31,7 @@ def ticket(**fields):
 
 
 MAIN = str(SERVERS["main"])
+OUTDATED = "another version of Keno"
 NO_TICKET = {"open_ticket": None}
 TEN_NUMBERS = r"[^\d ] (\d+ ){10}\D"
 KEPT_SETS = [{"name": "three rows"}, {"name": "pair"}]
@@ -62,22 +63,18 @@ LOOKING_1 = [
     Press("data", "ask_delete"),
     Press("admin log", "actions", "<t:1765810800"),
     # These forms don't say which fields were edited, so saving one could undo another admin's change.
-    Press("settings", "settings_form", "€40", form="money", answers={"daily": "41"}),
-    Press("settings", "settings_form", "classic, corner", form="tables", answers={"tables": ["party"]}),
-    Press("settings", "settings_form", "400", form="pace", answers={"rounds_per_day": "399"}),
+    Press("settings", "settings_form", OUTDATED, form="money", answers={"daily": "41"}),
+    Press("settings", "settings_form", OUTDATED, form="tables", answers={"tables": ["party"]}),
+    Press("settings", "settings_form", OUTDATED, form="pace", answers={"rounds_per_day": "399"}),
     Press(
-        "settings",
-        "settings_form",
-        "<#1200000000000000002>",
-        form="channels",
-        answers={"channels": [], "log_channel": []},
+        "settings", "settings_form", OUTDATED, form="channels", answers={"channels": [], "log_channel": []}
     ),
-    Press("admin log", "settings", "€500.*€250"),
+    Press("admin log", "settings", "€500.*€250.*€40.*classic, corner.*400.*<#1200000000000000002>"),
     Press("settings", "switch", r"public results\W*off"),
-    # These questions have expired, so they are asked again.
-    Press("player reset question", "reset", "<@1300000000000000002>.*€500"),
-    Press("server reset question", "reset", "€500"),
-    Press("season question", "end_season", "€500"),
+    # These questions don't say when they were asked, or with what amount.
+    Press("player reset question", "reset", OUTDATED),
+    Press("server reset question", "reset", OUTDATED),
+    Press("season question", "end_season", OUTDATED),
 ]
 SPENDING_1 = [
     Press("instant ticket", "play", "€18", money="-9.00 -9.00"),
@@ -219,8 +216,9 @@ async def test_what_format_1_left_unfinished_can_be_finished(sample, upgraded, m
     assert (played["stake"], played["numbers"]) == ("2.00", [10, 20, 30])
 
     assert b"675.35" in (await files(await tap("data", "export")))["keno-ledger.csv"]
-    await tap("import preview", "import")
-    assert await upgraded.bankroll("friend") == "777.77"
+    before = await upgraded.bankroll("friend")
+    assert "Upload the file again" in text(await tap("import preview", "import"))
+    assert await upgraded.bankroll("friend") == before
     await tap("break question", "break")
     assert (await upgraded.export("friend"))["break_ends"].startswith("2026-01-02T00:00")
     await tap("delete question", "delete")

@@ -1,14 +1,14 @@
-"""What admins can do to bankrolls and the jackpot. Each change goes through a ledger, with who made it."""
+"""Admins can change and reset bankrolls, and add to the jackpot. Each change goes through a ledger."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from keno.casino import due
 from keno.casino.admin import seasons
-from keno.casino.core import admins
+from keno.casino.core import admins, announcements
 from keno.casino.core.admins import Confirmation, admin_transaction
-from keno.casino.core.announcements import Refunded
+from keno.casino.core.announcements import NO_REFUND, BankrollChanged, BankrollReset, Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
@@ -16,12 +16,11 @@ from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.live.jackpot import JackpotOff, pot_of
 from keno.casino.live.settlement import refund_and_tell
 from keno.casino.players.gifts import BankrollFull
-from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
 from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT, Cents, Money
-from keno.rules.records import AdminAction, Reason
+from keno.rules.records import Reason
 from keno.rules.settings import LARGEST_START, ServerSettings
 from keno.store import servers
 from keno.store.rows import PotReason
@@ -46,20 +45,7 @@ class Adjustment:
     player: int
     before: Cents
     after: Cents
-    refunded: Refunded = field(default_factory=Refunded)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ServerReset:
-    settings: ServerSettings
-    refunded: Refunded
-
-
-@dataclass(frozen=True, kw_only=True)
-class AdminLog:
-    skipped: int  # later actions
-    actions: tuple[AdminAction, ...]
-    has_older: bool
+    refunded: Refunded = NO_REFUND
 
 
 async def adjust(
@@ -80,7 +66,7 @@ async def adjust(
             account.post(Reason.ADMIN, after - before, actor=admin.player)
             if operation == "set":
                 account.wallet.start_owed = 0
-        transaction.log_action(admin.server, admin.player, "money", owner.player, before=before, after=after)
+        BankrollChanged(before=before, after=after).log(transaction, admin.server, admin.player, owner.player)
     return Adjustment(settings=settings, player=owner.player, before=before, after=after)
 
 
@@ -95,20 +81,16 @@ async def reset_player(
         await transaction.load([admin.with_player(player)])
         with transaction.account(admin.with_player(player)) as account:
             check_not_rolling(account)
-            wallet, before = account.wallet, account.wallet.bankroll
-            account.post(Reason.RESET, settings.start - before, actor=admin.player)
+            wallet, before, after = account.wallet, account.wallet.bankroll, settings.start
+            account.post(Reason.RESET, after - before, actor=admin.player)
             wallet.season_net = wallet.season_rounds = wallet.giftable = wallet.start_owed = 0
-        transaction.log_action(
-            admin.server, admin.player, "reset", player, before=before, after=settings.start
-        )
-    return Adjustment(
-        settings=settings, player=player, before=before, after=settings.start, refunded=refunded
-    )
+        BankrollReset(before=before, after=after).log(transaction, admin.server, admin.player, player)
+    return Adjustment(settings=settings, player=player, before=before, after=after, refunded=refunded)
 
 
 async def reset_server(
     casino: Casino, admin: Caller, confirmation: Confirmation | None = None
-) -> ServerReset:
+) -> tuple[ServerSettings, Refunded]:
     async with admin_transaction(casino, admin) as transaction:
         settings = transaction.settings(admin.server)
         if confirmation:
@@ -116,8 +98,8 @@ async def reset_server(
         refunded = await seasons.start_over(
             transaction, admin.server, transaction.now, Reason.RESET, admin.player
         )
-        transaction.log_action(admin.server, admin.player, "reset_server", after=settings.start)
-    return ServerReset(settings=settings, refunded=refunded)
+        announcements.ServerReset(after=settings.start).log(transaction, admin.server, admin.player)
+    return settings, refunded
 
 
 async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
@@ -131,13 +113,8 @@ async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
         if pot > LARGEST_START:
             raise Refused(PotFull(most=settings.money(LARGEST_START)))
         transaction.change_pot(admin.server, PotReason.ADMIN, amount * MILLICENTS_PER_CENT)
-        transaction.log_action(admin.server, admin.player, "jackpot", amount=amount, pot=pot)
+        announcements.JackpotRaised(amount=amount, pot=pot).log(transaction, admin.server, admin.player)
     return settings.money(pot)
-
-
-async def actions(casino: Casino, server: int, skip: int = 0) -> AdminLog:
-    found = await servers.actions(casino.reader, server, skip, PAGE_SIZE + 1)
-    return AdminLog(skipped=skip, actions=tuple(found[:PAGE_SIZE]), has_older=len(found) > PAGE_SIZE)
 
 
 @due.finds(due.Turn.WALLETS)

@@ -1,15 +1,15 @@
-"""A server's settings and schedules, as its admins see and change them."""
+"""Admins see and change a server's settings and schedules here. What they typed is read and checked."""
 
 import json
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from keno.casino.contests import planning
 from keno.casino.core.admins import admin_transaction
-from keno.casino.core.announcements import Refunded
+from keno.casino.core.announcements import NO_REFUND, Refunded, ScheduleSet, SettingsEdited
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
@@ -82,7 +82,7 @@ class SettingsOverview:
     season_at: int | None
     schedules: Mapping[int, str]  # by channel
     troubles: Mapping[int, str]  # by channel: why the bot last failed to post there
-    refunded: Refunded = field(default_factory=Refunded)  # by the change that was just made
+    refunded: Refunded = NO_REFUND  # by the change that was just made
 
 
 async def read(casino: Casino, server: int) -> SettingsOverview:
@@ -110,35 +110,28 @@ async def change(
 
 
 async def apply(transaction: Transaction, admin: Caller, changes: Mapping[str, Any]) -> Refunded:
+    """Changes settings within a transaction, and returns what turning live draws off refunded."""
     before, row = transaction.settings(admin.server), transaction.servers[admin.server]
     after = _read_changes(before, changes, transaction.config.tables)
     if after == before:
-        return Refunded()
+        return NO_REFUND
     row.settings = json.dumps(after.changes_from(transaction.config.default_settings))
-    action = transaction.log_action(
-        admin.server,
-        admin.player,
-        "settings",
-        before=before.changes_from(after),
-        after=after.changes_from(before),
-    )
+    edited = SettingsEdited(before=before.changes_from(after), after=after.changes_from(before))
+    serial = edited.log(transaction, admin.server, admin.player)
     if before.log_channel and before.log_channel != after.log_channel:  # its readers learn why it goes quiet
-        transaction.announce(admin.server, before.log_channel, "action", serial=action.serial)
+        transaction.announce(admin.server, before.log_channel, "action", serial=serial)
     await _apply_consequences(transaction, admin.server, before, after)
     if before.live and not after.live:
         return await refund_and_tell(transaction, admin.server, admin.player)
-    return Refunded()
+    return NO_REFUND
 
 
 def _read_changes(
     before: ServerSettings, changes: Mapping[str, Any], tables: Mapping[str, PayTable]
 ) -> ServerSettings:
     if rule := changes.get("gift_rule"):
-        changes = {
-            **changes,
-            "gifts": rule != NO_GIFTS,
-            "gift_rule": before.gift_rule if rule == NO_GIFTS else rule,
-        }
+        gifts = rule != NO_GIFTS
+        changes = {**changes, "gifts": gifts, "gift_rule": rule if gifts else before.gift_rule}
     symbols = before.symbol, changes.get("symbol", before.symbol).strip()
     values, reasons = {}, Reasons()
     for name, given in changes.items():
@@ -149,24 +142,22 @@ def _read_changes(
             reasons += (UnreadableSetting(setting=label, reason=reason) for reason in refused.reasons)
     after = replace(before, **values)
     after.check(reasons, tables)
-    if values.keys() & {"join_table", "join_spots"}:
+    allowed = [name for name in tables if after.allows_table(name)]
+    for_live_draws = [name for name in on_standard_board(tables) if name in allowed]
+    # Join's ticket is checked only when it is edited. If its table is taken away, it uses the default.
+    if values.keys() & {"join_table", "join_spots"} and after.join_table:
         with reasons.collecting():
-            _check_join_ticket(after, tables)
-    if values.keys() & {"live", "tables"} and after.live:
-        allowed = [name for name in tables if after.allows_table(name)]
-        if allowed and on_standard_board(tables).keys().isdisjoint(allowed):
-            reasons.append(NoLiveTable())
+            _check_join_ticket(after, tables, for_live_draws)
+    if values.keys() & {"live", "tables"} and after.live and allowed and not for_live_draws:
+        reasons.append(NoLiveTable())
     reasons.raise_if_any()
     return after
 
 
-def _check_join_ticket(settings: ServerSettings, tables: Mapping[str, PayTable]) -> None:
-    """Only when it is edited. If its table is taken away later, Join falls back on the default."""
-    if not (name := settings.join_table):
-        return
+def _check_join_ticket(settings: ServerSettings, tables: Mapping[str, PayTable], allowed: list[str]) -> None:
+    name = settings.join_table
     if name in tables and name not in on_standard_board(tables):
         raise Refused(JoinTableOnOtherBoard(table=name))
-    allowed = [each for each in on_standard_board(tables) if settings.allows_table(each)]
     if name not in allowed:
         raise Refused(JoinTableNotAllowed(table=name, tables=OneOf(allowed)))
     if settings.join_spots and settings.join_spots not in tables[name].spots:
@@ -175,7 +166,7 @@ def _check_join_ticket(settings: ServerSettings, tables: Mapping[str, PayTable])
 
 def _read_value(setting: Setting, given: Any, symbols: Collection[str], tables: Collection[str]) -> Any:
     match setting.kind:
-        case Kind.AMOUNT if setting.when_empty and normalize(given) in ("off", "none"):
+        case Kind.AMOUNT if setting.if_empty and normalize(given) in ("off", "none"):
             return 0
         case Kind.AMOUNT:  # which may carry the old symbol, or a new one that comes in the same form
             carried = [symbol for symbol in symbols if plain_text(currency_sign(symbol)) in plain_text(given)]
@@ -184,7 +175,7 @@ def _read_value(setting: Setting, given: Any, symbols: Collection[str], tables: 
             return read_count(given)
         case Kind.ODDS:
             return _read_odds(given)
-        case Kind.WEEKLY_TIME:
+        case Kind.SCHEDULE:
             return _read_weekly_time(given)
         case Kind.GIFT_RULE:
             return GiftRule(given).value
@@ -192,13 +183,13 @@ def _read_value(setting: Setting, given: Any, symbols: Collection[str], tables: 
             return read_zone(given)
         case Kind.SYMBOL:
             return given.strip()
-        case Kind.TABLE if given not in tables and (given or not setting.when_empty):
+        case Kind.TABLE if given not in tables and (given or not setting.if_empty):
             raise Refused(NoSuchTable(typed=given, tables=OneOf(list(tables))))
     return given
 
 
 def _read_odds(typed: str) -> int:
-    """The 250 of `1 in 250`, in English or as the admin's language shows it, or of `1/250` or `1:250`."""
+    """Returns the 250 of `1 in 250`, in English or the admin's language, or of `1/250` or `1:250`."""
     before, after = map(plain_text, translate("1 in {odds}").split("{odds}", 1))
     own_start = " ?".join(map(re.escape, before.split()))
     figure = re.sub(rf"^(1 ?(in|/|:)|{own_start})", "", plain_text(typed))
@@ -237,14 +228,8 @@ async def _set_schedule(transaction: Transaction, admin: Caller, channel_id: int
         raise Refused(ScheduledChannelNotAllowed(channel=ChannelMention(channel_id)))
     channel = await LiveChannel.load(transaction, admin.server, channel_id)
     if channel.row.schedule != schedule:
-        transaction.log_action(
-            admin.server,
-            admin.player,
-            "schedule",
-            channel=channel_id,
-            before=channel.row.schedule,
-            schedule=schedule,
-        )
+        action = ScheduleSet(channel=channel_id, before=channel.row.schedule, schedule=schedule)
+        action.log(transaction, admin.server, admin.player)
         channel.row.schedule = schedule
         await _follow_schedule(transaction, channel)
 

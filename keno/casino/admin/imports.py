@@ -1,4 +1,8 @@
-"""Importing and exporting all of a server's bankrolls."""
+"""An import sets or adds to many bankrolls from a file, and the export writes such a file.
+
+The file's rows wait in the database with a plan. Each choice that the admin makes changes the plan and gives
+a new preview, and only the latest preview can be applied.
+"""
 
 import asyncio
 import json
@@ -11,6 +15,7 @@ from weakref import WeakKeyDictionary
 from keno.casino import due
 from keno.casino.core import admins, caller, spoilers
 from keno.casino.core.admins import admin_transaction
+from keno.casino.core.announcements import Exported, Imported
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE
@@ -61,7 +66,7 @@ class Skipped:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan(Columns):
-    """How a waiting file is to be read and applied. It is stored as JSON."""
+    """A plan says how a waiting file is to be read and applied. It is stored as JSON."""
 
     without_player: dict[str, Skipped]  # by fault
     adding_to: Cents | None = None  # to add rather than set: the server's starting money
@@ -104,14 +109,12 @@ async def preview_import(casino: Casino, admin: Caller, data: bytes) -> Preview:
             str(fault): Skipped(count=len(rows), first_rows=sorted(rows)[:_ROWS_NAMED])
             for fault, rows in skipped.items()
         }
-        plan = Plan(**vars(columns), without_player=without_player)
+        plan, ids = Plan(**vars(columns), without_player=without_player), sorted(players)
         async with casino.transaction(admin.server) as transaction:
             transaction.require_no_bulk_job(admin.server)
             symbol = transaction.settings(admin.server).symbol
             file = ImportFile(key=admin.key, at=transaction.now, plan=plan.dump())
-            await imports.drop_import(transaction.sql, admin.server)
-            await imports.save_file(transaction.sql, admin.server, file)
-        ids = sorted(players)
+            await imports.start_import(transaction.sql, admin.server, file)
         for at in range(0, len(ids), _ROWS_AT_ONCE):
             rows = [StagedRow(player, *players[player]) for player in ids[at : at + _ROWS_AT_ONCE]]
             rows = await asyncio.to_thread(_with_balances, rows, plan, symbol)
@@ -121,14 +124,13 @@ async def preview_import(casino: Casino, admin: Caller, data: bytes) -> Preview:
 
 
 async def choose_columns(casino: Casino, admin: Caller, upload: str, chosen: Sequence[int]) -> Preview:
-    """Reads the waiting rows again, as the sum of these of the plan's choices."""
+    """Reads the waiting rows again, each as the sum of the `chosen` among the plan's choices."""
     symbol, after = (await casino.settings(admin.server)).symbol, 0
     async with _one_at_a_time(casino):
         async with _waiting(casino, admin, upload) as (sql, file):
+            plan = replace(Plan.load(file.plan), chosen=sorted(chosen))
             # With no column chosen, rows that are only partly read again can't be applied.
-            plan = replace(Plan.load(file.plan), chosen=[])
-            await imports.save_file(sql, admin.server, file._replace(plan=plan.dump()))
-        plan = replace(plan, chosen=sorted(chosen))
+            await imports.save_plan(sql, admin.server, replace(plan, chosen=[]).dump())
         while True:
             async with _waiting(casino, admin, upload) as (sql, file):
                 if not (rows := await imports.lock_rows(sql, admin.server, after, _ROWS_AT_ONCE)):
@@ -150,30 +152,25 @@ async def choose_mode(casino: Casino, admin: Caller, upload: str, *, add: bool) 
 async def apply_import(casino: Casino, admin: Caller, key: str) -> int:
     """Does what the preview with this key showed, and returns how many bankrolls that changed."""
     async with admin_transaction(casino, admin) as transaction:
-        since, adding_to = transaction.now - IMPORT_WAITS, None
-        if file := await imports.file(transaction.sql, admin.server):
-            plan = Plan.load(file.plan)
-            shown, adding_to = file.at >= since and plan.chosen and plan.confirmation == key, plan.adding_to
-        else:  # a preview made in database format 1 has only its rows
-            shown = await imports.has_rows(transaction.sql, admin.server, key, since)
-        if not shown:
+        file = await imports.file(transaction.sql, admin.server, since=transaction.now - IMPORT_WAITS)
+        if not file or not (plan := Plan.load(file.plan)).chosen or plan.confirmation != key:
             raise Refused(ImportExpired())
-        totals = await imports.totals(transaction.sql, admin.server, adding_to)
+        totals = await imports.totals(transaction.sql, admin.server, plan.adding_to)
         _check_limits(totals, transaction.settings(admin.server).symbol)
-        await admins.start_bulk_job(transaction, admin.server, Reason.IMPORT, adding_to, admin.player)
-        detail = {"rows": totals.rows, "added": adding_to is not None, "amount": totals.amount}
-        transaction.log_action(admin.server, admin.player, "import", **detail)
+        await admins.start_bulk_job(transaction, admin.server, Reason.IMPORT, plan.adding_to, admin.player)
+        imported = Imported(rows=totals.rows, added=plan.adding_to is not None, amount=totals.amount)
+        imported.log(transaction, admin.server, admin.player)
     return totals.rows
 
 
 async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
-    """How many bankrolls the server has, and the CSV file of them."""
+    """Returns how many bankrolls the server has, and the CSV file of them."""
     admin.require_server()
     await spoilers.check_not_watching(casino, admin)
     async with casino.database.snapshot() as sql:
         bankrolls = await ledger.bankrolls(sql, admin.server)
     async with casino.transaction(admin.server) as transaction:
-        transaction.log_action(admin.server, admin.player, "export", rows=len(bankrolls))
+        Exported(rows=len(bankrolls)).log(transaction, admin.server, admin.player)
     # An id is written as a mention, since a spreadsheet rounds a bare one to 15 digits.
     rows = (f"<@{player}>,{plain_figure(cents)}\r\n" for player, cents in bankrolls)
     return len(bankrolls), f"user_id,balance\r\n{await asyncio.to_thread(''.join, rows)}".encode()
@@ -181,21 +178,19 @@ async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
 
 @asynccontextmanager
 async def _one_at_a_time(casino: Casino) -> AsyncIterator[None]:
-    """So that several large files never share the memory, and two choices never mix their rows."""
+    """Keeps large files from sharing the memory, and two choices from mixing their rows."""
     async with _reading.setdefault(casino, asyncio.Lock()):
-        with (
-            caller.watching_effect()
-        ):  # apart from the request's own watch, since a preview changes no bankroll
+        with caller.watching_effect():  # apart from the request's own, since a preview changes no bankroll
             yield
 
 
 @asynccontextmanager
 async def _waiting(casino: Casino, admin: Caller, upload: str) -> AsyncIterator[tuple[Sql, ImportFile]]:
-    """A transaction in which this upload is still the server's waiting import."""
+    """Opens a transaction in which this upload is still the server's waiting import."""
     async with casino.transaction(admin.server) as transaction:
         transaction.require_no_bulk_job(admin.server)
-        file = await imports.file(transaction.sql, admin.server)
-        if not file or file.key != upload or file.at < transaction.now - IMPORT_WAITS:
+        file = await imports.file(transaction.sql, admin.server, since=transaction.now - IMPORT_WAITS)
+        if not file or file.key != upload:
             raise Refused(ImportExpired())
         yield transaction.sql, file
 
@@ -219,8 +214,8 @@ async def _preview(casino: Casino, admin: Caller, upload: str, plan: Plan) -> Pr
     skipped.pop(Fault.UNLISTED, None)
     _check_limits(totals, symbol)
     plan = replace(plan, confirmation=admin.key)
-    async with _waiting(casino, admin, upload) as (sql, file):
-        await imports.save_file(sql, admin.server, file._replace(plan=plan.dump()))
+    async with _waiting(casino, admin, upload) as (sql, _file):
+        await imports.save_plan(sql, admin.server, plan.dump())
     return Preview(symbol=symbol, upload=upload, plan=plan, totals=totals, largest=largest, skipped=skipped)
 
 

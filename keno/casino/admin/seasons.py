@@ -1,4 +1,4 @@
-"""Seasons, and the fresh start that ends one."""
+"""A season ends when an admin says so, or with the month. Its leaders are honoured, and all start again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from typing import Any
 
 from keno.casino import due
 from keno.casino.admin import configuration
-from keno.casino.core import admins, spoilers
+from keno.casino.core import admins, announcements, spoilers
 from keno.casino.core.admins import Confirmation, admin_transaction
-from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonWinner
+from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonEndedByAdmin, SeasonEndedByMonth
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
@@ -25,7 +25,7 @@ from keno.rules.settings import ServerSettings
 from keno.store import ranks, servers
 from keno.store.rows import PotReason
 
-PLACES = 3
+_PLACES = 3
 
 
 class SeasonOver(Refusal):
@@ -40,9 +40,10 @@ class SeasonResult:
     refunded: Refunded
 
 
-async def champion(casino: Casino, server: int) -> int | None:
-    """The winner of the latest season that had one."""
-    return next((winner.player for winner in await ranks.season_places(casino.reader, server, 0, 1)), None)
+async def champion_and_role(casino: Casino, server: int) -> tuple[int | None, int | None]:
+    """Returns the winner of the latest season that had one, and the role that a champion holds."""
+    places = await ranks.season_places(casino.reader, server, 0, 1)
+    return places[0].player if places else None, (await casino.settings(server)).champion_role
 
 
 async def check_leaders(casino: Casino, server: int, look_up: LookUp) -> bool:
@@ -66,13 +67,8 @@ async def end_now(
             confirmation.check(transaction.settings(admin.server), transaction.now)
         if changes:
             await configuration.apply(transaction, admin, changes)
-        transaction.log_action(
-            admin.server,
-            admin.player,
-            "season",
-            season=season,
-            after=transaction.settings(admin.server).start,
-        )
+        start = transaction.settings(admin.server).start
+        SeasonEndedByAdmin(season=season, after=start).log(transaction, admin.server, admin.player)
         return await _end(transaction, admin.server, transaction.now, admin.channel, admin.player)
 
 
@@ -83,15 +79,13 @@ async def _seasons_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
 
 
 async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
-    """While its leaders can't be checked, the season goes on for a minute at a time."""
+    """Ends a season whose month is over. While its leaders can't be checked, it waits a minute at a time."""
     checked = await check_leaders(casino, server, look_up)
     async with casino.transaction(server) as transaction:
         row, settings = transaction.servers[server], transaction.settings(server)
         if row.season_at is not None and row.season_at <= transaction.now:
             if checked:
-                transaction.log_action(
-                    server, None, "monthly_season", season=row.season, after=settings.start
-                )
+                SeasonEndedByMonth(season=row.season, after=settings.start).log(transaction, server, None)
                 await _end(transaction, server, row.season_at, settings.season_channel, None)
             else:
                 row.season_at = transaction.now + MINUTE
@@ -103,7 +97,7 @@ async def _end(
 ) -> SeasonResult:
     row, settings, sql = transaction.servers[server], transaction.settings(server), transaction.sql
     season = row.season
-    winners = await ranks.leaders(sql, server, Leaderboard.NET, 0, PLACES)
+    winners = await ranks.leaders(sql, server, Leaderboard.NET, 0, _PLACES)
     outgoing = [[winner.player, winner.net] for winner in await ranks.season_places(sql, server, 0, 1)]
     places = [
         SeasonPlace(server=server, season=season, place=place, player=player, net=net, at=at)
@@ -114,10 +108,9 @@ async def _end(
     transaction.announce(server, channel, "season", season=season, winners=winners, outgoing=outgoing)
     row.season += 1
     row.season_at = next_month(transaction.now, settings.zone) if settings.monthly_seasons else None
-    podium = [SeasonWinner(player=winner.player, net=winner.value) for winner in winners]
-    return SeasonResult(
-        settings=settings, ended=SeasonEnded(season=season, winners=podium), refunded=refunded
-    )
+    podium = [announcements.SeasonWinner(player=player, net=net) for player, net in winners]
+    ended = SeasonEnded(season=season, winners=podium)
+    return SeasonResult(settings=settings, ended=ended, refunded=refunded)
 
 
 async def start_over(

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 
 from keno.casino import due
 from keno.casino.contests import display, running
 from keno.casino.contests.display import Programme
 from keno.casino.core.admins import admin_transaction
+from keno.casino.core.announcements import NightCalledOff, NightSet
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
@@ -186,7 +187,7 @@ async def _turn_off(
     """Removes the plans, and calls off an announced night. One that has had a draw plays on."""
     for night in planned:
         await nights.remove(transaction.sql, night)
-        _log(transaction, admin, "night_off", night)
+        _log(transaction, admin, NightCalledOff, night)
     if announced:
         running.end(transaction, announced, NightState.CALLED_OFF)
         await _save(transaction, admin, announced)
@@ -224,14 +225,12 @@ def _amend(transaction: Transaction, night: Night, typed: NightInput) -> Night:
 
 async def _save(transaction: Transaction, admin: Caller, night: Night) -> None:
     await nights.save(transaction.sql, night)
-    _log(transaction, admin, "night_off" if night.state == NightState.CALLED_OFF else "night", night)
+    _log(transaction, admin, NightCalledOff if night.state == NightState.CALLED_OFF else NightSet, night)
 
 
-def _log(transaction: Transaction, admin: Caller, kind: str, night: Night) -> None:
-    detail = {
-        name: getattr(night, name) for name in ("channel", "starts_at", "schedule", "pool", "draws", "role")
-    }
-    transaction.log_action(admin.server, admin.player, kind, **detail)
+def _log(transaction: Transaction, admin: Caller, action: type[NightSet], night: Night) -> None:
+    detail = {each.name: getattr(night, each.name) for each in fields(action)}
+    action(**detail).log(transaction, admin.server, admin.player)
 
 
 @due.finds(due.Turn.CONTESTS)

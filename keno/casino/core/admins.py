@@ -1,4 +1,7 @@
-"""How every admin's change begins."""
+"""An admin's change runs in an `admin_transaction`, and a grave one needs a `Confirmation`.
+
+A bulk job is a change to all of a server's wallets. It goes in steps, so that other servers' bets go on.
+"""
 
 import json
 from collections.abc import AsyncIterator
@@ -17,9 +20,38 @@ from keno.rules.settings import ServerSettings
 from keno.store import imports, ledger
 from keno.store.ledger import BulkJob
 
+CONFIRMATION_LASTS = 5 * MINUTE
+WALLETS_IN_A_STEP = 5_000
+
 
 class JackpotBeingDecided(Refusal):
     sentence = N_("This week's jackpot is being decided, so nothing was changed. Try again in a few seconds.")
+
+
+class ConfirmationExpired(Refusal):
+    sentence = N_("That question had expired, so nothing was done. Here it is again.")
+
+
+class SettingsChanged(Refusal):
+    sentence = N_(
+        "The settings changed after that question, so nothing was done. Here it is as things stand."
+    )
+
+
+class AskAgain(Refused):
+    """The admin confirmed a question that no longer holds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confirmation:
+    asked_at: int
+    settings_checksum: int
+
+    def check(self, settings: ServerSettings, now: int) -> None:
+        if abs(now - self.asked_at) > CONFIRMATION_LASTS:  # the clock may have been set back
+            raise AskAgain(ConfirmationExpired())
+        if settings.checksum() != self.settings_checksum:
+            raise AskAgain(SettingsChanged())
 
 
 @asynccontextmanager
@@ -37,42 +69,13 @@ async def admin_transaction(casino: Casino, admin: Caller) -> AsyncIterator[Tran
     await finish_bulk_job(casino, admin.server)
 
 
-CONFIRMATION_LASTS = 5 * MINUTE
-
-
-class ConfirmationExpired(Refusal):
-    sentence = N_("That question had expired, so nothing was done. Here it is again.")
-
-
-class SettingsChanged(Refusal):
-    sentence = N_(
-        "The settings changed after that question, so nothing was done. Here it is as things stand."
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Confirmation:
-    asked_at: int
-    settings_checksum: int
-
-    def check(self, settings: ServerSettings, now: int) -> None:
-        if abs(now - self.asked_at) > CONFIRMATION_LASTS:  # the clock may have been set back
-            raise Refused(ConfirmationExpired())
-        if settings.checksum() != self.settings_checksum:
-            raise Refused(SettingsChanged())
-
-
-WALLETS_IN_A_STEP = 5_000
-
-
 async def start_bulk_job(
     transaction: Transaction, server: int, reason: Reason, amount: Cents | None, actor: int | None
 ) -> None:
-    """Takes the first step, which is all that most servers need. Call `finish` after the commit."""
+    """Takes the first step, which is all that most servers need. `finish_bulk_job` takes the rest."""
     transaction.require_no_bulk_job(server)
-    await _step(
-        transaction, server, BulkJob(reason=reason.value, amount=amount, actor=actor, at=transaction.now)
-    )
+    job = BulkJob(reason=reason.value, amount=amount, actor=actor, at=transaction.now)
+    await _step(transaction, server, job)
 
 
 async def finish_bulk_job(casino: Casino, server: int) -> None:

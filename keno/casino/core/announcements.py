@@ -1,15 +1,118 @@
-"""What the casino has stored for the bot to post, such as a jackpot or an admin's action."""
+"""A server's news is what the casino stores for the bot to tell: the admin log, and announcements.
+
+Each is stored as a kind and some JSON, with the change that it tells of, and is read back as a record.
+"""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, ClassVar, dataclass_transform
 
 from keno.casino.core.casino import Casino
+from keno.casino.core.transaction import Transaction
 from keno.rules.board import Catch
 from keno.rules.money import Cents
 from keno.rules.records import AdminAction
-from keno.rules.settings import ServerSettings
+from keno.rules.settings import Kind
 from keno.store import servers
 from keno.store.rows import Announcement
+
+ACTIONS: dict[str, type["Action"]] = {}  # by the name that each is stored under
+
+
+def _holds(kind: Kind, *, default: Any = MISSING) -> Any:
+    """Returns a field of an action that the log and the export show by its kind, and not as it is stored."""
+    return field(default=default, metadata={Kind: kind})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(_holds,))
+class Action:
+    """An action is a line of the admin log. A subclass is a frozen dataclass, whose field names are stored.
+
+    A field with a default is one that some stored actions lack.
+    """
+
+    stored_as: ClassVar[str]
+    kinds: ClassVar[dict[str, Kind]]  # by field
+
+    def __init_subclass__(cls, stored_as: str) -> None:
+        record: Any = dataclass(frozen=True, kw_only=True)(cls)
+        cls.kinds = {each.name: each.metadata[Kind] for each in fields(record) if each.metadata}
+        cls.stored_as, ACTIONS[stored_as] = stored_as, cls
+
+    def log(self, transaction: Transaction, server: int, actor: int | None, target: int | None = None) -> int:
+        """Adds this to the log, as done by `actor` to the player `target`, and returns its serial."""
+        return transaction.log_action(server, actor, self.stored_as, target, **vars(self)).serial
+
+
+class SettingsEdited(Action, stored_as="settings"):
+    before: Mapping[str, Any]  # both hold only the settings that changed
+    after: Mapping[str, Any]
+
+
+class ScheduleSet(Action, stored_as="schedule"):
+    channel: int = _holds(Kind.CHANNEL)
+    before: str | None = _holds(Kind.SCHEDULE, default=None)
+    schedule: str = _holds(Kind.SCHEDULE)
+
+
+class NightSet(Action, stored_as="night"):
+    channel: int = _holds(Kind.CHANNEL)
+    starts_at: int = _holds(Kind.MOMENT)
+    schedule: str = _holds(Kind.SCHEDULE)
+    pool: Cents = _holds(Kind.AMOUNT)
+    draws: int = 0
+    role: int | None = _holds(Kind.ROLE, default=None)
+
+
+class NightCalledOff(NightSet, stored_as="night_off"):
+    """A night was called off, or its plan was removed."""
+
+
+class BankrollChanged(Action, stored_as="money"):
+    before: Cents = _holds(Kind.AMOUNT)
+    after: Cents = _holds(Kind.AMOUNT)
+
+
+class BankrollReset(BankrollChanged, stored_as="reset"):
+    """One player's bankroll went back to the start."""
+
+
+class ServerReset(Action, stored_as="reset_server"):
+    after: Cents | None = _holds(Kind.AMOUNT, default=None)
+
+
+class SeasonEndedByAdmin(Action, stored_as="season"):
+    season: int
+    after: Cents | None = _holds(Kind.AMOUNT, default=None)
+
+
+class SeasonEndedByMonth(Action, stored_as="monthly_season"):
+    season: int
+    after: Cents = _holds(Kind.AMOUNT)
+
+
+class JackpotRaised(Action, stored_as="jackpot"):
+    amount: Cents = _holds(Kind.AMOUNT)
+    pot: Cents = _holds(Kind.AMOUNT)
+
+
+class Imported(Action, stored_as="import"):
+    rows: int
+    added: bool = False
+    amount: Cents | None = _holds(Kind.AMOUNT, default=None)
+
+
+class Exported(Action, stored_as="export"):
+    rows: int
+
+
+class Refunded(Action, stored_as="refund"):
+    tickets: int
+    amount: Cents = _holds(Kind.AMOUNT)
+
+
+NO_REFUND = Refunded(tickets=0, amount=0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +135,6 @@ class JackpotRolledOver:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Refunded:
-    tickets: int = 0
-    amount: Cents = 0
-
-
-@dataclass(frozen=True, kw_only=True)
 class SeasonWinner:
     player: int | None
     net: Cents
@@ -53,39 +150,39 @@ class SeasonEnded:
 Event = AdminAction | JackpotPaid | JackpotRolledOver | Refunded | SeasonEnded
 
 
-@dataclass(frozen=True, kw_only=True)
-class News:
-    settings: ServerSettings
-    event: Event
+async def latest_actions(casino: Casino, server: int, skip: int, most: int) -> list[AdminAction]:
+    return await servers.actions(casino.reader, server, skip, most)
+
+
+def read_action(stored: AdminAction) -> Action:
+    record, detail = ACTIONS[stored.kind], json.loads(stored.detail)
+    if record is SettingsEdited and "after" not in detail:  # a row of format 1 holds only the new values
+        return SettingsEdited(before={}, after=detail)
+    return record(**detail)
 
 
 async def due(casino: Casino) -> list[Announcement]:
     return await servers.announcements_due(casino.reader, casino.now())
 
 
-async def read(casino: Casino, stored: Announcement) -> News:
+async def read(casino: Casino, stored: Announcement) -> Event:
     detail = json.loads(stored.detail)
-    event: Event
     match stored.kind:
         case "jackpot":
             winners = [
                 JackpotWinner(player=player, catch=Catch(spots=spots, hits=hits))
                 for player, spots, hits in detail["winners"]
             ]
-            event = JackpotPaid(winners=winners, share=detail["share"], shares=detail["ways"])
+            return JackpotPaid(winners=winners, share=detail["share"], shares=detail["ways"])
         case "rollover":
-            event = JackpotRolledOver(**detail)
+            return JackpotRolledOver(**detail)
         case "refund":
-            event = Refunded(**detail)
+            return Refunded(**detail)
         case "season":
-            event = SeasonEnded(
-                season=detail["season"],
-                winners=[SeasonWinner(player=player, net=net) for player, net in detail["winners"]],
-                last_champion=next((player for player, _net in detail["outgoing"]), None),
-            )
-        case _:
-            event = await servers.action(casino.reader, stored.server, detail["serial"])
-    return News(settings=await casino.settings(stored.server), event=event)
+            podium = [SeasonWinner(player=player, net=net) for player, net in detail["winners"]]
+            last_champion = next((player for player, _net in detail["outgoing"]), None)
+            return SeasonEnded(season=detail["season"], winners=podium, last_champion=last_champion)
+    return await servers.action(casino.reader, stored.server, detail["serial"])
 
 
 async def tried(casino: Casino, stored: Announcement, trouble: str = "", retry_in: int | None = None) -> None:

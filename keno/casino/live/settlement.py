@@ -105,7 +105,7 @@ async def refund_and_tell(
     """Refunds one player's undrawn tickets, or everyone's, and then tells their channels."""
     tickets = await refund(transaction, server, player)
     if tickets:
-        transaction.log_action(server, actor, "refund", player, **vars(_total(tickets)))
+        _total(tickets).log(transaction, server, actor, player)
     if player is None:
         for channel in dict.fromkeys(ticket.channel for ticket in tickets):
             sold_there = [ticket for ticket in tickets if ticket.channel == channel]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from keno.casino.core.account import Config
+from keno.casino.core.announcements import ACTIONS
 from keno.casino.core.casino import Casino
 from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
@@ -20,7 +21,7 @@ from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
 from keno.rules.night import Entrant, NightTicket
 from keno.rules.records import DIRECT_MESSAGES, AdminAction, Entry, LiveTicket, Round, SeasonPlace
-from keno.rules.settings import AMOUNTS, ServerSettings
+from keno.rules.settings import SETTINGS, Kind, ServerSettings
 from keno.rules.wager import Bet, SideBet, Wager, Ways
 from keno.store import ledger, live, nights, people, servers
 from keno.store.database import Sql
@@ -329,36 +330,31 @@ def of_action(action: AdminAction) -> Fields:
         "admin": _id(action.actor),
         "player": _id(action.target),
         "currency": action.symbol,
-        "details": _details(json.loads(action.detail)),
+        "details": _details(json.loads(action.detail), ACTIONS[action.kind].kinds),
     }
 
 
-def _details(stored: Mapping[str, Any]) -> Fields:
-    return dict(_detail(name, value) for name, value in stored.items())
+def _details(stored: Mapping[str, Any], kinds: Mapping[str, Kind]) -> Fields:
+    kinds = {**{name: each.kind for name, each in SETTINGS.items()}, **kinds}
+    return dict(_detail(name, kinds.get(name), value) for name, value in stored.items())
 
 
-def _detail(name: str, value: Any) -> tuple[str, Any]:
-    """The name and value to export. What an action changed is a bankroll, a schedule or some settings."""
-    match name, value:
-        case "before" | "after", int():
-            return f"bankroll_{name}", plain_figure(value)
-        case "before" | "after" | "schedule" | "jackpot_time", str():
+def _detail(name: str, kind: Kind | None, value: Any) -> tuple[str, Any]:
+    """Returns the name and the value under which one detail of an action, or one setting, is exported."""
+    match kind:
+        case None if isinstance(value, dict):  # the settings that an action changed
+            return name, _details(value, {})
+        case Kind.AMOUNT:
+            return f"bankroll_{name}" if name in ("before", "after") else name, plain_figure(value)
+        case Kind.SCHEDULE:
             return name, _schedule(value)
-        case _, dict():
-            return name, _details(value)
-        case _, int() if name in (*AMOUNTS, "amount", "pot", "pool"):
-            return name, plain_figure(value)
-        case "channel" | "log_channel" | "season_channel" | "champion_role" | "required_role" | "role", _:
+        case Kind.CHANNEL | Kind.ROLE:
             return name, _id(value)
-        case "starts_at", int():
-            return name, iso_time(value)
-        case "channels", _:
+        case Kind.CHANNELS:
             return name, [_id(channel) for channel in value]
-        case "cooldown", _:
-            return "cooldown_seconds", value
-        case "rows", _:
-            return "bankrolls", value
-    return name, value
+        case Kind.MOMENT:
+            return name, iso_time(value)
+    return {"cooldown": "cooldown_seconds", "rows": "bankrolls"}.get(name, name), value
 
 
 def _schedule(stored: str) -> Fields | None:

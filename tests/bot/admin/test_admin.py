@@ -3,8 +3,6 @@
 import discord
 import pytest
 
-from bot.core.layout import Control
-from bot.core.notes import confirm
 from tests.bot.hall import buttons, private, public, text
 
 
@@ -151,18 +149,6 @@ async def test_a_confirmation_asks_again_when_the_settings_change_or_it_expires(
     await hall.restart()
     await hall.press(question, buttons(question)[0], hall.admin)
     assert await hall.bankroll() == 500
-
-
-@pytest.mark.parametrize("id", [Control.RESET.id(0, 123), Control.END_SEASON.id(1)])
-async def test_a_confirmation_from_the_first_release_asks_again(hall, monkeypatch, id):
-    await hall.play(0)
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.admin.bankrolls.reset_question", lambda *_, **__: confirm("Yes", id, "Sure?"))
-        question = await hall.keno_admin("reset")
-    async with hall.unchanged():
-        assert "expired" in private(await hall.press(question, "Yes", hall.admin))
-    await hall.press(question, buttons(question)[0], hall.admin)
-    assert await hall.bankroll() == 100
 
 
 async def test_a_role_given_with_a_seasons_end_waits_for_the_confirmation(hall, crown):

@@ -374,17 +374,6 @@ async def test_a_players_deletion_takes_them_out_of_a_waiting_import(hall):
     assert await confirm(hall, preview) == "Imported 1 bankroll."
 
 
-async def test_a_preview_from_database_format_1_still_sets_its_bankrolls(hall):
-    preview = await upload(hall, "ONE,1")
-    async with hall.casino.database.transaction() as sql:
-        await sql.run("DELETE FROM import_files")
-        await sql.run("DELETE FROM imports")
-        row = hall.guild.id, hall.one.id, 12_50, button_key(preview), int(hall.host.now())
-        await sql.insert("imports (server, player, balance, key, at)", [row])
-    await confirm(hall, preview)
-    assert await hall.bankroll() == 12.5
-
-
 async def test_a_preview_from_database_format_2_applies_with_its_figures(hall):
     preview = await upload(hall, "ONE,1")
     plan = {

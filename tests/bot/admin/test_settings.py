@@ -143,8 +143,8 @@ async def test_a_refused_form_reopens_with_what_was_typed(hall):
 
 
 async def test_only_the_latest_refused_forms_are_kept(hall, monkeypatch):
-    monkeypatch.setattr("bot.admin.settings_forms._unsaved", {})
-    monkeypatch.setattr("bot.admin.settings_forms._MOST_UNSAVED", 1)
+    monkeypatch.setattr("bot.admin.settings._unsaved", {})
+    monkeypatch.setattr("bot.admin.settings._MOST_UNSAVED", 1)
     older, _ = [await save(hall, await hall.keno_admin("settings"), "Pace", zone="Mars") for _ in range(2)]
     assert "too old" in private(await hall.press(older, "Correct it…", hall.admin))
 

@@ -63,7 +63,7 @@ async def test_an_error_after_the_commit_says_whether_it_played(hall, monkeypatc
 
 async def test_an_error_after_a_change_of_settings_says_that_it_went_through(hall, monkeypatch):
     panel = await hall.keno_admin("settings")
-    monkeypatch.setattr("bot.admin.settings.panel", broken)
+    monkeypatch.setattr("bot.admin.settings._panel", broken)
     said = reported(hall, await hall.press(panel, "Public results: turn off", hall.admin))
     assert "did go through" in said
     assert not (await hall.settings()).public

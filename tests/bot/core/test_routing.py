@@ -31,7 +31,7 @@ def test_a_handler_that_no_id_could_reach_stops_the_start(monkeypatch):
 
     monkeypatch.setattr(dispatch, "_handlers", {})
     with pytest.raises(TypeError, match="on: bool"):
-        dispatch.handles(Control.SWITCH)(takes_a_flag)
-    dispatch.handles(Control.SWITCH)(takes_nothing)
+        dispatch.handles(Control.DISMISS)(takes_a_flag)
+    dispatch.handles(Control.DISMISS)(takes_nothing)
     with pytest.raises(TypeError, match="two handlers"):
-        dispatch.handles(Control.SWITCH)(takes_nothing)
+        dispatch.handles(Control.DISMISS)(takes_nothing)

@@ -60,10 +60,10 @@ async def test_money_is_changed_through_the_ledger_and_logged(casino):
     latest = (await history.page(casino, caller())).entries[0]
     assert (latest.reason, latest.amount, latest.actor) == ("admin", -120_00, BOSS)
     told = [await announcements.read(casino, notice) for notice in await announcements.due(casino)]
-    assert [news.event for news in told] == list(reversed((await bankrolls.actions(casino, SERVER)).actions))
-    assert [news.event.target for news in told[1:]] == [ANN] * 3
+    assert told == (await announcements.latest_actions(casino, SERVER, 0, 10))[::-1]
+    assert [news.target for news in told[1:]] == [ANN] * 3
     assert {each.channel for each in await announcements.due(casino)} == {OTHER_CHANNEL}
-    assert not (await bankrolls.actions(casino, OTHER_SERVER)).actions
+    assert not await announcements.latest_actions(casino, OTHER_SERVER, 0, 10)
 
 
 async def test_a_notice_is_kept_until_it_is_told(casino, clock):
@@ -159,9 +159,7 @@ async def test_a_season_honours_winnings_from_play_alone(casino):
     fame = await leaderboards.hall_of_fame(casino, caller())
     assert [(honour.season, honour.player) for honour in fame.places] == [(2, BOB), (1, ANN)]
     news = await announcements.read(casino, (await announcements.due(casino))[-1])
-    assert news.event == SeasonEnded(
-        season=2, winners=[SeasonWinner(player=BOB, net=180_00)], last_champion=ANN
-    )
+    assert news == SeasonEnded(season=2, winners=[SeasonWinner(player=BOB, net=180_00)], last_champion=ANN)
 
 
 async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, open_casino, clock):

@@ -189,7 +189,7 @@ async def shown_pot(casino):
 
 
 async def news(casino):
-    return [(await announcements.read(casino, each)).event for each in await announcements.due(casino)]
+    return [await announcements.read(casino, each) for each in await announcements.due(casino)]
 
 
 async def test_it_rolls_over_until_a_ticket_is_rare_enough_and_then_starts_again(casino):

@@ -19,7 +19,7 @@ from bot.core.commands import make_tree
 from bot.core.layout import clipped_label
 from bot.core.permissions import INVITED_WITH, NAMES, invite_link
 from keno import locales
-from keno.casino.core.casino import Casino, recall_fact, remember_fact
+from keno.casino.core.casino import Casino, load_value, store_value
 from keno.locales import load_language
 
 # Importing a module of a feature registers its commands and its controls.
@@ -70,22 +70,22 @@ class Application:
 async def register(tree: Tree, casino: Casino, dev_guild: int | None) -> None:
     """Puts the commands in one place and takes them out of the last, so that nobody sees two `/keno`."""
     listed = await _listed(tree, dev_guild)
-    before = int(await recall_fact(casino, "dev_guild") or 0) or None
+    before = int(await load_value(casino, "dev_guild") or 0) or None
     if before != dev_guild:
         if before:
             await _clear(tree, before)
-        await remember_fact(casino, "dev_guild", str(dev_guild or ""))
+        await store_value(casino, "dev_guild", str(dev_guild or ""))
     if dev_guild:
         await _clear(tree, None)
     # discord.py does not ask Discord to list translations, so ours are compared with those last registered.
     offered = _where_offered(tree) + locales.fingerprint()
-    if not _are_current(tree, listed) or offered != await recall_fact(casino, "commands_offered"):
+    if not _are_current(tree, listed) or offered != await load_value(casino, "commands_offered"):
         if guild := _guild(dev_guild):
             tree.copy_global_to(guild=guild)
         await tree.set_translator(CommandTranslator())
         await tree.sync(guild=guild)
         await tree.set_translator(None)
-        await remember_fact(casino, "commands_offered", offered)
+        await store_value(casino, "commands_offered", offered)
         log.info("Registered the commands %s", f"in server {dev_guild}" if dev_guild else "for every server")
 
 

@@ -227,7 +227,7 @@ async def serve(interaction: Interaction, handler: Handler) -> None:
         return
     arrived_at = time.monotonic()
     on_a_post = bool(interaction.message and not interaction.message.interaction_metadata)
-    with admission.admit(interaction.user.id, on_a_post=on_a_post) as verdict, caller.watching_effect():
+    with admission.admit(interaction.user.id, on_a_post=on_a_post) as verdict, caller.watching_commits():
         if verdict is Verdict.DROP:
             counts.setbacks["dropped"] += 1
             return
@@ -301,4 +301,4 @@ def _failure(context: Context, error: Exception) -> Screen:
         log.error("Error %s: the database failed: %s", reference, error)
     else:
         log.error("Error %s in interaction %s", reference, context.interaction.id, exc_info=error)
-    return notes.failure(reference, caller.effect_so_far(), database=isinstance(error, StoreError))
+    return notes.failure(reference, caller.commit_status(), database=isinstance(error, StoreError))

@@ -226,20 +226,9 @@ class Control(BaseControl):
     NEW = auto()
     CHANGE = auto()
     VERIFY = auto()
-    # Help, odds, history and leaderboards
+    # Buttons that several features show
     START = auto()
-    ODDS = auto()
-    ODDS_TABLE = auto()
-    HISTORY = auto()
-    ROUND = auto()
-    TOP = auto()
-    TOP_BOARD = auto()
-    # Daily money, breaks and a member's data
     DAILY = auto()
-    BREAK = auto()
-    EXPORT = auto()
-    ASK_DELETE = auto()
-    DELETE = auto()
     DISMISS = auto()
 
 

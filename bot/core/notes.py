@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from discord import ButtonStyle
 
 from bot.core.layout import GREY, RED, Component, Control, Screen, button, card, row, text
-from keno.casino.core.caller import Effect
+from keno.casino.core.caller import CommitStatus
 from keno.casino.core.limits import OutOfMoney
 from keno.i18n import N_, _
 from keno.refusals import Caution, Markup, Message, Refusal, Refused
@@ -16,12 +16,14 @@ from keno.rules.settings import GiftRule
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which would reverse the rest of a line
 _EFFECTS = {
-    Effect.NOTHING: N_("Nothing was charged. Try again in a moment."),
+    CommitStatus.NOTHING: N_("Nothing was charged. Try again in a moment."),
     # Translators: follows "Something went wrong on my side." "It" is the player's request.
-    Effect.COMMITTED: N_(
+    CommitStatus.COMMITTED: N_(
         "It did go through, though, so don't repeat it. `/keno history` shows any money that moved."
     ),
-    Effect.UNKNOWN: N_("I can't tell whether it went through. Look in `/keno history` before you try again."),
+    CommitStatus.UNKNOWN: N_(
+        "I can't tell whether it went through. Look in `/keno history` before you try again."
+    ),
 }
 
 
@@ -137,7 +139,7 @@ def dismissed() -> Screen:
     return note(_("Cancelled. Nothing changed."))
 
 
-def failure(reference: str, effect: Effect, *, database: bool) -> Screen:
+def failure(reference: str, effect: CommitStatus, *, database: bool) -> Screen:
     cause = (
         _("Keno's database is not working right now.") if database else _("Something went wrong on my side.")
     )

@@ -1,56 +1,37 @@
-"""A player's saved sets of numbers, and the form that saves one."""
+"""A player finds numbers to play here: their saved sets, and the hot and cold numbers of past draws."""
 
-from dataclasses import replace
 from enum import auto
 from functools import partial
 
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
+from bot.core import layout
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
-from bot.core.layout import (
-    BLUE,
-    Answer,
-    BaseControl,
-    Component,
-    Edit,
-    Form,
-    Screen,
-    button,
-    card,
-    clipped,
-    divider,
-    labelled,
-    menu,
-    option,
-    pager,
-    picture,
-    row,
-    text,
-    text_box,
-)
+from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, explain, timestamp
 from bot.play.proofs import proof
 from bot.play.rounds import result
 from bot.play.ticket import ticket
+from keno.casino.core.limits import obstacles
 from keno.casino.instant import play
-from keno.casino.instant.play import Receipt
 from keno.casino.players import history
-from keno.casino.players.history import ChannelDraws, OwnRounds
-from keno.casino.tickets import editing, saved_numbers
+from keno.casino.tickets import editing, own_numbers, saved_numbers
 from keno.casino.tickets.drafts import Draft
 from keno.casino.tickets.open_tickets import OpenTicket
+from keno.casino.tickets.own_numbers import BallCounts
 from keno.casino.tickets.saved_numbers import LONGEST_NAME, MOST_SETS, SavedSet, SavedSets, SetsChanged
 from keno.i18n import N_, _, ngettext
 from keno.parsing.text import MAX_LENGTH, own_word
 from keno.pictures.board import hot_and_cold
 from keno.rules.board import format_numbers, parse_numbers
 from keno.rules.wager import Straight
-from keno.store.rows import DrawnBalls
 
 _BUTTONS_IN_A_ROW = 5
+_DRAWS_ON_A_PAGE = 5
+_NAMED = 5  # of the hottest numbers, and of the coldest
 
 
 class NumbersControl(BaseControl):
@@ -60,11 +41,79 @@ class NumbersControl(BaseControl):
     SAVE_SET = auto()
 
 
-def saved_sets(own: SavedSets, key: str) -> Screen:
-    """Each Play button plays once under the request's `key`, however often it is tapped."""
+class DrawsControl(BaseControl):
+    CHANNEL_DRAWS = auto()
+    OWN_DRAWS = auto()
+    VERIFY_PAST_DRAW = auto()
+    OPEN_NUMBERS = auto()
+
+
+@keno.command(name="numbers", description=N_("Save, play or forget your own sets of numbers"))
+@app_commands.describe(name=N_("A name to save them under"), numbers=N_("The numbers to save"))
+@command
+async def show_or_save(
+    context: Context,
+    name: Range[str, 1, LONGEST_NAME] | None = None,
+    numbers: Range[str, 1, MAX_LENGTH] | None = None,
+) -> Answer:
+    casino, caller = context.casino, context.caller
+    if name and numbers:
+        return _sets_screen(await saved_numbers.save(casino, caller, name=name, numbers=numbers), caller.key)
+    if name or numbers:
+        return await open_set_form(context, name or "", numbers or "")
+    return _sets_screen(await saved_numbers.show(casino, caller), caller.key)
+
+
+@handles(NumbersControl.NEW_SET)
+async def open_set_form(context: Context, name: str = "", numbers: str = "") -> Answer:
+    numbers = numbers or (await context.casino.view(context.caller)).wallet.last_numbers
+    boxes = [
+        layout.labelled(_("Name"), layout.text_box("name", name, longest=LONGEST_NAME)),
+        layout.labelled(_("Numbers"), layout.text_box("numbers", numbers, "3 14 15")),
+    ]
+    return layout.Form(NumbersControl.SAVE_SET.id(), _("Save a set"), boxes)
+
+
+@handles(NumbersControl.SAVE_SET)
+async def save_set(context: Context) -> Answer:
+    fields, caller = context.fields, context.caller
+    own = await saved_numbers.save(context.casino, caller, name=fields["name"], numbers=fields["numbers"])
+    screen = _sets_screen(own, caller.key)
+    return Edit(screen) if context.interaction.message else screen
+
+
+@handles(NumbersControl.FORGET_SET)
+async def forget_set(context: Context) -> Answer:
+    own = await saved_numbers.forget(context.casino, context.caller, int(context.values[0]))
+    return Edit(_sets_screen(own, context.caller.key))
+
+
+@handles(NumbersControl.PLAY_SET)
+async def play_set(context: Context, shown_by: str, terms: int) -> Answer:
+    """Two taps are two interactions, so the key is the button's own. The list then gets new buttons."""
+    casino, caller = context.casino, context.caller
+    own = await saved_numbers.show(casino, caller)
+    if not (chosen := next((each for each in own.sets if own.terms(each) == terms), None)):
+        return Edit(_sets_screen(own._replace(news=SetsChanged()), caller.key))
+    outcome: play.Receipt | OpenTicket
+    selection = saved_numbers.selection_of(chosen.numbers)
+    if chosen.plays_at_once:
+        table = own.account.usual_table
+        draft = Draft(selection=selection, chosen=selection.numbers, stake=own.stake, table=table)
+        outcome = await play.play_draft(casino, caller.with_key(f"n{shown_by}-{terms}"), draft)
+    else:
+        outcome = await editing.open_new(casino, caller, editing.selecting(selection))
+    return Edit(
+        _sets_screen(await saved_numbers.show(casino, caller), caller.key),
+        follow_up=result(outcome) if isinstance(outcome, play.Receipt) else ticket(outcome),
+    )
+
+
+def _sets_screen(own: SavedSets, key: str) -> Screen:
+    """Lists the sets. Each Play button plays once under the request's `key`, however often it is tapped."""
     options = [option(each.name, each.id, each.numbers) for each in own.sets]
     if own.sets:
-        hint = "-# " + _("A green button plays one round on {table}.", table=escape(own.table))
+        hint = "-# " + _("A green button plays one round on {table}.", table=escape(own.account.usual_table))
     else:
         hint = _("Save numbers under a name, and then type that name wherever numbers go.")
     plays = [_play_button(each, own, key) for each in own.sets]
@@ -79,168 +128,27 @@ def saved_sets(own: SavedSets, key: str) -> Screen:
     )
 
 
-def _play_button(saved: SavedSet, own: SavedSets, key: str) -> Component:
-    id, name = NumbersControl.PLAY_SET.id(key, own.terms(saved)), clipped(saved.name, LONGEST_NAME)
+def _play_button(saved: SavedSet, own: SavedSets, key: str) -> layout.Component:
+    id, name = NumbersControl.PLAY_SET.id(key, own.terms(saved)), layout.clipped(saved.name, LONGEST_NAME)
     if not saved.plays_at_once:
         return button(f"{name}…", id)
-    return button(f"{name} · {own.settings.format_money(own.stake)}", id, ButtonStyle.green)
-
-
-def set_form(*, name: str, numbers: str) -> Form:
-    return Form(
-        NumbersControl.SAVE_SET.id(),
-        _("Save a set"),
-        [
-            labelled(_("Name"), text_box("name", name, longest=LONGEST_NAME)),
-            labelled(_("Numbers"), text_box("numbers", numbers, "3 14 15")),
-        ],
-    )
-
-
-_NAMED = 5  # of the hottest numbers, and of the coldest
-
-
-class DrawsControl(BaseControl):
-    CHANNEL_DRAWS = auto()
-    OWN_DRAWS = auto()
-    VERIFY_PAST_DRAW = auto()
-    OPEN_NUMBERS = auto()
-
-
-def past_draws(shown: ChannelDraws | OwnRounds) -> Screen:
-    return _of_channel(shown) if isinstance(shown, ChannelDraws) else _of_player(shown)
-
-
-def _of_channel(page: ChannelDraws) -> Screen:
-    oldest, turn = page.draws[-1].number, DrawsControl.CHANNEL_DRAWS.id
-    options = [option(_("Draw {draw}", draw=draw.number), draw.number) for draw in page.draws]
-    return _under_board(
-        ngettext("This channel's last draw", "This channel's last {count} draws", page.counted.draws),
-        page,
-        _("These words play this list on a live ticket. In `/keno bet`, they count your own rounds."),
-        divider(),
-        text(*map(_draw_lines, page.draws)),
-        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(), _("Verify a draw"), options)),
-        pager(
-            turn(0) if page.has_newer else None,
-            turn(oldest - 1) if page.has_older else None,
-            # Translators: buttons that turn the pages of a list of draws.
-            (_("Latest"), _("Older")),
-        ),
-        row(button(_("My rounds"), DrawsControl.OWN_DRAWS.id())),
-    )
-
-
-def _draw_lines(draw: DrawnBalls) -> str:
-    name, balls = _("Draw {draw}", draw=draw.number), format_numbers(sorted(parse_numbers(draw.balls)))
-    return f"**{name}** · {timestamp(draw.closed_at)}\n-# {balls}"
-
-
-def _of_player(own: OwnRounds) -> Screen:
-    back = row(button(_("This channel"), DrawsControl.CHANNEL_DRAWS.id(0))) if own.channel_has_draws else None
-    if not own.counted.draws:
-        nothing = _("You have no recent rounds on this board to count. `/keno bet` plays one.")
-        return card(text(nothing), back)
-    title = ngettext("Your last round", "Your last {count} rounds", own.counted.draws)
-    rule = _("These words play this list in `/keno bet`. On a live ticket, they count the channel's draws.")
-    return _under_board(title, own, rule, back)
-
-
-def _under_board(title: str, shown: ChannelDraws | OwnRounds, rule: str, *parts: Component | None) -> Screen:
-    counted = shown.counted
-    hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
-    return card(
-        text(f"### {title}"),
-        picture("counts.png", _("A board of how often each number was drawn.")),
-        text(
-            "-# " + _("Every draw is independent, so no number is likelier than another."),
-            f"🔥 `{own_word('hot')} {_NAMED}`: {hot}",
-            f"🧊 `{own_word('cold')} {_NAMED}`: {cold}",
-            f"-# {rule}",
-        ),
-        row(
-            # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
-            button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
-            button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
-        )
-        if shown.may_bet
-        else None,
-        *parts,
-        colour=BLUE,
-        files={"counts.png": partial(hot_and_cold, counted.counts, board=counted.board)},
-    )
-
-
-@keno.command(name="numbers", description=N_("Save, play or forget your own sets of numbers"))
-@app_commands.describe(name=N_("A name to save them under"), numbers=N_("The numbers to save"))
-@command
-async def show_or_save(
-    context: Context,
-    name: Range[str, 1, LONGEST_NAME] | None = None,
-    numbers: Range[str, 1, MAX_LENGTH] | None = None,
-) -> Answer:
-    casino, caller = context.casino, context.caller
-    if name and numbers:
-        return saved_sets(await saved_numbers.save(casino, caller, name=name, numbers=numbers), caller.key)
-    if name or numbers:
-        return await open_set_form(context, name or "", numbers or "")
-    return saved_sets(await saved_numbers.show(casino, caller), caller.key)
-
-
-@handles(NumbersControl.NEW_SET)
-async def open_set_form(context: Context, name: str = "", numbers: str = "") -> Answer:
-    numbers = numbers or (await saved_numbers.show(context.casino, context.caller)).last_numbers
-    return set_form(name=name, numbers=numbers)
-
-
-@handles(NumbersControl.SAVE_SET)
-async def save_set(context: Context) -> Answer:
-    fields, caller = context.fields, context.caller
-    own = await saved_numbers.save(context.casino, caller, name=fields["name"], numbers=fields["numbers"])
-    screen = saved_sets(own, caller.key)
-    return Edit(screen) if context.interaction.message else screen
-
-
-@handles(NumbersControl.FORGET_SET)
-async def forget_set(context: Context) -> Answer:
-    own = await saved_numbers.forget(context.casino, context.caller, int(context.values[0]))
-    return Edit(saved_sets(own, context.caller.key))
-
-
-@handles(NumbersControl.PLAY_SET)
-async def play_set(context: Context, shown_by: str, terms: int) -> Answer:
-    """Two taps are two interactions, so the key is the button's own. The list then gets new buttons."""
-    casino, caller = context.casino, context.caller
-    own = await saved_numbers.show(casino, caller)
-    if not (chosen := next((each for each in own.sets if own.terms(each) == terms), None)):
-        return Edit(saved_sets(replace(own, news=SetsChanged()), caller.key))
-    outcome: Receipt | OpenTicket
-    selection = saved_numbers.selection_of(chosen.numbers)
-    if chosen.plays_at_once:
-        draft = Draft(selection=selection, chosen=selection.numbers, stake=own.stake, table=own.table)
-        outcome = await play.play_draft(casino, caller.with_key(f"n{shown_by}-{terms}"), draft)
-    else:
-        outcome = await editing.open_new(casino, caller, editing.selecting(selection))
-    return Edit(
-        saved_sets(await saved_numbers.show(casino, caller), caller.key),
-        follow_up=result(outcome) if isinstance(outcome, Receipt) else ticket(outcome),
-    )
+    return button(f"{name} · {own.account.settings.format_money(own.stake)}", id, ButtonStyle.green)
 
 
 @keno.command(name="draws", description=N_("See past draws, and hot and cold numbers"))
 @command
 async def show_draws(context: Context) -> Answer:
-    return past_draws(await history.channel_draws(context.casino, context.caller))
+    return await _channel_draws(context, 0)
 
 
 @handles(DrawsControl.CHANNEL_DRAWS)
 async def page_draws(context: Context, last: int) -> Answer:
-    return Edit(past_draws(await history.channel_draws(context.casino, context.caller, last)))
+    return Edit(await _channel_draws(context, last))
 
 
 @handles(DrawsControl.OWN_DRAWS)
 async def show_own_rounds(context: Context) -> Answer:
-    return Edit(past_draws(await history.own_rounds(context.casino, context.caller)))
+    return Edit(await _own_rounds(context))
 
 
 @handles(DrawsControl.VERIFY_PAST_DRAW)
@@ -252,3 +160,73 @@ async def verify_past_draw(context: Context) -> Answer:
 async def open_numbers(context: Context, numbers: str) -> Answer:
     with_numbers = editing.selecting(Straight(parse_numbers(numbers)))
     return ticket(await editing.open_new(context.casino, context.caller, with_numbers))
+
+
+async def _channel_draws(context: Context, last: int) -> Screen:
+    """Lists draws from number `last` back, or for 0 the latest. With none, it shows the player's rounds."""
+    casino, caller = context.casino, context.caller
+    latest = found = await own_numbers.shown_draws(casino, caller)
+    if last:
+        found = await own_numbers.shown_draws(casino, caller, most=_DRAWS_ON_A_PAGE + 1, before=last + 1)
+    if not found:
+        return await _own_rounds(context)
+    shown, lines, options, turn = found[:_DRAWS_ON_A_PAGE], [], [], DrawsControl.CHANNEL_DRAWS.id
+    for draw in shown:
+        name, balls = _("Draw {draw}", draw=draw.number), format_numbers(sorted(parse_numbers(draw.balls)))
+        lines.append(f"**{name}** · {timestamp(draw.closed_at)}\n-# {balls}")
+        options.append(option(name, draw.number))
+    return _hot_and_cold(
+        ngettext("This channel's last draw", "This channel's last {count} draws", len(latest)),
+        own_numbers.count_draws(latest),
+        _("These words play this list on a live ticket. In `/keno bet`, they count your own rounds."),
+        layout.divider(),
+        text(*lines),
+        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(), _("Verify a draw"), options)),
+        layout.pager(
+            turn(0) if found[:1] != latest[:1] else None,
+            turn(shown[-1].number - 1) if len(found) > len(shown) else None,
+            # Translators: buttons that turn the pages of a list of draws.
+            (_("Latest"), _("Older")),
+        ),
+        row(button(_("My rounds"), DrawsControl.OWN_DRAWS.id())),
+        may_bet=not obstacles(await casino.view(caller)),
+    )
+
+
+async def _own_rounds(context: Context) -> Screen:
+    casino, caller = context.casino, context.caller
+    account = await casino.view(caller)
+    counted = await own_numbers.count_own_rounds(casino, caller, own_numbers.usual_board(account))
+    channel_has_draws = await own_numbers.shown_draws(casino, caller, most=1)
+    back = row(button(_("This channel"), DrawsControl.CHANNEL_DRAWS.id(0))) if channel_has_draws else None
+    if not counted.draws:
+        return card(text(_("You have no recent rounds on this board to count. `/keno bet` plays one.")), back)
+    title = ngettext("Your last round", "Your last {count} rounds", counted.draws)
+    rule = _("These words play this list in `/keno bet`. On a live ticket, they count the channel's draws.")
+    return _hot_and_cold(title, counted, rule, back, may_bet=not obstacles(account))
+
+
+def _hot_and_cold(
+    title: str, counted: BallCounts, rule: str, *parts: layout.Component | None, may_bet: bool
+) -> Screen:
+    hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
+    return card(
+        text(f"### {title}"),
+        layout.picture("counts.png", _("A board of how often each number was drawn.")),
+        text(
+            "-# " + _("Every draw is independent, so no number is likelier than another."),
+            f"🔥 `{own_word('hot')} {_NAMED}`: {hot}",
+            f"🧊 `{own_word('cold')} {_NAMED}`: {cold}",
+            f"-# {rule}",
+        ),
+        row(
+            # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
+            button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
+            button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
+        )
+        if may_bet
+        else None,
+        *parts,
+        colour=BLUE,
+        files={"counts.png": partial(hot_and_cold, counted.counts, board=counted.board)},
+    )

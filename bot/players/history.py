@@ -1,4 +1,4 @@
-"""A player's balance, history and statistics."""
+"""A player sees their balance, their history and anyone's statistics here."""
 
 from enum import auto
 from fractions import Fraction
@@ -7,37 +7,24 @@ from functools import partial
 import discord
 from discord import SelectOption, app_commands
 
-from bot.core import notes
+from bot.core import layout, notes
 from bot.core.boards import bankroll_chart, format_prize, hits_with_odds
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
-from bot.core.layout import (
-    BLUE,
-    Answer,
-    BaseControl,
-    Control,
-    Edit,
-    Screen,
-    button,
-    card,
-    menu,
-    option,
-    pager,
-    row,
-    text,
-)
-from bot.core.notes import explain, mention_player, timestamp
+from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
+from bot.core.notes import explain, mention_player, note, timestamp
 from bot.play import rounds
 from keno import messages
-from keno.casino.core import spoilers
+from keno.casino.core import limits, spoilers
 from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.players import history
-from keno.casino.players.history import RUN_PAGE_SIZE, Balance, HistoryPage, RunPage, Stats
+from keno.casino.players.history import RUN_PAGE_SIZE, HistoryPage
 from keno.i18n import N_, _, format_count
 from keno.messages import percent
 from keno.pictures.chart import chart
+from keno.rules.board import catch_with_luck
 from keno.rules.draw import LiveOrigin
 from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.records import Entry, Reason, Round
@@ -45,13 +32,6 @@ from keno.rules.settings import ServerSettings
 from keno.store.rows import Run
 
 RUN_MARK = "run "  # begins a menu's value for a run, before the number of its first round
-
-
-class HistoryControl(BaseControl):
-    HISTORY_PAGE = auto()
-    RUN_PAGE = auto()
-
-
 _REASONS = {
     Reason.START: N_("Starting money"),
     Reason.STAKE: N_("Stake"),
@@ -79,47 +59,119 @@ _REASONS_WITH_ADMIN = {
 }
 
 
-def balance_screen(own: Balance) -> Screen:
-    money, broke = own.settings.format_money, own.out_of_money
-    lines = ["### " + _("Your bankroll is {amount}", amount=money(own.bankroll))]
-    if own.in_live_tickets:
-        lines.append(_("Another {amount} is on live tickets.", amount=money(own.in_live_tickets)))
-    if own.is_rolling:
+class HistoryControl(BaseControl):
+    HISTORY_PAGE = auto()
+    RUN_PAGE = auto()
+    ROUND = auto()
+    HISTORY = auto()  # which only older messages show
+
+
+@keno.command(description=N_("See your bankroll"))
+@command
+async def balance(context: Context) -> Answer:
+    account, on_tickets = await history.balance(context.casino, context.caller)
+    money, daily_at = account.settings.format_money, account.next_daily_at
+    lines = ["### " + _("Your bankroll is {amount}", amount=money(account.bankroll))]
+    if on_tickets:
+        lines.append(_("Another {amount} is on live tickets.", amount=money(on_tickets)))
+    if account.is_rolling:
         lines.append(_("A draw is still rolling, and is left out here."))
-    if own.on_break or own.no_free_money:
-        lines += explain([*filter(None, [own.on_break]), *own.no_free_money])
-    elif broke:
+    if barred := [*filter(None, [limits.on_break(account)]), *account.unmet_requirements]:
+        lines += explain(barred)
+    elif broke := limits.out_of_money(account):
         lines += [*explain([broke]), notes.advice_when_broke(broke)]
-    elif own.next_daily_at:
-        lines.append("-# " + notes.next_daily_line(own.next_daily_at))
-    return card(text(*lines), row(notes.daily_button() if own.next_daily_at == 0 else None), colour=BLUE)
+    elif daily_at:
+        lines.append("-# " + notes.next_daily_line(daily_at))
+    return card(text(*lines), row(notes.daily_button() if daily_at == 0 else None), colour=BLUE)
+
+
+@keno.command(description=N_("See a player's statistics"))
+@app_commands.describe(player=N_("Whose. Yours by default"))
+@command
+async def stats(context: Context, player: discord.User | None = None) -> Answer:
+    account, bankrolls = await history.stats(context.casino, context.other(player))
+    money, totals = account.settings.format_money, account.wallet
+    name, bankroll = mention_player(account.caller.player), money(account.bankroll)
+    if not totals.rounds:
+        return note(_("{player} has played no rounds yet, and has {amount}.", player=name, amount=bankroll))
+    net = money(totals.won - totals.staked, signed=True)
+    returned = percent(Fraction(totals.won, totals.staked))
+    expected = percent(Fraction(totals.expected, totals.staked * MILLICENTS_PER_CENT))
+    luckiest = hits_with_odds(catch_with_luck(totals.luck)) if totals.luck else None
+    return card(
+        text(
+            "### " + _("Statistics of {player}", player=name),
+            _("Rounds: **{rounds}**", rounds=format_count(totals.rounds)),
+            _("Staked: **{amount}**", amount=money(totals.staked)),
+            _("Won: **{amount}** ({net} net)", amount=money(totals.won), net=net),
+            # Translators: prizes as a share of stakes. Both values are percentages.
+            _("Return: **{returned}**, against an expected {expected}", returned=returned, expected=expected),
+            _("Best win: **{amount}**", amount=money(totals.best_win)) if totals.best_win else None,
+            _("Luckiest ticket: **{hits}**", hits=luckiest) if luckiest else None,
+            _("Bankroll: **{amount}**", amount=bankroll),
+        ),
+        bankroll_chart(bankrolls, account.settings),
+        colour=BLUE,
+        files={"chart.png": partial(chart, bankrolls, _("Bankroll since the start"))},
+    )
+
+
+@keno.command(name="history", description=N_("See every change of your money, and reopen any round"))
+@command
+async def show_history(context: Context) -> Answer:
+    return history_page(await history.page(context.casino, context.caller))
+
+
+@handles(HistoryControl.HISTORY)
+@handles(HistoryControl.HISTORY_PAGE)
+async def turn_page(context: Context, player: int, start: int, wins_only: int = 0, newer: int = 0) -> Answer:
+    owner = _ledger_of(context, player)
+    page = await history.page(context.casino, owner, start, newer=bool(newer), wins_only=bool(wins_only))
+    return Edit(history_page(page))
+
+
+@handles(HistoryControl.RUN_PAGE)
+async def page_run(context: Context, player: int, first: int) -> Answer:
+    return Edit(await _run_page(context, _ledger_of(context, player), first))
+
+
+@handles(HistoryControl.ROUND)
+async def reopen(context: Context, player: int) -> Answer:
+    """Shows the round or run that was chosen in a menu."""
+    (choice,) = context.values
+    owner, number = _ledger_of(context, player), int(choice.removeprefix(RUN_MARK))
+    if choice.startswith(RUN_MARK):
+        return await _run_page(context, owner, number)
+    spoilers.check_not_rolling(await context.casino.read(owner))
+    return rounds.past_round(await play.receipt_of_round(context.casino, owner, number))
+
+
+def _ledger_of(context: Context, player: int) -> Caller:
+    """Returns the owner of the ledger that is asked for. Only an admin may read another player's."""
+    return context.caller if player == context.caller.player else context.admin().with_player(player)
 
 
 def history_page(page: HistoryPage) -> Screen:
-    player, covers, wins_only = mention_player(page.player), page.covers, int(page.wins_only)
+    owner, covers, wins_only = page.account.caller.player, page.covers, int(page.wins_only)
+    player = mention_player(owner)
     if not covers:
-        return notes.note(_("{player} has no history yet. A first `/keno bet` starts it.", player=player))
-    oldest, newest, turn = covers[0], covers[-1], partial(HistoryControl.HISTORY_PAGE.id, page.player)
+        return note(_("{player} has no history yet. A first `/keno bet` starts it.", player=player))
+    oldest, newest, turn = covers[0], covers[-1], partial(HistoryControl.HISTORY_PAGE.id, owner)
     title = _("Wins of {player}", player=player) if wins_only else _("History of {player}", player=player)
     options = {each.value: each for entry in page.entries if (each := _option(entry, page))}
-    reopen = Control.ROUND.id(page.player)
     has_run = any(isinstance(entry, Run) for entry in page.entries)
     # Translators: a run is several rounds that were played at once.
     placeholder = _("Open a round or a run") if has_run else _("Reopen a round")
-    position = _(
-        "Entries {first} to {last} of {total}",
-        first=format_count(oldest),
-        last=format_count(newest),
-        total=format_count(page.entry_count),
-    )
+    first, last, total = map(format_count, (oldest, newest, page.entry_count))
+    position = _("Entries {first} to {last} of {total}", first=first, last=last, total=total)
     return card(
         text(
             f"### {title}",
             *(_entry_lines(entry, page) for entry in page.entries),
             None if page.entries else _("No round here paid more than it cost."),
         ),
-        row(menu(reopen, placeholder, [*options.values()])) if options else None,
-        pager(
+        row(menu(HistoryControl.ROUND.id(owner), placeholder, [*options.values()])) if options else None,
+        layout.pager(
             turn(newest + 1, wins_only, 1) if newest < page.entry_count else None,
             turn(oldest - 1, wins_only) if oldest > 1 else None,
             # Translators: buttons that turn the pages of a list of entries.
@@ -131,19 +183,20 @@ def history_page(page: HistoryPage) -> Screen:
     )
 
 
-def run_page(page: RunPage) -> Screen:
-    first, last, run = page.rounds[0], page.rounds[-1], page.run
-    turn = partial(HistoryControl.RUN_PAGE.id, first.player)
-    cost = _("{amount} a round", amount=page.settings.format_money(first.wager.total))
-    options = [_round_option(played, page.settings) for played in page.rounds]
+async def _run_page(context: Context, owner: Caller, start: int) -> Screen:
+    run, shown = await history.run_page(context.casino, owner, start)
+    settings = await context.casino.settings(owner.server)
+    first, last, turn = shown[0], shown[-1], partial(HistoryControl.RUN_PAGE.id, owner.player)
+    cost = _("{amount} a round", amount=settings.format_money(first.wager.total))
+    options = [_round_option(played, settings) for played in shown]
     return card(
         text(
             f"### {_run_name(run)}",
             f"-# {messages.describe(first.wager)} · {cost} · {timestamp(first.at)}",
-            *(_line_in_run(played, page.settings) for played in page.rounds),
+            *(_line_in_run(played, settings) for played in shown),
         ),
-        row(menu(Control.ROUND.id(first.player), _("Reopen a round"), options)),
-        pager(
+        row(menu(HistoryControl.ROUND.id(first.player), _("Reopen a round"), options)),
+        layout.pager(
             turn(max(run[0], first.number - RUN_PAGE_SIZE)) if first.number > run[0] else None,
             turn(last.number + 1) if last.number < run[-1] else None,
         ),
@@ -164,7 +217,7 @@ def _run_name(rounds: range) -> str:
 
 
 def _score(played: Round) -> str:
-    """`3 of 7`, `4 of 9 · 7 ways` or `Top half · with the multiplier`."""
+    """Returns a line such as `3 of 7`, `4 of 9 · 7 ways` or `Top half · with the multiplier`."""
     wager = played.wager
     first = messages.catch(wager, played.outcome.hits) if wager.numbers else messages.picks(wager)
     return " · ".join([first, *messages.extras_of(wager)])
@@ -172,10 +225,10 @@ def _score(played: Round) -> str:
 
 def _option(entry: Entry | Run, page: HistoryPage) -> SelectOption | None:
     if isinstance(entry, Run):
-        net = page.settings.format_money(entry.amount, signed=True)
+        net = page.account.settings.format_money(entry.amount, signed=True)
         return option(_run_name(entry.rounds), f"{RUN_MARK}{entry.first_round}", net)
     played = page.rounds.get(entry.round or 0)
-    return _round_option(played, page.settings) if played else None
+    return _round_option(played, page.account.settings) if played else None
 
 
 def _round_option(played: Round, settings: ServerSettings) -> SelectOption:
@@ -185,7 +238,7 @@ def _round_option(played: Round, settings: ServerSettings) -> SelectOption:
 
 
 def _entry_lines(entry: Entry | Run, page: HistoryPage) -> str:
-    money = page.settings.format_money
+    money = page.account.settings.format_money
     if isinstance(entry, Run):
         reason = _run_name(entry.rounds)
         if first := page.rounds.get(entry.first_round):
@@ -204,93 +257,7 @@ def _reason(entry: Entry, played: Round | None) -> str:
         return f"{_(sentence, draw=draw, round=played.number)} ({_score(played)})"
     if reason is Reason.GIFT:
         other = mention_player(entry.counterparty)
-        return (
-            _("Gift from {player}", player=other) if entry.amount > 0 else _("Gift to {player}", player=other)
-        )
+        return _(N_("Gift from {player}") if entry.amount > 0 else N_("Gift to {player}"), player=other)
     if entry.actor and reason in _REASONS_WITH_ADMIN:
         return _(_REASONS_WITH_ADMIN[reason], admin=mention_player(entry.actor))
     return _(_REASONS[reason])
-
-
-def stats_screen(totals: Stats) -> Screen:
-    money, player = totals.settings.format_money, mention_player(totals.player)
-    bankroll, net = money(totals.bankroll), money(totals.won - totals.staked, signed=True)
-    if not totals.rounds:
-        return notes.note(
-            _("{player} has played no rounds yet, and has {amount}.", player=player, amount=bankroll)
-        )
-    returned = percent(Fraction(totals.won, totals.staked))
-    expected = percent(Fraction(totals.expected, totals.staked * MILLICENTS_PER_CENT))
-    return card(
-        text(
-            "### " + _("Statistics of {player}", player=player),
-            _("Rounds: **{rounds}**", rounds=format_count(totals.rounds)),
-            _("Staked: **{amount}**", amount=money(totals.staked)),
-            _("Won: **{amount}** ({net} net)", amount=money(totals.won), net=net),
-            # Translators: prizes as a share of stakes. Both values are percentages.
-            _("Return: **{returned}**, against an expected {expected}", returned=returned, expected=expected),
-            _("Best win: **{amount}**", amount=money(totals.best_win)) if totals.best_win else None,
-            _("Luckiest ticket: **{hits}**", hits=hits_with_odds(totals.luckiest))
-            if totals.luckiest
-            else None,
-            _("Bankroll: **{amount}**", amount=bankroll),
-        ),
-        bankroll_chart(totals.bankrolls, totals.settings),
-        colour=BLUE,
-        files={"chart.png": partial(chart, totals.bankrolls, _("Bankroll since the start"))},
-    )
-
-
-@keno.command(description=N_("See your bankroll"))
-@command
-async def balance(context: Context) -> Answer:
-    return balance_screen(await history.balance(context.casino, context.caller))
-
-
-@keno.command(name="history", description=N_("See every change of your money, and reopen any round"))
-@command
-async def show_history(context: Context) -> Answer:
-    return history_page(await history.page(context.casino, context.caller))
-
-
-def _ledger_of(context: Context, player: int) -> Caller:
-    """Only an admin may read another player's."""
-    return context.caller if player == context.caller.player else context.admin().with_player(player)
-
-
-async def _run_page(context: Context, player: int, first: int) -> Screen:
-    return run_page(await history.run_page(context.casino, _ledger_of(context, player), first))
-
-
-@handles(Control.ROUND)
-async def reopen(context: Context, player: int) -> Answer:
-    """Shows the round or run that was chosen in a menu."""
-    (choice,) = context.values
-    number = int(choice.removeprefix(RUN_MARK))
-    if choice.startswith(RUN_MARK):
-        return await _run_page(context, player, number)
-    owner = _ledger_of(context, player)
-    spoilers.check_not_rolling(await context.casino.read(owner))
-    return rounds.past_round(await play.receipt_of_round(context.casino, owner, number))
-
-
-@handles(Control.HISTORY)
-@handles(HistoryControl.HISTORY_PAGE)
-async def page_history(
-    context: Context, player: int, start: int, wins_only: int = 0, newer: int = 0
-) -> Answer:
-    owner = _ledger_of(context, player)
-    page = await history.page(context.casino, owner, start, newer=bool(newer), wins_only=bool(wins_only))
-    return Edit(history_page(page))
-
-
-@handles(HistoryControl.RUN_PAGE)
-async def page_run(context: Context, player: int, first: int) -> Answer:
-    return Edit(await _run_page(context, player, first))
-
-
-@keno.command(description=N_("See a player's statistics"))
-@app_commands.describe(player=N_("Whose. Yours by default"))
-@command
-async def stats(context: Context, player: discord.User | None = None) -> Answer:
-    return stats_screen(await history.stats(context.casino, context.other(player)))

@@ -1,4 +1,4 @@
-"""Everything that names one person, across servers: to limit, to export and to erase."""
+"""These queries find all that names one person, in every server, to limit, export or erase it."""
 
 from collections.abc import Iterable
 
@@ -20,16 +20,20 @@ _NAMED_IN = (
 _LIMITS = into("retained_limits", RetainedLimits)
 
 
+async def limits_of(sql: Sql, player_hash: str) -> RetainedLimits:
+    query = f"SELECT {columns(RetainedLimits)} FROM retained_limits WHERE player_hash = $1"
+    return await sql.one(RetainedLimits, query, player_hash) or RetainedLimits(player_hash=player_hash)
+
+
 async def lock_limits(sql: Sql, player_hash: str) -> RetainedLimits:
     # One statement, so that another process can't drop the row as expired between its making and its reading.
     query = f"""INSERT INTO {_LIMITS} VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player_hash)
         DO UPDATE SET player_hash = excluded.player_hash RETURNING {columns(RetainedLimits)}"""
-    (limits,) = await sql.all(RetainedLimits, query, *RetainedLimits(player_hash=player_hash))
-    return limits
+    return (await sql.all(RetainedLimits, query, *RetainedLimits(player_hash=player_hash)))[0]
 
 
 async def all_limits(sql: Sql, version: int = len(schema.MIGRATIONS)) -> list[RetainedLimits]:
-    """`version` is the database's format, so that an old backup can be read without upgrading it."""
+    """Returns everyone's limits. With its format as `version`, an old backup is read as it is."""
     query = f"SELECT {columns(RetainedLimits)} FROM retained_limits"
     if version == 1:
         query = "SELECT mark, break_until, deleted_at, daily_day, daily_next FROM holds"
@@ -41,7 +45,7 @@ async def save_limits(sql: Sql, limits: RetainedLimits) -> None:
 
 
 async def drop_expired_limits(sql: Sql, now: int, deleted_before: int) -> None:
-    """The time of a deletion stays until `forget_deletions`, since a backup may still hold the data."""
+    """Keeps only the time of a deletion, until `forget_deletions`, since a backup may hold the data."""
     await sql.run("DELETE FROM retained_limits WHERE break_until <= $1 AND deleted_at = 0", now)
     query = """UPDATE retained_limits SET daily_day = 0, daily_next = 0, pace = '{}'
         WHERE deleted_at <= $1 AND (daily_day <> 0 OR pace <> '{}')"""
@@ -49,7 +53,7 @@ async def drop_expired_limits(sql: Sql, now: int, deleted_before: int) -> None:
 
 
 async def deletions_up_to(sql: Sql, moment: int) -> set[tuple[str, int]]:
-    """Returns each as the player's hash and its time."""
+    """Returns each deletion as the player's hash and its time."""
     query = "SELECT player_hash, deleted_at FROM retained_limits WHERE deleted_at BETWEEN 1 AND $1"
     return {(player_hash, at) for player_hash, at in await sql.run(query, moment)}
 
@@ -82,7 +86,7 @@ async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
 
 
 async def everyone(sql: Sql) -> list[int]:
-    """Each id that is stored anywhere."""
+    """Returns each player's id that is stored anywhere."""
     places = [*((table, "player") for table in ("wallets", *_OWNED)), *_NAMED_IN]
     selects = (f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL" for table, column in places)
     return await sql.all(int, " UNION ".join(selects))
@@ -93,13 +97,11 @@ async def with_wallets(sql: Sql) -> list[int]:
 
 
 async def season_places(sql: Sql, player: int) -> list[SeasonPlace]:
-    return await sql.all(
-        SeasonPlace, f"SELECT {columns(SeasonPlace)} FROM season_places WHERE player = $1", player
-    )
+    query = f"SELECT {columns(SeasonPlace)} FROM season_places WHERE player = $1"
+    return await sql.all(SeasonPlace, query, player)
 
 
 async def actions(sql: Sql, player: int) -> list[AdminAction]:
-    query = (
-        f"SELECT {columns(AdminAction)} FROM actions WHERE actor = $1 OR target = $1 ORDER BY server, serial"
-    )
+    query = f"""SELECT {columns(AdminAction)} FROM actions WHERE actor = $1 OR target = $1
+        ORDER BY server, serial"""
     return await sql.all(AdminAction, query, player)

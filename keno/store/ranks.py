@@ -1,4 +1,4 @@
-"""Leaderboards and the hall of fame. Each board reads one index, so its cost doesn't grow with the server."""
+"""These queries rank a server's players. Each board reads one index, so a large server costs no more."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class _Ranking(NamedTuple):
     weekly: bool = False
 
     def rows(self, week: int, membership: Membership = Membership.MEMBER) -> str:
-        """The rows of server `$1` that are in its index."""
+        """Returns the condition for the rows of server `$1` that are in this board's index."""
         in_week = f"week = {week:d}" if self.weekly else "TRUE"
         return f"server = $1 AND membership = {membership:d} AND {in_week} AND {self.indexed}"
 
@@ -59,7 +59,7 @@ async def leaders(
 async def rank(
     sql: Sql, server: int, board: Leaderboard, player: int, deepest: int, *, week: int = 0
 ) -> Rank | None:
-    """Equal scores share a place. Any place past `deepest` may be given as the one after it."""
+    """Returns the player's place, which equal scores share. Any past `deepest` may be the one after it."""
     ranking = _BOARDS[board]
     column, ranked = ranking.column, ranking.rows(week)
     value = await sql.one(int, f"SELECT {column} FROM wallets WHERE {ranked} AND player = $2", server, player)
@@ -81,7 +81,7 @@ async def add_season_places(sql: Sql, places: Sequence[SeasonPlace]) -> None:
 
 
 async def season_places(sql: Sql, server: int, skip: int, most: int) -> list[SeasonPlace]:
-    """The latest season's first."""
+    """Returns part of the hall of fame, with the latest season first."""
     query = f"""SELECT {columns(SeasonPlace)} FROM season_places WHERE server = $1
         ORDER BY season DESC, place LIMIT $2 OFFSET $3"""
     return await sql.all(SeasonPlace, query, server, most, skip)

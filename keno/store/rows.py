@@ -1,12 +1,15 @@
-"""The rows that only the store and the casino see. Each field is a column. See also keno.rules.records."""
+"""These are the rows that the store reads and writes, a field to a column. See also keno.rules.records."""
 
+import json
 from dataclasses import dataclass, fields
 from enum import IntEnum, StrEnum
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from keno.rules.board import parse_numbers
 from keno.rules.draw import ROLL_SECONDS, Seeds, SharedDraw
 from keno.rules.money import Cents, Millicents
+from keno.rules.wager import Bet
 
 
 @dataclass(slots=True)
@@ -23,7 +26,7 @@ class Server:
 
 
 class Membership(IntEnum):
-    """What is known of a wallet's owner. Only a member is ranked."""
+    """This is what is known of a wallet's owner. Only a member is ranked."""
 
     MEMBER = 0
     ABSENT = 1  # a bot, or someone who has left the server
@@ -88,6 +91,38 @@ class Wallet:
     def seeds(self) -> Seeds:
         return Seeds(server_seed=self.seed, client_seed=self.client_seed)
 
+    @property
+    def last_bet(self) -> Bet:
+        return Bet.from_stored(parse_numbers(self.last_numbers), self.last_extras, stake=self.last_stake)
+
+    @property
+    def saved_sets(self) -> dict[str, str]:
+        """These are the numbers of each name, oldest first, as a player would type them: `1 2 / 3 4`."""
+        return json.loads(self.saved_numbers) if self.saved_numbers else {}
+
+
+class WalletView(Protocol):
+    """This is what a screen may see of a wallet. It has no seeds, since those are secret."""
+
+    @property
+    def rounds(self) -> int: ...
+    @property
+    def staked(self) -> Cents: ...
+    @property
+    def won(self) -> Cents: ...
+    @property
+    def expected(self) -> Millicents: ...
+    @property
+    def best_win(self) -> Cents: ...
+    @property
+    def luck(self) -> int: ...
+    @property
+    def last_numbers(self) -> str: ...
+    @property
+    def daily_next(self) -> int: ...
+    @property
+    def streak(self) -> int: ...
+
 
 class RoundRow(NamedTuple):
     server: int
@@ -132,7 +167,7 @@ class RequestId(NamedTuple):
 
 
 class Request(NamedTuple):
-    """A request that has been carried out, kept so that it is never carried out twice."""
+    """A request is kept once it has been carried out, so that it is never carried out twice."""
 
     server: int
     player: int
@@ -166,7 +201,7 @@ class RetiredSeed(NamedTuple):
 
 
 class RetainedLimits(NamedTuple):
-    """The limits that deleting one's data must not lift. They are kept under a keyed hash of the id."""
+    """These are the limits that deleting one's data must not lift, kept under a keyed hash of the id."""
 
     player_hash: str
     break_until: int = 0
@@ -186,7 +221,7 @@ class PotReason(StrEnum):
 
 
 class PotEntry(NamedTuple):
-    """A change of the jackpot. With what each round added, these come to the pot."""
+    """This is one change of the jackpot. With what each round added, these come to the pot."""
 
     server: int
     reason: str
@@ -194,7 +229,7 @@ class PotEntry(NamedTuple):
 
 
 class Announcement(NamedTuple):
-    """Something to post. It is stored with the change that it tells of, and removed once posted."""
+    """An announcement is stored with the change that it tells of, and is removed once it is posted."""
 
     server: int
     serial: int
@@ -253,17 +288,8 @@ class LiveDraw:
         return self.state in (DrawState.DRAWN, DrawState.CALLED_OFF)
 
 
-@cache
-def column_names(row_type: Any) -> tuple[str, ...]:
-    return getattr(row_type, "_fields", None) or tuple(field.name for field in fields(row_type))
-
-
-def columns(row_type: Any, table: str = "") -> str:
-    return ", ".join(f"{table}.{name}" if table else name for name in column_names(row_type))
-
-
 class Run(NamedTuple):
-    """The stakes and prizes of several rounds that one request played."""
+    """A run sums up the stakes and prizes of several rounds that one request played."""
 
     first_entry: int
     last_entry: int
@@ -282,3 +308,12 @@ class DrawnBalls(NamedTuple):
     number: int
     closed_at: int
     balls: str
+
+
+@cache
+def column_names(row_type: Any) -> tuple[str, ...]:
+    return getattr(row_type, "_fields", None) or tuple(field.name for field in fields(row_type))
+
+
+def columns(row_type: Any, table: str = "") -> str:
+    return ", ".join(f"{table}.{name}" if table else name for name in column_names(row_type))

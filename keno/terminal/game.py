@@ -12,9 +12,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from keno import messages
-from keno.casino.core.limits import MOST_ROUNDS, check_rounds
+from keno.casino.core.casino import Casino
+from keno.casino.core.limits import MOST_ROUNDS, check_rounds, out_of_money
 from keno.casino.instant.play import Receipt, play_draft
-from keno.casino.players import history
 from keno.casino.tickets import saved_numbers
 from keno.casino.tickets.drafts import Draft, check_standard_board
 from keno.i18n import _, format_count, join_or, ngettext
@@ -86,20 +86,20 @@ class _Game:
                 self._play_until_broke()
         except KeyboardInterrupt:
             self.terminal.print()
-        pages.show_farewell(self.terminal, self.name, self.casino.run(history.stats))
+        pages.show_farewell(self.terminal, self.name, self.casino.run(Casino.view))
 
     def _play_until_broke(self) -> None:
         terminal = self.terminal
         self.name = terminal.ask(_("What is your name?"), printable)[:_LONGEST_NAME] or self.name
         terminal.print(_("Good luck, {name}!", name=self.name))
-        while not (balance := self.casino.run(history.balance)).out_of_money:
+        while not (broke := out_of_money(account := self.casino.run(Casino.view))):
             terminal.print()
-            terminal.print(_("Your bankroll is {amount}.", amount=format_money(balance.bankroll)))
+            terminal.print(_("Your bankroll is {amount}.", amount=format_money(account.bankroll)))
             terminal.say(self._hint(), "dim")
             if self.last.multiplier:
                 terminal.say(_("The multiplier doubles each price. `multiplier` turns it off."), "dim")
             terminal.ask(_("Play or quit?"), self._run_command)
-        pages.show_broke(terminal, self.table, balance.out_of_money)
+        pages.show_broke(terminal, self.table, broke)
 
     def _hint(self) -> str:
         if not self.last.stake:

@@ -11,9 +11,9 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from keno.casino.core.account import AccountView
 from keno.casino.core.limits import LONG_LASTING_TABLE, MOST_ROUNDS
 from keno.casino.instant.play import Receipt
-from keno.casino.players.history import Stats
 from keno.casino.tickets.saved_numbers import SavedSet
 from keno.i18n import _, ngettext
 from keno.messages import catch, one_in, outcome_lines, side_bet_name, side_bet_rule, table_line
@@ -113,11 +113,11 @@ def show_broke(terminal: Terminal, table: PayTable, refusal: Refusal) -> None:
         terminal.say(_("Money lasts longer with `keno play --table {table}`.", table=LONG_LASTING_TABLE))
 
 
-def show_farewell(terminal: Terminal, name: str, stats: Stats) -> None:
+def show_farewell(terminal: Terminal, name: str, account: AccountView) -> None:
     terminal.print()
-    if stats.rounds:
-        terminal.print(_describe_totals(stats.rounds, stats.staked, stats.won))
-    left = format_money(stats.bankroll)
+    if (wallet := account.wallet).rounds:
+        terminal.print(_describe_totals(wallet.rounds, wallet.staked, wallet.won))
+    left = format_money(account.bankroll)
     terminal.print(
         _("Thanks for playing, {name}. You leave with {amount}.", name=name, amount=left), style="bold"
     )

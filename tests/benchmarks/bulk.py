@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 from bot.admin.bankrolls import ResetControl
 from bot.admin.imports import ImportControl
 from bot.admin.seasons import SeasonControl
-from bot.core.layout import Control
+from bot.players.member import MemberControl
 from tests.benchmarks.bystanders import betting
 from tests.benchmarks.report import figure, table
 from tests.benchmarks.stock import REGULAR, Stock
@@ -29,7 +29,7 @@ async def run(watch: Stopwatch, stock: Stock) -> str:
     everyone, history = f"{stock.players:,} players", f"{stock.rounds // 10:,} rounds"
     data = await watch.slash(REGULAR, "keno data")
     if not (
-        await job(f"Export a player's data, {history}", watch.press(REGULAR, data, Control.EXPORT))
+        await job(f"Export a player's data, {history}", watch.press(REGULAR, data, MemberControl.EXPORT))
     ).files:
         raise RuntimeError("the data export sent no file")
     await job(f"Export the bankrolls, {everyone}", watch.slash(OWNER, "keno-admin export"))
@@ -41,6 +41,6 @@ async def run(watch: Stopwatch, stock: Stock) -> str:
     await job(f"Apply the import, {everyone}", watch.press(OWNER, asked, ImportControl.IMPORT))
     asked = await watch.slash(OWNER, "keno-admin reset")
     await job(f"Reset the server, {everyone}", watch.press(OWNER, asked, ResetControl.CONFIRM_RESET))
-    asked = await watch.press(REGULAR, data, Control.ASK_DELETE)
-    await job(f"Delete a player's data, {history}", watch.press(REGULAR, asked, Control.DELETE))
+    asked = await watch.press(REGULAR, data, MemberControl.ASK_DELETE)
+    await job(f"Delete a player's data, {history}", watch.press(REGULAR, asked, MemberControl.DELETE))
     return table(["Bulk job", "Seconds", "Slowest bet meanwhile", "Target", "Verdict"], rows)

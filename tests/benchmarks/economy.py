@@ -19,7 +19,7 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.players import daily, gifts
+from keno.casino.players import gifts
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
@@ -103,7 +103,9 @@ class Month:
         present = [
             (habit, each) for habit, players in self.members.items() for each in players if each not in away
         ]
-        claims = await asyncio.gather(*(daily.claim(self.casino, self.caller(each)) for _, each in present))
+        claims = await asyncio.gather(
+            *(gifts.claim_daily(self.casino, self.caller(each)) for _, each in present)
+        )
         if is_friday:
             await self._live_draws()
             await self._night(midnight + 20 * HOUR)
@@ -144,13 +146,14 @@ class Month:
             night = await latest(self.casino.reader, SERVER, NightState.OPEN)
 
 
-def _bet(habit, claim):
+def _bet(habit, account):
     if habit == CASUAL:
         return BetInput(amount="5", numbers="quick 7", rounds=10)
     if habit == ALL_IN:
         return BetInput(amount="all", numbers="quick 7")
     if habit in (LONE, OWNER, SPARE):  # the day's money, played through once
-        return BetInput(amount=str(claim.amount / 1000), numbers="quick 8", table="party", rounds=10)
+        claimed = gifts.daily_amount(account.settings, account.wallet.streak)
+        return BetInput(amount=str(claimed / 1000), numbers="quick 8", table="party", rounds=10)
     return None
 
 

@@ -13,7 +13,8 @@ from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
 from bot.play.ticket import TicketControl
 from bot.players.history import HistoryControl
-from bot.players.ranks import FAME
+from bot.players.member import MemberControl
+from bot.players.ranks import FAME, RankControl
 from tests.benchmarks.stock import REGULAR, Stock
 from tests.benchmarks.stopwatch import Stopwatch
 from tests.rig import OWNER, Reply, player
@@ -55,8 +56,8 @@ async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.press(REGULAR, history, HistoryControl.HISTORY_OPEN, "1")
     run = await watch.press(REGULAR, history, HistoryControl.RUN_PAGE.id(REGULAR, 1))
     await watch.press(REGULAR, run, HistoryControl.RUN_OPEN, "2")
-    odds = await watch.press(REGULAR, await watch.slash(REGULAR, "keno odds"), Control.ODDS)
-    await watch.press(REGULAR, odds, Control.ODDS_TABLE, "video")
+    odds = await watch.press(REGULAR, await watch.slash(REGULAR, "keno odds"), TableControl.ODDS)
+    await watch.press(REGULAR, odds, TableControl.ODDS_TABLE, "video")
     await watch.press(REGULAR, odds, TableControl.OTHER_ODDS)
     await watch.press(REGULAR, await watch.press(REGULAR, odds, TableControl.PLAY_TABLE), Control.CANCEL)
 
@@ -114,7 +115,9 @@ async def read_the_boards(watch: Stopwatch, stock: Stock, newcomer: int) -> None
         await watch.slash(REGULAR, "keno top", board.value, board=board.value)
         await watch.slash(last, "keno top", f"{board.value}, from its foot", board=board.value)
     top = await watch.slash(REGULAR, "keno top", FAME, board=FAME)
-    await watch.press(REGULAR, await watch.press(REGULAR, top, Control.TOP_BOARD, "richest"), Control.TOP)
+    await watch.press(
+        REGULAR, await watch.press(REGULAR, top, RankControl.TOP_BOARD, "richest"), RankControl.TOP
+    )
 
 
 async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
@@ -160,10 +163,10 @@ async def come_and_go(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.press(newcomer + 1, claimed, Control.DAILY.id())
     await watch.slash(REGULAR, "keno give", player=newcomer, amount="0.01")
     asked = await watch.slash(newcomer, "keno break", duration="day")
-    for control in Control.DISMISS, Control.BREAK:
+    for control in Control.DISMISS, MemberControl.BREAK:
         await watch.press(newcomer, asked, control)
-    asked = await watch.press(newcomer, await watch.slash(newcomer, "keno data"), Control.ASK_DELETE)
-    await watch.press(newcomer, asked, Control.DELETE)
+    asked = await watch.press(newcomer, await watch.slash(newcomer, "keno data"), MemberControl.ASK_DELETE)
+    await watch.press(newcomer, asked, MemberControl.DELETE)
 
 
 LEGS = (

@@ -174,7 +174,8 @@ async def _state(hall):
 
 def _is_unforeseen(refusal):
     """Naming `/keno give` promises that gifts are on, but not that its reader has anything to give."""
-    return isinstance(refusal, gifts.GiftsOff) or type(refusal).__module__ != gifts.__name__
+    promised = gifts.GiftsOff | gifts.DailyOff | gifts.DailyClaimed
+    return isinstance(refusal, promised) or type(refusal).__module__ != gifts.__name__
 
 
 def _figures_removed(line):

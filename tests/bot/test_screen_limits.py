@@ -13,9 +13,10 @@ import pytest
 from bot.admin.bankrolls import ResetControl
 from bot.admin.seasons import SeasonControl
 from bot.contests.playing import NightControl
-from bot.core.layout import BaseControl, Control
+from bot.core.layout import BaseControl
 from bot.live.commands import LiveControl
-from bot.players.history import RUN_MARK
+from bot.players.history import RUN_MARK, HistoryControl
+from bot.players.member import MemberControl
 from bot.registration import CommandTranslator
 from keno.casino.tickets.saved_numbers import LONGEST_NAME
 from keno.locales import language_codes
@@ -35,9 +36,14 @@ NAMES = [f"{number:02}" + "_𝐰" * 9 for number in range(MAX_TABLES)]
 MOST, TEN = plain_figure(MAX_STAKE - 1), "71-80"
 LONGEST_EMOJI = f"<a:{'7' * 32}:{'9' * 20}> 1"
 # These would spoil the rest of the tour.
-FINAL = (ResetControl.CONFIRM_RESET, SeasonControl.CONFIRM_SEASON_END, Control.BREAK, Control.DELETE)
+FINAL = (
+    ResetControl.CONFIRM_RESET,
+    SeasonControl.CONFIRM_SEASON_END,
+    MemberControl.BREAK,
+    MemberControl.DELETE,
+)
 ALL_CONTROLS = [control for kind in BaseControl.__subclasses__() for control in kind]
-ON_OLD_MESSAGES_ONLY = {Control.HISTORY}
+ON_OLD_MESSAGES_ONLY = {HistoryControl.HISTORY}
 NEVER_TRANSLATED = re.compile(
     r"""```.* | keno[ ]verify.* | `[^`]*` | \b[0-9a-f]{16,}\b  # what is typed or copied
     | <t:\d+:\w> | <a?:\w+:\d+> | </keno[^>]*>  # markup
@@ -212,7 +218,7 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
         me,
     )
 
-    unused = set(ALL_CONTROLS) - set(NightControl) - tour.used - {Control.DELETE}
+    unused = set(ALL_CONTROLS) - set(NightControl) - tour.used - {MemberControl.DELETE}
     assert unused == ON_OLD_MESSAGES_ONLY, sorted(unused ^ ON_OLD_MESSAGES_ONLY)
     assert not [call for call in hall.calls() if "another version" in repr(call.json)]
 

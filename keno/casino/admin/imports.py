@@ -180,7 +180,7 @@ async def export(casino: Casino, admin: Caller) -> tuple[int, bytes]:
 async def _one_at_a_time(casino: Casino) -> AsyncIterator[None]:
     """Keeps large files from sharing the memory, and two choices from mixing their rows."""
     async with _reading.setdefault(casino, asyncio.Lock()):
-        with caller.watching_effect():  # apart from the request's own, since a preview changes no bankroll
+        with caller.watching_commits():  # apart from the request's own, since a preview changes no bankroll
             yield
 
 

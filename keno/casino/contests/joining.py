@@ -9,7 +9,7 @@ from typing import Self
 from keno.casino.contests import display
 from keno.casino.contests.display import OwnNight
 from keno.casino.core import limits, members
-from keno.casino.core.account import Account, check_eligible
+from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
@@ -153,7 +153,7 @@ def _check_may_enter(account: Account, entrant: Entrant | None) -> None:
     """Refuses an entry. It is free, so no bankroll, cooldown or limit of rounds comes into it."""
     limits.check_not_on_break(account)
     limits.check_channel(account)
-    check_eligible(account)
+    account.unmet_requirements.raise_if_any()
     if entrant and entrant.withdrawn:
         raise Refused(Withdrawn())
 

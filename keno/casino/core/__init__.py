@@ -1,1 +1,1 @@
-"""What every feature builds on: the casino, its transaction, accounts and limits."""
+"""Every feature builds on this: the casino, its transactions, accounts and limits. It imports no feature."""

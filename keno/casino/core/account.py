@@ -1,8 +1,11 @@
-"""What a casino is built from."""
+"""An account is a player's wallet while one request works on it, with the settings and the time of then.
+
+A screen is given an `AccountView`, which is the same object without its seeds or any way to change it.
+"""
 
 import hmac
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, TypeVar, cast
@@ -17,11 +20,31 @@ from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry, Reason, Round, profit_after, week_of
 from keno.rules.settings import ServerSettings, settings_from
 from keno.rules.wager import Wager, settle
-from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Server, Wallet
+from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Server, Wallet, WalletView
+
+T = TypeVar("T")
+
+DELETION_REMEMBERED_FOR = 30 * DAY  # until then, a player who comes back gets no new starting money
+
+
+class RoleNeeded(Refusal):
+    sentence = N_("Free money and keno nights are for members with the role <@&{role}>.")
+    role: int
+
+
+class DaysNeeded(Refusal):
+    sentence = Nn_(
+        "Free money and keno nights start after {count} day in this server. For you, that is {until}.",
+        "Free money and keno nights start after {count} days in this server. For you, that is {until}.",
+    )
+    count: int
+    until: datetime
 
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
+    """This is what the host built the casino from."""
+
     tables: Mapping[str, PayTable]
     new_seed: Callable[[], str]
     clock: Callable[[], float]
@@ -35,35 +58,49 @@ class Config:
         return settings_from(server.settings, self.default_settings)
 
     def player_hash(self, player: int) -> str:
-        """Stands for a player in the limits that are retained after their id is deleted."""
+        """Returns what stands for a player in the limits that are retained after their id is deleted."""
         return hmac.digest(self.hash_key, b"%d" % player, "sha256").hex()
 
     def wallet_hash(self, server: int, player: int) -> str:
         return hmac.digest(self.hash_key, b"%d in %d" % (player, server), "sha256").hex()
 
     def offered_tables(self, settings: ServerSettings) -> dict[str, PayTable]:
-        """The tables that a server plays on, its default first."""
+        """Returns the tables that a server plays on, its default first."""
         allowed = [name for name in self.tables if settings.allows_table(name)]
         names = allowed or [self.default_settings.default_table]  # the host has removed all that were allowed
         return {name: self.tables[name] for name in sorted(names, key=settings.default_table.__ne__)}
 
 
-T = TypeVar("T")
+class AccountView(Protocol):
+    """This is what a screen may see of an account. Later requests work on copies, so it never changes."""
 
-DELETION_REMEMBERED_FOR = 30 * DAY  # until then, a player who comes back gets no new starting money
-FIELDS_KEPT_AFTER_DELETION = (
-    "played_at",
-    "last_run",
-    "counted_at",
-    "day_rounds",
-    "day_jackpot_entries",
-    "profit",
-)
+    @property
+    def caller(self) -> Caller: ...
+    @property
+    def now(self) -> int: ...
+    @property
+    def settings(self) -> ServerSettings: ...
+    @property
+    def wallet(self) -> WalletView: ...
+    @property
+    def retained(self) -> RetainedLimits: ...
+    @property
+    def bankroll(self) -> Cents: ...
+    @property
+    def is_rolling(self) -> bool: ...
+    @property
+    def offered_tables(self) -> Mapping[str, PayTable]: ...
+    @property
+    def usual_table(self) -> str: ...
+    @property
+    def unmet_requirements(self) -> Sequence[Refusal]: ...
+    @property
+    def next_daily_at(self) -> int | None: ...
 
 
 @dataclass(kw_only=True, slots=True)
 class Account:
-    """A working copy. Its transaction keeps it only if the request succeeds."""
+    """An account is a working copy. Its transaction keeps it only if the request succeeds."""
 
     config: Config
     caller: Caller
@@ -73,7 +110,7 @@ class Account:
     retained: RetainedLimits
     earlier_request: Request | None  # with the caller's key, if it has been carried out before
     feature_rows: Mapping[type, Any]
-    # What the request has come to so far.
+    # These hold what the request has done so far.
     entries: list[Entry] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     retired_seeds: list[RetiredSeed] = field(default_factory=list)
@@ -85,7 +122,7 @@ class Account:
         came_back = retained.deleted_at and self.now < retained.deleted_at + DELETION_REMEMBERED_FOR
         if not wallet.entries and not came_back:
             wallet.start_owed = 1
-        if wallet.start_owed and not unmet_requirements(self):
+        if wallet.start_owed and not self.unmet_requirements:
             wallet.start_owed = 0
             self.post(Reason.START, self.settings.start)
         elif not wallet.entries:
@@ -105,17 +142,17 @@ class Account:
             wallet.client_seed = wallet.client_seed or FIRST_CLIENT_SEED
 
     def loaded(self, kind: type[T]) -> T:
-        """The rows that the request named in `Casino.update(needs=...)`."""
+        """Returns the rows that the request named in `Casino.update(needs=...)`."""
         return cast(T, self.feature_rows[kind])
 
     @property
     def is_rolling(self) -> bool:
-        """Whether the balls of a draw that the player is in are still being shown. See spoilers.py."""
+        """Says whether the balls of a draw that the player is in are still being shown. See spoilers.py."""
         return self.now < self.wallet.rolls_until
 
     @property
     def bankroll(self) -> Cents:
-        """What the player is shown and can spend, which leaves out the prizes of a rolling draw."""
+        """This is what the player is shown and can spend. It leaves out the prizes of a rolling draw."""
         return self.wallet.bankroll - (self.wallet.unshown_prizes if self.is_rolling else 0)
 
     @property
@@ -128,21 +165,32 @@ class Account:
 
     @property
     def usual_table(self) -> str:
-        """The player's choice, or the default. A last table that is gone is named, so that they are told."""
+        """This is the player's choice, or the default, or their last table if they must hear it is gone."""
         last, default = self.wallet.last_table, self.settings.default_table
         last_is_gone = last not in ("", default) and last not in self.offered_tables
         return self.wallet.chosen_table or (last if last_is_gone else default)
 
     @property
+    def unmet_requirements(self) -> Reasons:
+        """These bar free money. Only a request that the member makes or is named in can meet them."""
+        caller, settings, reasons = self.caller, self.settings, Reasons()
+        if settings.required_role and settings.required_role not in caller.roles:
+            reasons.append(RoleNeeded(role=settings.required_role))
+        until = (caller.joined_at or self.now) + settings.required_days * DAY
+        if settings.required_days and until > self.now:
+            reasons.append(DaysNeeded(count=settings.required_days, until=as_datetime(until)))
+        return reasons
+
+    @property
     def claimed_day_ends_at(self) -> int:
-        """Both by the zone that it was claimed in and by today's, so a change of zone gives no extra."""
+        """The last claim's day must end in its own zone and in today's, so a new zone gives no extra."""
         wallet = self.wallet
         return wallet.daily_day and max(wallet.daily_next, end_of(wallet.daily_day, self.settings.zone))
 
     @property
     def next_daily_at(self) -> int | None:
-        """When daily money can be claimed: 0 for now, or None if there is none for this player."""
-        if not self.settings.daily or unmet_requirements(self):
+        """This is when daily money can be claimed: 0 for now, or None if there is none for this player."""
+        if not self.settings.daily or self.unmet_requirements:
             return None
         return self.claimed_day_ends_at if self.claimed_day_ends_at > self.now else 0
 
@@ -150,7 +198,7 @@ class Account:
         return day_of(moment, self.settings.zone) >= day_of(self.now, self.settings.zone)
 
     def start_counting_today(self) -> None:
-        """Both moments are read in today's zone, so a change of zone starts no new day."""
+        """Clears the counts of an earlier day. It goes by today's zone, so a new zone starts no new day."""
         wallet = self.wallet
         if not self.is_today(wallet.counted_at):
             wallet.day_rounds = wallet.day_jackpot_entries = 0
@@ -221,57 +269,13 @@ class Account:
     def retire_seed(self) -> None:
         """Makes the seed in use public, and starts on the one that was committed to follow it."""
         wallet = self.wallet
-        retired = RetiredSeed(
-            server=wallet.server,
-            player=wallet.player,
-            number=wallet.seed_number,
-            seed=wallet.seed,
-            client_seed=wallet.client_seed,
+        self.retired_seeds.append(
+            RetiredSeed(wallet.server, wallet.player, wallet.seed_number, wallet.seed, wallet.client_seed)
         )
-        self.retired_seeds.append(retired)
         wallet.seed, wallet.next_seed = wallet.next_seed, self.config.new_seed()
         wallet.seed_number += 1
         wallet.nonce = 0
 
     def mark_done(self, **for_receipt: Any) -> None:
         """Stores the request's key with its changes, so that it is never carried out twice."""
-        id = self.caller.request_id
-        self.request = Request(**id._asdict(), at=self.now, bankroll=self.bankroll, **for_receipt)
-
-
-class RoleNeeded(Refusal):
-    sentence = N_("Free money and keno nights are for members with the role <@&{role}>.")
-    role: int
-
-
-class DaysNeeded(Refusal):
-    sentence = Nn_(
-        "Free money and keno nights start after {count} day in this server. For you, that is {until}.",
-        "Free money and keno nights start after {count} days in this server. For you, that is {until}.",
-    )
-    count: int
-    until: datetime
-
-
-class Applicant(Protocol):
-    """The part of an `Account` that matters here. That class imports this module."""
-
-    caller: Caller
-    settings: ServerSettings
-    now: int
-
-
-def unmet_requirements(account: Applicant) -> Reasons:
-    """Only a request that the member makes or is named in carries their roles and date, and can meet one."""
-    caller, settings, reasons = account.caller, account.settings, Reasons()
-    if settings.required_role and settings.required_role not in caller.roles:
-        reasons.append(RoleNeeded(role=settings.required_role))
-    if days := settings.required_days:
-        until = (caller.joined_at or account.now) + days * DAY
-        if until > account.now:
-            reasons.append(DaysNeeded(count=days, until=as_datetime(until)))
-    return reasons
-
-
-def check_eligible(account: Applicant) -> None:
-    unmet_requirements(account).raise_if_any()
+        self.request = Request(*self.caller.request_id, self.now, self.bankroll, **for_receipt)

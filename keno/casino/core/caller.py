@@ -1,4 +1,4 @@
-"""Who is asking, where, and under which request key."""
+"""A request has a caller, who asks from some place under some key, and a status of what it has committed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,46 +33,42 @@ class Caller:
         return RequestId(server=self.server, player=self.player, key=self.key)
 
     def with_player(self, player: int) -> Self:
-        """Another player in the same place. The caller's roles and date are not theirs."""
+        """Returns another player in the same place. The caller's roles and date are not theirs."""
         return self if player == self.player else replace(self, player=player, roles=(), joined_at=None)
 
     def with_key(self, key: str) -> Self:
         return replace(self, key=key)
 
     def require_server(self) -> None:
-        """All direct messages share one id, so strangers must not rank, give or administer there."""
+        """Refuses direct messages. They all share one id, so strangers must not rank or give there."""
         if self.server == DIRECT_MESSAGES:
             raise Refused(ServersOnly())
 
 
-class Effect(IntEnum):
+class CommitStatus(IntEnum):
+    """This is what a request has committed so far, so that a failure can say whether money moved."""
+
     NOTHING = auto()  # at most, a ticket was filled in
     UNKNOWN = auto()  # a commit failed without saying whether it took effect
     COMMITTED = auto()
 
 
-@dataclass
-class _Watch:
-    effect: Effect = Effect.NOTHING
-
-
-_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+_reported: ContextVar[set[CommitStatus]] = ContextVar("reported")
 
 
 @contextmanager
-def watching_effect() -> Iterator[None]:
+def watching_commits() -> Iterator[None]:
     """Follows the casino's commits in this task, and in the tasks that it starts, during the block."""
-    token = _watch.set(_Watch())
+    token = _reported.set({CommitStatus.NOTHING})
     try:
         yield
     finally:
-        _watch.reset(token)
+        _reported.reset(token)
 
 
-def effect_so_far() -> Effect:
-    return watch.effect if (watch := _watch.get()) else Effect.UNKNOWN
+def commit_status() -> CommitStatus:
+    return max(_reported.get({CommitStatus.UNKNOWN}))
 
 
-def report_effect(effect: Effect) -> None:
-    if watch := _watch.get():
-        watch.effect = max(watch.effect, effect)
+def report_commit(status: CommitStatus) -> None:
+    _reported.get(set()).add(status)

@@ -1,8 +1,13 @@
-"""Who may bet, how much and how often. Every way to bet passes through here."""
+"""These checks say who may bet, how much and how often. Every way to bet passes through them.
+
+A ticket costs its stake, times its `stakes_per_draw` (one for each way, and double with the multiplier),
+times its `draws_prepaid` (which is 1 unless it is live). The server's limits bind the cost of one draw, and
+the bankroll must cover them all. A way ticket has 0 stakes per draw until its ways are chosen.
+"""
 
 from datetime import datetime
 
-from keno.casino.core.account import Account, unmet_requirements
+from keno.casino.core.account import Account, AccountView
 from keno.casino.core.spoilers import BallsRolling
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of
@@ -10,6 +15,7 @@ from keno.parsing.text import normalize
 from keno.refusals import Caution, ChannelMention, Message, OneOf, Reasons, Refusal, Refused
 from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import Cents, Money
+from keno.rules.settings import ServerSettings
 
 MOST_ROUNDS = 100  # in a run of instant rounds
 MOST_DRAWS = 10  # on a live ticket
@@ -63,7 +69,7 @@ class NotAStake(Refusal):
 
 
 class SeveralStakes(Refusal):
-    """Stands before a refusal of the total, which is not the figure that the player typed."""
+    """This stands before a refusal of the total, which is not the figure that the player typed."""
 
     sentence = Nn_(
         "This ticket costs {count} stake of {stake}, which is {total}.",
@@ -110,7 +116,7 @@ class DayIsFull(Refusal):
     until: datetime
 
 
-def check_may_bet(account: Account) -> None:
+def check_may_bet(account: AccountView) -> None:
     """Refuses a player who can place no bet at all, here and now."""
     check_not_on_break(account)
     check_channel(account)
@@ -118,26 +124,30 @@ def check_may_bet(account: Account) -> None:
         raise Refused(out_of_money(account) or BallsRolling())
 
 
-def obstacles(account: Account) -> tuple[Refusal, ...]:
+def obstacles(account: AccountView) -> Reasons:
     """Returns why the player can't bet here and now, so that a screen can leave out its Play button."""
-    reasons = Reasons()
-    with reasons.collecting():
+    with (reasons := Reasons()).collecting():
         check_may_bet(account)
-    return tuple(reasons)
+    return reasons
 
 
-def check_channel(account: Account) -> None:
+def check_channel(account: AccountView) -> None:
     caller, settings = account.caller, account.settings
     if not settings.allows_channel(caller.channel, caller.parent_channel):
         raise Refused(WrongChannel(channels=OneOf([ChannelMention(id) for id in settings.channels])))
 
 
-def check_not_on_break(account: Account) -> None:
-    if account.now < (until := account.retained.break_until):
-        raise Refused(OnABreak(until=as_datetime(until)))
+def check_not_on_break(account: AccountView) -> None:
+    if refusal := on_break(account):
+        raise Refused(refusal)
 
 
-def out_of_money(account: Account) -> OutOfMoney | None:
+def on_break(account: AccountView) -> OnABreak | None:
+    until = account.retained.break_until
+    return OnABreak(until=as_datetime(until)) if account.now < until else None
+
+
+def out_of_money(account: AccountView) -> OutOfMoney | None:
     settings, bankroll = account.settings, account.bankroll
     if bankroll >= settings.min_stake or account.is_rolling:  # that draw may yet pay
         return None
@@ -148,74 +158,65 @@ def out_of_money(account: Account) -> OutOfMoney | None:
         next_daily_at=account.next_daily_at,
         table_to_try=LONG_LASTING_TABLE if could_switch else None,
         gift_rule=settings.gift_rule if settings.gifts else None,
-        requirements=tuple(unmet_requirements(account)),
+        requirements=tuple(account.unmet_requirements),
     )
 
 
-def stake_limits(account: Account, draws_prepaid: int = 1, stakes: int = 1) -> tuple[Cents, Cents]:
-    """The least and most for each of a wager's `stakes`, since the server's limits bind their total.
-
-    `draws_prepaid` is how many draws are paid for in advance. With 0 stakes, the ways are yet to be chosen.
-    """
+def stake_limits(account: Account, draws_prepaid: int = 1, stakes_per_draw: int = 1) -> tuple[Cents, Cents]:
+    """Returns the least and the most that the ticket's stake can be."""
     settings = account.settings
-    least = -(-settings.min_stake // stakes) if stakes else 1
-    return least, min(settings.max_stake, account.bankroll // draws_prepaid) // max(stakes, 1)
+    least = -(-settings.min_stake // stakes_per_draw) if stakes_per_draw else 1
+    return least, min(settings.max_stake, account.bankroll // draws_prepaid) // max(stakes_per_draw, 1)
 
 
 def read_stake(
-    account: Account, text: str, draws_prepaid: int = 1, stakes: int = 1
+    account: Account, text: str, draws_prepaid: int = 1, stakes_per_draw: int = 1
 ) -> tuple[Cents, list[Message]]:
-    """Returns a stake that can be played, and any caution about it.
-
-    `all`, `half` and the like are shared among its draws and its `stakes`.
-    """
+    """Returns a stake that can be played, and any caution. `all` or `half` is the whole ticket's cost."""
     cautions: list[Message] = []
     settings, share = account.settings, share_of(account.bankroll, text)
-    least, most = stake_limits(account, draws_prepaid, stakes)
+    least, most = stake_limits(account, draws_prepaid, stakes_per_draw)
     if normalize(text) == "min":
         stake = least
     elif share is None:
-        stake = _read_figure(account, text, least, most)
+        stake = _read_figure(settings, text, least, most)
     else:
-        if (total := share // draws_prepaid) > settings.max_stake:
+        if (per_draw := share // draws_prepaid) > settings.max_stake:
             cautions.append(StakeCapped(maximum=settings.money(settings.max_stake)))
-        stake = min(total // max(stakes, 1), most)
-    if stakes or not least <= stake <= most:
-        check_stake(account, stake, draws_prepaid, max(stakes, 1))
+        stake = min(per_draw // max(stakes_per_draw, 1), most)
+    if stakes_per_draw or not least <= stake <= most:
+        check_stake(account, stake, draws_prepaid, max(stakes_per_draw, 1))
     return stake, cautions
 
 
-def _read_figure(account: Account, text: str, least: Cents, most: Cents) -> Cents:
+def _read_figure(settings: ServerSettings, text: str, least: Cents, most: Cents) -> Cents:
     """The refusals of `read_amount` give examples, so they are passed on only where those can be staked."""
-    money = account.settings.money
     try:
-        return read_amount(text, account.settings.symbol)
+        return read_amount(text, settings.symbol)
     except Refused:
         if all(least <= example <= most for example in _EXAMPLE_AMOUNTS):
             raise
-        raise Refused(NotAStake(typed=text, least=money(least), most=money(max(least, most)))) from None
+    raise Refused(NotAStake(typed=text, least=settings.money(least), most=settings.money(max(least, most))))
 
 
-def check_stake(account: Account, stake: Cents, draws_prepaid: int = 1, stakes: int = 1) -> None:
-    settings, bankroll, reasons = account.settings, account.bankroll, Reasons()
-    money, (least, _most) = settings.money, stake_limits(account, draws_prepaid, stakes)
-    if least * stakes > settings.max_stake:
-        raise Refused(
-            NoStakeFits(count=stakes, least=money(settings.min_stake), most=money(settings.max_stake))
-        )
-    if (
-        least * stakes * draws_prepaid > bankroll and stakes * draws_prepaid > 1
-    ):  # no stake would do for so many
+def check_stake(account: Account, stake: Cents, draws_prepaid: int = 1, stakes_per_draw: int = 1) -> None:
+    settings, money, bankroll, reasons = account.settings, account.settings.money, account.bankroll, Reasons()
+    minimum, maximum = settings.min_stake, settings.max_stake
+    least, _most = stake_limits(account, draws_prepaid, stakes_per_draw)
+    if least * stakes_per_draw > maximum:
+        raise Refused(NoStakeFits(count=stakes_per_draw, least=money(minimum), most=money(maximum)))
+    stakes_paid = stakes_per_draw * draws_prepaid
+    if stakes_paid > 1 and least * stakes_paid > bankroll:  # no stake would do, so don't suggest `min`
         stake = max(stake, least)
-    total = stake * stakes
-    if total < settings.min_stake:
-        reasons.append(BelowMinimum(stake=money(total), minimum=money(settings.min_stake)))
-    if total > settings.max_stake:
-        reasons.append(AboveMaximum(stake=money(total), maximum=money(settings.max_stake)))
-    if total * draws_prepaid > bankroll:
-        reasons.append(AboveBankroll(amount=money(total * draws_prepaid), bankroll=money(bankroll)))
-    if reasons and stakes > 1:
-        reasons.insert(0, SeveralStakes(count=stakes, stake=money(stake), total=money(total)))
+    per_draw = stake * stakes_per_draw
+    if per_draw < minimum:
+        reasons.append(BelowMinimum(stake=money(per_draw), minimum=money(minimum)))
+    if per_draw > maximum:
+        reasons.append(AboveMaximum(stake=money(per_draw), maximum=money(maximum)))
+    if stake * stakes_paid > bankroll:
+        reasons.append(AboveBankroll(amount=money(stake * stakes_paid), bankroll=money(bankroll)))
+    if reasons and stakes_per_draw > 1:
+        reasons.insert(0, SeveralStakes(count=stakes_per_draw, stake=money(stake), total=money(per_draw)))
     reasons.raise_if_any()
 
 
@@ -225,7 +226,7 @@ def check_rounds(rounds: int, most: int = MOST_ROUNDS) -> None:
 
 
 def rounds_allowed(account: Account, wanted: int) -> int:
-    """How many of the `wanted` rounds the cooldown and the day's limit allow. It refuses if that is none."""
+    """Returns how many of the `wanted` rounds the cooldown and the day's limit allow, or refuses if none."""
     settings, wallet = account.settings, account.wallet
     # A run waits as long afterwards as its rounds would have waited one by one.
     if settings.cooldown and (until := wallet.played_at + settings.cooldown * wallet.last_run) > account.now:

@@ -1,10 +1,9 @@
-"""What one database transaction has loaded and will save: load once, decide in Python, save once."""
+"""A transaction loads what it needs once, lets requests change that in Python, and saves it all once."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
 from keno.casino.core.account import Account, Config
@@ -14,19 +13,9 @@ from keno.refusals import Refusal, Refused
 from keno.rules.money import Millicents
 from keno.rules.records import AdminAction, Entry, Round
 from keno.rules.settings import ServerSettings
-from keno.store import ledger, servers
+from keno.store import ledger, rows, servers
 from keno.store.database import Sql
-from keno.store.rows import (
-    Announcement,
-    PotEntry,
-    PotReason,
-    Request,
-    RequestId,
-    RetainedLimits,
-    RetiredSeed,
-    Server,
-    Wallet,
-)
+from keno.store.rows import PotEntry, PotReason, Request, RequestId, RetainedLimits, Server, Wallet
 
 _NO_LIMITS = RetainedLimits(player_hash="")
 
@@ -40,32 +29,12 @@ class BulkJobRunning(Refusal):
 
 
 class FeatureRows(Protocol):
-    """Rows beyond the wallets that a feature's requests share, loaded and saved once for a whole batch."""
+    """These are rows, other than wallets, that a batch loads once for a feature's requests to share."""
 
     @classmethod
     async def load(cls, transaction: "Transaction", callers: list[Caller]) -> Self: ...
 
     async def save(self) -> None: ...
-
-
-@dataclass
-class _Loaded:
-    wallets: dict[tuple[int, int], Wallet] = field(default_factory=dict)  # by server and player
-    requests: dict[RequestId, Request] = field(default_factory=dict)
-    retained: dict[int, RetainedLimits] = field(default_factory=dict)  # by player
-    feature_rows: dict[type, FeatureRows] = field(default_factory=dict)
-
-
-@dataclass
-class _Unsaved:
-    wallets: dict[tuple[int, int], Wallet] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
-    rounds: list[Round] = field(default_factory=list)
-    requests: list[Request] = field(default_factory=list)
-    retired_seeds: list[RetiredSeed] = field(default_factory=list)
-    pot_entries: list[PotEntry] = field(default_factory=list)
-    actions: list[AdminAction] = field(default_factory=list)
-    announcements: list[Announcement] = field(default_factory=list)
 
 
 class Transaction:
@@ -75,7 +44,23 @@ class Transaction:
         self.rounds_saved = 0
         self.last_beat = 0  # of the database's heartbeat, which is read with the wallets
         self._stored_servers: dict[int, Server] = {}
-        self._loaded, self._unsaved = _Loaded(), _Unsaved()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        # These have been loaded. A wallet goes by its server and player, and retained limits by player.
+        self._wallets: dict[tuple[int, int], Wallet] = {}
+        self._requests: dict[RequestId, Request] = {}
+        self._retained: dict[int, RetainedLimits] = {}
+        self._feature_rows: dict[type, FeatureRows] = {}
+        # These are yet to be saved.
+        self._changed_wallets: dict[tuple[int, int], Wallet] = {}
+        self._entries: list[Entry] = []
+        self._rounds: list[Round] = []
+        self._new_requests: list[Request] = []
+        self._retired_seeds: list[rows.RetiredSeed] = []
+        self._pot_entries: list[PotEntry] = []
+        self._actions: list[AdminAction] = []
+        self._announcements: list[rows.Announcement] = []
 
     async def lock(self, server_ids: Collection[int]) -> None:
         if server_ids:
@@ -93,33 +78,25 @@ class Transaction:
 
     async def load(self, callers: Iterable[Caller]) -> None:
         """Reads each caller's wallet, their retained limits, and their request if it was made before."""
-        wanted = [
-            ledger.Wanted(
-                server=each.server,
-                player=each.player,
-                key=each.key,
-                player_hash=self.config.player_hash(each.player),
-            )
-            for each in callers
-        ]
+        wanted = [ledger.Wanted(*each.request_id, self.config.player_hash(each.player)) for each in callers]
         found = await ledger.load_wallets(self.sql, wanted)
         self.last_beat = found.last_beat
         for wallet in found.wallets:
-            self._loaded.wallets.setdefault((wallet.server, wallet.player), wallet)
-        self._loaded.requests |= {request.id: request for request in found.requests}
+            self._wallets.setdefault((wallet.server, wallet.player), wallet)
+        self._requests |= {request.id: request for request in found.requests}
         if found.limits:
             players = {each.player_hash: each.player for each in wanted}
-            self._loaded.retained |= {players[limits.player_hash]: limits for limits in found.limits}
+            self._retained |= {players[limits.player_hash]: limits for limits in found.limits}
 
     async def load_feature_rows(self, kind: type[FeatureRows], callers: list[Caller]) -> None:
-        self._loaded.feature_rows[kind] = await kind.load(self, callers)
+        self._feature_rows[kind] = await kind.load(self, callers)
 
     @contextmanager
     def account(self, caller: Caller) -> Iterator[Account]:
         """Opens the wallet of a caller who has been loaded. If the block raises, none of it is kept."""
         self.require_no_bulk_job(caller.server)
         owner = caller.server, caller.player
-        stored = self._loaded.wallets.get(owner)
+        stored = self._wallets.get(owner)
         account = Account(
             config=self.config,
             caller=caller,
@@ -128,17 +105,17 @@ class Transaction:
             wallet=ledger.copy_wallet(stored)
             if stored
             else Wallet(server=caller.server, player=caller.player),
-            retained=self._loaded.retained.get(caller.player, _NO_LIMITS),
-            earlier_request=self._loaded.requests.get(caller.request_id),
-            feature_rows=self._loaded.feature_rows,
+            retained=self._retained.get(caller.player, _NO_LIMITS),
+            earlier_request=self._requests.get(caller.request_id),
+            feature_rows=self._feature_rows,
         )
         account.prepare()
         yield account
         if account.wallet != stored:
-            self._loaded.wallets[owner] = self._unsaved.wallets[owner] = account.wallet
-        self._unsaved.entries += account.entries
-        self._unsaved.rounds += account.rounds
-        self._unsaved.retired_seeds += account.retired_seeds
+            self._wallets[owner] = self._changed_wallets[owner] = account.wallet
+        self._entries += account.entries
+        self._rounds += account.rounds
+        self._retired_seeds += account.retired_seeds
         self.servers[caller.server].pot += sum(played.added_to_pot for played in account.rounds)
         if account.request:
             self._add_request(account.request)
@@ -146,18 +123,18 @@ class Transaction:
     async def refuse_repeat(self, caller: Caller) -> None:
         """Loads the caller and stores their key, for a request that has no receipt to show again."""
         await self.load([caller])
-        if caller.request_id in self._loaded.requests:
+        if caller.request_id in self._requests:
             raise Refused(AlreadyDone())
-        self._add_request(Request(**caller.request_id._asdict(), at=self.now))
+        self._add_request(Request(*caller.request_id, at=self.now))
 
     def _add_request(self, request: Request) -> None:
-        self._loaded.requests[request.id] = request
-        self._unsaved.requests.append(request)
+        self._requests[request.id] = request
+        self._new_requests.append(request)
 
     def change_pot(self, server: int, reason: PotReason, amount: Millicents) -> None:
         if amount:
             self.servers[server].pot += amount
-            self._unsaved.pot_entries.append(PotEntry(server=server, reason=reason.value, amount=amount))
+            self._pot_entries.append(PotEntry(server=server, reason=reason.value, amount=amount))
 
     def log_action(
         self, server: int, actor: int | None, kind: str, target: int | None = None, /, **detail: Any
@@ -173,7 +150,7 @@ class Transaction:
             detail=json.dumps(detail),
             symbol=self.settings(server).symbol,
         )
-        self._unsaved.actions.append(action)
+        self._actions.append(action)
         if log_channel := self.settings(server).log_channel:
             self.announce(server, log_channel, "action", serial=action.serial)
         return action
@@ -181,8 +158,8 @@ class Transaction:
     def announce(
         self, server: int, channel: int | None, kind: str, /, not_before: int = 0, **detail: Any
     ) -> None:
-        """A player's id in `detail` must come first in a list, which is where a deletion looks for it."""
-        announcement = Announcement(
+        """Stores a post. A player's id in `detail` must come first in a list, where a deletion looks."""
+        announcement = rows.Announcement(
             server=server,
             serial=self._next_serial(server),
             at=self.now,
@@ -191,7 +168,7 @@ class Transaction:
             kind=kind,
             detail=json.dumps(detail),
         )
-        self._unsaved.announcements.append(announcement)
+        self._announcements.append(announcement)
 
     def _next_serial(self, server: int) -> int:
         self.servers[server].serial += 1
@@ -199,19 +176,19 @@ class Transaction:
 
     async def save(self) -> None:
         """Writes everything so far. Wallets must be loaded again after it, since SQL may now change them."""
-        sql, unsaved = self.sql, self._unsaved
-        for rows in self._loaded.feature_rows.values():
-            await rows.save()
+        sql = self.sql
+        for feature_rows in self._feature_rows.values():
+            await feature_rows.save()
         changed = [server for id, server in self.servers.items() if server != self._stored_servers[id]]
-        await ledger.save_wallets(sql, list(unsaved.wallets.values()))
-        await ledger.append(sql, unsaved.entries)
-        await ledger.add_rounds(sql, unsaved.rounds)
-        self.rounds_saved += len(unsaved.rounds)
-        await ledger.append(sql, unsaved.requests)
-        await ledger.append(sql, unsaved.retired_seeds)
-        await ledger.append(sql, unsaved.pot_entries)
+        await ledger.save_wallets(sql, list(self._changed_wallets.values()))
+        await ledger.append(sql, self._entries)
+        await ledger.add_rounds(sql, self._rounds)
+        await ledger.append(sql, self._new_requests)
+        await ledger.append(sql, self._retired_seeds)
+        await ledger.append(sql, self._pot_entries)
         await servers.save(sql, changed)
-        await servers.add_actions(sql, unsaved.actions)
-        await servers.add_announcements(sql, unsaved.announcements)
+        await servers.add_actions(sql, self._actions)
+        await servers.add_announcements(sql, self._announcements)
+        self.rounds_saved += len(self._rounds)
         self._stored_servers |= {server.id: copy(server) for server in changed}
-        self._loaded, self._unsaved = _Loaded(), _Unsaved()
+        self._start_afresh()

@@ -1,1 +1,4 @@
-"""What belongs to one player: daily money, gifts, records, proofs and privacy."""
+"""One player's affairs live here: daily money and gifts, history, leaderboards, proofs and their data.
+
+They may use every feature of the casino but `admin`.
+"""

@@ -1,11 +1,13 @@
-"""A copy of one player's records, written a page at a time however long they are."""
+"""An export is a copy of one player's records, written a page at a time however long they are.
+
+Each kind of record has a function here that names its fields one by one, so no secret gets out by default.
+"""
 
 import csv
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import asdict
-from datetime import UTC, date, datetime
-from operator import attrgetter
+from datetime import date
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -16,27 +18,23 @@ from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
 from keno.messages import WEEKDAYS
 from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_numbers
-from keno.rules.calendar import EVERY_DAY, ClockSchedule
+from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
-from keno.rules.night import Entrant, NightTicket
-from keno.rules.records import DIRECT_MESSAGES, AdminAction, Entry, LiveTicket, Round, SeasonPlace
+from keno.rules.night import Entrant
+from keno.rules.records import AdminAction, Entry, Round, SeasonPlace
 from keno.rules.settings import SETTINGS, Kind, ServerSettings
 from keno.rules.wager import Bet, SideBet, Wager, Ways
 from keno.store import ledger, live, nights, people, servers
 from keno.store.database import Sql
-from keno.store.rows import RetainedLimits, RetiredSeed, Wallet
+from keno.store.rows import RetiredSeed, Wallet
 
 Row = TypeVar("Row")
+Fields = dict[str, Any]
 
 _PAGE = 500
 _COLUMNS = ("server", "entry", "time_utc", "reason", "amount", "balance", "round", "other_player", "admin")
-
-
-Fields = dict[str, Any]
-
-
-NO_SERVER = "direct messages"
+_NO_SERVER = "direct messages"
 
 
 async def export(casino: Casino, player: int, folder: Path) -> list[Path]:
@@ -54,97 +52,74 @@ async def export(casino: Casino, player: int, folder: Path) -> list[Path]:
 
 async def _write_json(sql: Sql, config: Config, player: int, held: list[Wallet], file: TextIO) -> None:
     found = await servers.find(sql, [wallet.server for wallet in held]) if held else {}
-    limits = await _retained_limits(sql, config, player)
+    limits = await people.limits_of(sql, config.player_hash(player))
     summary = {
         "player": str(player),
         "units": _("Amounts are in each server's currency, to two decimal places. Times are in UTC."),
-        "break_ends": iso_time(limits.break_until),
-        "data_last_deleted": iso_time(limits.deleted_at),
-        "wallets": [of_wallet(each, config.settings_of(found[each.server])) for each in held],
-        "honours": [of_season_place(each) for each in await people.season_places(sql, player)],
-        "nights": [
-            of_night(each, await nights.tickets_of(sql, each))
-            for each in await nights.entries_of(sql, player)
-        ],
-        "admin_actions": [of_action(each) for each in await people.actions(sql, player)],
+        "break_ends": _time(limits.break_until),
+        "data_last_deleted": _time(limits.deleted_at),
+        "wallets": [_wallet(each, config.settings_of(found[each.server])) for each in held],
+        "honours": [_season_place(each) for each in await people.season_places(sql, player)],
+        "nights": [await _night(sql, each) for each in await nights.entries_of(sql, player)],
+        "admin_actions": [_action(each) for each in await people.actions(sql, player)],
     }
-    entries = _rows(sql, held, ledger.entries, last=attrgetter("entries"))
-    rounds = _rows(sql, held, ledger.rounds, last=attrgetter("rounds"))
-    seeds = _rows(sql, held, ledger.retired_seeds, last=attrgetter("seed_number"))
+    long_lists = {
+        "entries": (_entry(row) async for row in _rows(sql, held, ledger.entries, "entries")),
+        "rounds": (_round(row) async for row in _rows(sql, held, ledger.rounds, "rounds")),
+        "revealed_seeds": (_seed(row) async for row in _rows(sql, held, ledger.retired_seeds, "seed_number")),
+        "live_tickets": _live_tickets(sql, player),
+    }
     # The object is left open, and the long lists are added to it with a record on each line.
     file.write(json.dumps(summary, indent=1, ensure_ascii=False).removesuffix("\n}"))
-    await _write_list(file, "entries", entries, of_entry)
-    await _write_list(file, "rounds", rounds, of_round)
-    await _write_list(file, "revealed_seeds", seeds, of_seed)
-    await _write_list(file, "live_tickets", _live_tickets(sql, player), of_live_ticket)
+    for name, records in long_lists.items():
+        file.write(f',\n "{name}": [')
+        comma = ""
+        async for record in records:
+            file.write(f"{comma}\n  {json.dumps(record, ensure_ascii=False)}")
+            comma = ","
+        file.write("\n ]")
     file.write("\n}\n")
-
-
-async def _write_list(
-    file: TextIO, name: str, rows: AsyncIterator[Row], describe: Callable[[Row], Fields]
-) -> None:
-    file.write(f',\n "{name}": [')
-    comma = ""
-    async for row in rows:
-        file.write(f"{comma}\n  {json.dumps(describe(row), ensure_ascii=False)}")
-        comma = ","
-    file.write("\n ]")
 
 
 async def _write_csv(sql: Sql, held: list[Wallet], file: TextIO) -> None:
     writer = csv.DictWriter(file, _COLUMNS, extrasaction="ignore")
     writer.writeheader()
-    async for entry in _rows(sql, held, ledger.entries, last=attrgetter("entries")):
+    async for entry in _rows(sql, held, ledger.entries, "entries"):
         # A spreadsheet would round a bare id to 15 digits, and not take a time with a T and a Z for a date.
         for_spreadsheets = {
-            "server": f"id {entry.server}" if entry.server else NO_SERVER,
+            "server": f"id {entry.server}" if entry.server else _NO_SERVER,
             "other_player": entry.counterparty and f"id {entry.counterparty}",
             "admin": entry.actor and f"id {entry.actor}",
-            "time_utc": f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}",
+            "time_utc": f"{as_datetime(entry.at):%Y-%m-%d %H:%M:%S}",
         }
-        writer.writerow(of_entry(entry) | for_spreadsheets)
-
-
-async def _retained_limits(sql: Sql, config: Config, player: int) -> RetainedLimits:
-    wanted = ledger.Wanted(
-        server=DIRECT_MESSAGES, player=player, key="", player_hash=config.player_hash(player)
-    )
-    found = await ledger.load_wallets(sql, [wanted])
-    return found.limits[0] if found.limits else RetainedLimits(player_hash=wanted.player_hash)
+        writer.writerow(_entry(entry) | for_spreadsheets)
 
 
 async def _rows(
-    sql: Sql,
-    held: list[Wallet],
-    read: Callable[[Sql, int, int, int, int], Awaitable[list[Row]]],
-    last: Callable[[Wallet], int],
+    sql: Sql, held: list[Wallet], read: Callable[[Sql, int, int, int, int], Awaitable[list[Row]]], last: str
 ) -> AsyncIterator[Row]:
-    """Each wallet's numbered rows, up to its `last` number."""
+    """Yields each wallet's numbered rows. `last` names the wallet's field that has the highest number."""
     for wallet in held:
-        for first in range(0, last(wallet) + 1, _PAGE):
+        for first in range(0, getattr(wallet, last) + 1, _PAGE):
             for row in await read(sql, wallet.server, wallet.player, first, first + _PAGE - 1):
                 yield row
 
 
-async def _live_tickets(sql: Sql, player: int) -> AsyncIterator[LiveTicket]:
-    for ticket in await live.tickets_of_player(sql, player):
-        yield ticket
-
-
-def iso_time(moment: int) -> str | None:
-    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}" if moment else None
+def _time(moment: int) -> str | None:
+    return f"{as_datetime(moment):%Y-%m-%dT%H:%M:%SZ}" if moment else None
 
 
 def _id(number: int | None) -> str | None:
-    """As text, since many JSON readers round numbers that long."""
+    """Returns an id as text, since many JSON readers round numbers that long."""
     return str(number) if number else None
 
 
 def _server(number: int) -> str:
-    return _id(number) or NO_SERVER
+    return _id(number) or _NO_SERVER
 
 
-def of_wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
+def _wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
+    last_ticket = {"time": _time(wallet.played_at), **_bet(wallet.last_bet, wallet.last_table)}
     return {
         "server": _server(wallet.server),
         "currency": settings.symbol,
@@ -155,7 +130,7 @@ def of_wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
         "won": plain_figure(wallet.won),
         "expected_to_win": plain_figure(wallet.expected // MILLICENTS_PER_CENT),
         "best_win": plain_figure(wallet.best_win),
-        "luckiest_ticket": _luckiest_ticket(wallet),
+        "luckiest_ticket": _luckiest_ticket(wallet.luck) if wallet.luck else None,
         "season_net": plain_figure(wallet.season_net),
         "season_rounds": wallet.season_rounds,
         "nights_won": wallet.nights_won,
@@ -163,17 +138,15 @@ def of_wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
         "last_daily_claim": date.fromordinal(wallet.daily_day).isoformat() if wallet.daily_day else None,
         "daily_streak": wallet.streak,
         "chosen_pay_table": wallet.chosen_table or None,
-        "saved_numbers": [_saved_set(*each) for each in json.loads(wallet.saved_numbers or "{}").items()],
-        "last_ticket": _last_ticket(wallet),
+        "saved_numbers": [_saved_set(*each) for each in wallet.saved_sets.items()],
+        "last_ticket": last_ticket if wallet.last_table else None,
         "open_ticket": _open_ticket(json.loads(wallet.draft)) if wallet.draft else None,
         "seed_in_use": _seed_in_use(wallet),
     }
 
 
-def _luckiest_ticket(wallet: Wallet) -> Fields | None:
-    if not wallet.luck:
-        return None
-    best = catch_with_luck(wallet.luck)
+def _luckiest_ticket(luck: int) -> Fields:
+    best = catch_with_luck(luck)
     odds = round(float(1 / chance_at_least(STANDARD_BOARD, best.spots, best.hits)), 1)
     return {"spots": best.spots, "hits": best.hits, "odds_one_in": odds}
 
@@ -183,17 +156,10 @@ def _saved_set(name: str, stored: str) -> Fields:
     return {"name": name, "groups": groups} if len(groups) > 1 else {"name": name, "numbers": groups[0]}
 
 
-def _last_ticket(wallet: Wallet) -> Fields | None:
-    if not wallet.last_table:
-        return None
-    bet = Bet.from_stored(parse_numbers(wallet.last_numbers), wallet.last_extras, stake=wallet.last_stake)
-    return {"time": iso_time(wallet.played_at), **_bet(bet, wallet.last_table)}
-
-
 def _open_ticket(draft: Mapping[str, Any]) -> Fields:
     bet = Bet.from_stored(draft["numbers"], draft.get("extras", ""), stake=draft["stake"])
     return {
-        "time": iso_time(draft["opened_at"]),
+        "time": _time(draft["opened_at"]),
         **_bet(bet, draft["table"]),
         "rounds": draft["rounds"],
         "stop_on_win": draft["stop_on_win"],
@@ -212,11 +178,11 @@ def _seed_in_use(wallet: Wallet) -> Fields:
     }
 
 
-def of_entry(entry: Entry) -> Fields:
+def _entry(entry: Entry) -> Fields:
     return {
         "server": _server(entry.server),
         "entry": entry.number,
-        "time": iso_time(entry.at),
+        "time": _time(entry.at),
         "reason": entry.reason,
         "amount": plain_figure(entry.amount),
         "balance": plain_figure(entry.balance),
@@ -246,7 +212,7 @@ def _bet(bet: Bet, table: str) -> Fields:
     return fields
 
 
-def of_round(played: Round) -> Fields:
+def _round(played: Round) -> Fields:
     origin = played.draw.origin
     source: Fields = (
         {"live_channel": _id(origin.channel), "live_draw": origin.number}
@@ -256,7 +222,7 @@ def of_round(played: Round) -> Fields:
     return {
         "server": _server(played.server),
         "round": played.number,
-        "time": iso_time(played.at),
+        "time": _time(played.at),
         **_wager(played.wager),
         "drawn": played.draw.balls,
         **({"wheel": played.draw.wheel} if played.wager.multiplier else {}),
@@ -266,31 +232,32 @@ def of_round(played: Round) -> Fields:
     }
 
 
-def of_seed(seed: RetiredSeed) -> Fields:
+def _seed(seed: RetiredSeed) -> Fields:
     return {
         "server": _server(seed.server),
         "seed": seed.number,
         "server_seed": seed.seed,
         "commitment": commitment(seed.seed),
         "client_seed": seed.client_seed,
-        "replaced_by_the_bot": iso_time(seed.replaced_at),
+        "replaced_by_the_bot": _time(seed.replaced_at),
     }
 
 
-def of_live_ticket(ticket: LiveTicket) -> Fields:
-    return {
-        "server": _server(ticket.server),
-        "live_channel": _id(ticket.channel),
-        "live_draw": ticket.draw,
-        "ticket": ticket.serial,
-        **_wager(ticket.wager),
-        "hits": ticket.outcome and ticket.outcome.hits,
-        "prize": ticket.outcome and plain_figure(ticket.outcome.prize),
-        "round": ticket.round,
-    }
+async def _live_tickets(sql: Sql, player: int) -> AsyncIterator[Fields]:
+    for ticket in await live.tickets_of_player(sql, player):
+        yield {
+            "server": _server(ticket.server),
+            "live_channel": _id(ticket.channel),
+            "live_draw": ticket.draw,
+            "ticket": ticket.serial,
+            **_wager(ticket.wager),
+            "hits": ticket.outcome and ticket.outcome.hits,
+            "prize": ticket.outcome and plain_figure(ticket.outcome.prize),
+            "round": ticket.round,
+        }
 
 
-def of_night(entrant: Entrant, tickets: Sequence[NightTicket]) -> Fields:
+async def _night(sql: Sql, entrant: Entrant) -> Fields:
     return {
         "server": _server(entrant.server),
         "night": entrant.night,
@@ -307,25 +274,25 @@ def of_night(entrant: Entrant, tickets: Sequence[NightTicket]) -> Fields:
                 "points": plain_figure(ticket.score),
                 "place": ticket.place,
             }
-            for ticket in tickets
+            for ticket in await nights.tickets_of(sql, entrant)
         ],
     }
 
 
-def of_season_place(winner: SeasonPlace) -> Fields:
+def _season_place(winner: SeasonPlace) -> Fields:
     return {
         "server": _server(winner.server),
         "season": winner.season,
-        "time": iso_time(winner.at),
+        "time": _time(winner.at),
         "place": winner.place,
         "net": plain_figure(winner.net),
     }
 
 
-def of_action(action: AdminAction) -> Fields:
+def _action(action: AdminAction) -> Fields:
     return {
         "server": _server(action.server),
-        "time": iso_time(action.at),
+        "time": _time(action.at),
         "action": action.kind,
         "admin": _id(action.actor),
         "player": _id(action.target),
@@ -353,7 +320,7 @@ def _detail(name: str, kind: Kind | None, value: Any) -> tuple[str, Any]:
         case Kind.CHANNELS:
             return name, [_id(channel) for channel in value]
         case Kind.MOMENT:
-            return name, iso_time(value)
+            return name, _time(value)
     return {"cooldown": "cooldown_seconds", "rows": "bankrolls"}.get(name, name), value
 
 

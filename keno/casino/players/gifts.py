@@ -1,8 +1,9 @@
-"""Money that one player gives to another."""
+"""A player is given money by the house, once a day, and by other players."""
 
-from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import AboveBankroll
@@ -10,10 +11,20 @@ from keno.casino.core.spoilers import check_not_rolling
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount, share_of
 from keno.refusals import Refusal, Refused
+from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import MAX_BANKROLL, Cents, Money
 from keno.rules.records import Reason
 from keno.rules.settings import GiftRule, ServerSettings
 from keno.store.rows import Wallet
+
+
+class DailyOff(Refusal):
+    sentence = N_("This server has no daily money.")
+
+
+class DailyClaimed(Refusal):
+    sentence = N_("You've had today's money. Your next claim is {until}.")
+    until: datetime
 
 
 class GiftsOff(Refusal):
@@ -55,25 +66,47 @@ class BankrollFull(Refusal):
     most: Money
 
 
-@dataclass(frozen=True, kw_only=True)
-class Gift:
-    settings: ServerSettings
-    giver: int
-    recipient: int
+class Gift(NamedTuple):
+    giver: AccountView
     amount: Cents
+
+
+async def claim_daily(casino: Casino, caller: Caller) -> AccountView:
+    """Pays the `daily_amount` of the player's new streak, and returns the account as that left it."""
+
+    def decide(account: Account) -> AccountView:
+        settings, wallet = account.settings, account.wallet
+        if not settings.daily:
+            raise Refused(DailyOff())
+        account.unmet_requirements.raise_if_any()
+        if (until := account.next_daily_at) or account.earlier_request:
+            raise Refused(DailyClaimed(until=as_datetime(until or account.now)))
+        today = day_of(account.now, settings.zone)
+        # After a change of zone, the first day that can be claimed may not be the next by its date.
+        unbroken = wallet.daily_day and today <= day_of(account.claimed_day_ends_at, settings.zone)
+        wallet.streak = wallet.streak + 1 if unbroken else 1
+        wallet.daily_day, wallet.daily_next = today, end_of(today, settings.zone)
+        account.post(Reason.DAILY, daily_amount(settings, wallet.streak))
+        account.mark_done()
+        return account
+
+    return await casino.update(caller, decide)
+
+
+def daily_amount(settings: ServerSettings, streak: int) -> Cents:
+    """Returns the server's amount, and a fifth more for each earlier day of the streak, up to double."""
+    return settings.daily + settings.daily * min(streak - 1, 5) // 5
 
 
 async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
     if player == caller.player:
         raise Refused(GiftToSelf())
     caller.require_server()
+    other = caller.with_player(player)
     async with casino.transaction(caller.server) as transaction:
         await transaction.refuse_repeat(caller)
-        await transaction.load([caller.with_player(player)])
-        with (
-            transaction.account(caller) as giver,
-            transaction.account(caller.with_player(player)) as recipient,
-        ):
+        await transaction.load([other])
+        with transaction.account(caller) as giver, transaction.account(other) as recipient:
             check_not_rolling(giver)
             amount = _read_gift(giver, typed)
             if recipient.wallet.bankroll + amount > MAX_BANKROLL:
@@ -81,7 +114,7 @@ async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
             giver.wallet.giftable = max(0, giver.wallet.giftable - amount)
             giver.post(Reason.GIFT, -amount, counterparty=player)
             recipient.post(Reason.GIFT, amount, counterparty=caller.player)
-    return Gift(settings=giver.settings, giver=caller.player, recipient=player, amount=amount)
+    return Gift(giver, amount)
 
 
 def most_to_give(wallet: Wallet, settings: ServerSettings) -> Cents:
@@ -102,14 +135,11 @@ def _read_gift(giver: Account, typed: str) -> Cents:
     amount = read_amount(typed, settings.symbol) if share is None else share
     if 0 < amount <= most:
         return amount
+    by_profit = settings.gift_rule == GiftRule.PROFIT
+    if not (most and amount):
+        nothing = NoProfit() if by_profit else NothingToGive()
+        raise Refused(BankrollEmpty() if most == wallet.bankroll else nothing)
     if most == wallet.bankroll:
-        raise Refused(
-            AboveBankroll(amount=money(amount), bankroll=money(most)) if most and amount else BankrollEmpty()
-        )
-    if settings.gift_rule == GiftRule.PROFIT:
-        raise Refused(
-            GiftAboveProfit(amount=money(amount), most=money(most)) if most and amount else NoProfit()
-        )
-    raise Refused(
-        GiftAbovePrizes(amount=money(amount), most=money(most)) if most and amount else NothingToGive()
-    )
+        raise Refused(AboveBankroll(amount=money(amount), bankroll=money(most)))
+    too_much = GiftAboveProfit if by_profit else GiftAbovePrizes
+    raise Refused(too_much(amount=money(amount), most=money(most)))

@@ -1,15 +1,13 @@
-"""A server's leaderboards and its hall of fame. Only members are ranked."""
+"""A server has leaderboards, on which only its members are ranked, and a hall of fame."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE, LookUp, Names
 from keno.casino.players.history import PAGE_SIZE
 from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, week_of
-from keno.rules.settings import ServerSettings
 from keno.store import ranks
-from keno.store.ranks import Rank
 from keno.store.rows import Membership
 
 LAST_PLACE = 1000  # leaderboards go no further, so that their cost has a bound
@@ -17,22 +15,15 @@ _ABSENT_RECHECKED = 25  # in the first request for a page
 _MOST_CHECKS = 10  # for one page. The next look at it goes on from there.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Standings:
-    settings: ServerSettings
-    board: Leaderboard
-    page: int
+class Standings(NamedTuple):
     scores: tuple[LeaderboardRow, ...]
     places: tuple[int, ...]  # of those scores
     has_more: bool
-    own: Rank | None
+    own: ranks.Rank | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class HallOfFame:
-    settings: ServerSettings
-    page: int
-    places: tuple[SeasonPlace, ...]
+class HallOfFame(NamedTuple):
+    places: list[SeasonPlace]
     has_more: bool
 
 
@@ -43,9 +34,6 @@ async def standings(casino: Casino, caller: Caller, board: Leaderboard, page: in
     scores = await ranks.leaders(sql, server, board, 0, skipped + PAGE_SIZE + 1, week=week)
     values, shown = [score.value for score in scores], scores[skipped : skipped + PAGE_SIZE]
     return Standings(
-        settings=settings,
-        board=board,
-        page=page,
         scores=tuple(shown),
         places=tuple(values.index(score.value) + 1 for score in shown),  # so equal scores share one
         has_more=skipped + PAGE_SIZE < min(len(scores), LAST_PLACE),
@@ -90,7 +78,4 @@ async def check_members(casino: Casino, server: int, board: Leaderboard, page: i
 async def hall_of_fame(casino: Casino, caller: Caller, page: int = 0) -> HallOfFame:
     caller.require_server()
     places = await ranks.season_places(casino.reader, caller.server, page * PAGE_SIZE, PAGE_SIZE + 1)
-    settings = await casino.settings(caller.server)
-    return HallOfFame(
-        settings=settings, page=page, places=tuple(places[:PAGE_SIZE]), has_more=len(places) > PAGE_SIZE
-    )
+    return HallOfFame(places=places[:PAGE_SIZE], has_more=len(places) > PAGE_SIZE)

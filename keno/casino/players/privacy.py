@@ -1,8 +1,7 @@
-"""A break from betting, and deleting one's data. Both apply in every server."""
+"""A player can take a break from betting, or delete their data. Both apply in every server."""
 
 import json
 
-from keno.casino.core.account import FIELDS_KEPT_AFTER_DELETION
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import AlreadyDone, Transaction
 from keno.casino.live.settlement import refund
@@ -13,6 +12,8 @@ from keno.store import ledger, nights, people
 from keno.store.rows import RetainedLimits, Wallet
 
 BREAKS = {"day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
+# These fields of a wallet outlast its deletion. `Account.prepare` puts them back if its owner returns.
+_KEPT = ("played_at", "last_run", "counted_at", "day_rounds", "day_jackpot_entries", "profit")
 
 
 class DeletionOutdated(Refusal):
@@ -52,7 +53,7 @@ def _after_deletion(transaction: Transaction, retained: RetainedLimits, held: li
     for wallet in held:
         if wallet.played_at:
             key = transaction.config.wallet_hash(wallet.server, wallet.player)
-            pace[key] = {name: getattr(wallet, name) for name in FIELDS_KEPT_AFTER_DELETION}
+            pace[key] = {name: getattr(wallet, name) for name in _KEPT}
     return retained._replace(
         deleted_at=transaction.now,
         daily_day=max([retained.daily_day, *(wallet.daily_day for wallet in held)]),

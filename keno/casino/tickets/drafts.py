@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Self
 
 from keno.casino.core import limits
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, AccountView
 from keno.i18n import N_
 from keno.parsing.numbers import check_selection, random_numbers, spots_to_fill
 from keno.refusals import Caution, Message, Reasons, Refusal, Refused
@@ -144,7 +144,7 @@ def check_standard_board(table: PayTable) -> None:
         raise Refused(OtherBoard(table=table.name))
 
 
-def offered_table(account: Account, name: str = "") -> PayTable:
+def offered_table(account: AccountView, name: str = "") -> PayTable:
     """Returns the named table, or with no name the usual one. If it is gone, returns the server's default."""
     offered = account.offered_tables
     return offered.get(name or account.usual_table) or next(iter(offered.values()))

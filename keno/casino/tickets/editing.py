@@ -1,7 +1,7 @@
-"""The menus and buttons that open or change a ticket, and the odds that lead to one. None moves money."""
+"""The menus and buttons that open or change a ticket are handled here. None moves money."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from fractions import Fraction
 
 from keno.casino.core import limits
@@ -11,14 +11,11 @@ from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, open_tickets
 from keno.casino.tickets.drafts import Draft, Waiting
 from keno.casino.tickets.open_tickets import OpenTicket
-from keno.casino.tickets.typed import BetInput, fill, read_table, with_hot_or_cold
+from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import Nn_
-from keno.parsing.numbers import check_spots
-from keno.refusals import Caution, Refusal
-from keno.rules.board import MAX_SPOTS, parse_numbers, usual_spots
+from keno.refusals import Caution
+from keno.rules.board import MAX_SPOTS
 from keno.rules.money import part_of
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
 from keno.rules.wager import Selection, Straight, Ways
 
 Edit = Callable[[Account, Draft], Draft]
@@ -122,31 +119,3 @@ def scaling_stake(factor: Fraction) -> Edit:
         return replace(draft, stake=max(least, min(part_of(draft.stake, factor), most)), typed_amount="")
 
     return edit
-
-
-@dataclass(frozen=True, kw_only=True)
-class OddsPage:
-    settings: ServerSettings
-    table: PayTable
-    spots: int
-    offered: Mapping[str, PayTable]
-    obstacles: tuple[Refusal, ...]  # why the player can't bet here and now, if they can't
-
-
-async def odds_page(
-    casino: Casino, caller: Caller, name: str | None = None, spots: int | None = None
-) -> OddsPage:
-    """Chooses a row of a pay table. By default it is the player's own, at the size that they last played."""
-    account = await casino.read(caller)
-    table = read_table(account.offered_tables, name) if name else drafts.offered_table(account)
-    if spots is None:
-        last_spots = len(parse_numbers(account.wallet.last_numbers))
-        spots = last_spots if last_spots in table.spots else usual_spots(table.spots)
-    check_spots(spots, table.spots, board=table.board)
-    return OddsPage(
-        settings=account.settings,
-        table=table,
-        spots=spots,
-        offered=account.offered_tables,
-        obstacles=limits.obstacles(account),
-    )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.casino import Casino
-from keno.casino.tickets import drafts, own_numbers
+from keno.casino.tickets import drafts
 from keno.casino.tickets.drafts import Draft, Ready, ShowAgain, Waiting
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_
@@ -137,7 +137,7 @@ def show(account: Account, draft: Draft) -> OpenTicket:
         settings=account.settings,
         offered=drafts.on_standard_board(offered) if draft.needs_standard_board else offered,
         bankroll=account.bankroll,
-        saved_numbers=own_numbers.saved(account),
+        saved_numbers=account.wallet.saved_sets,
         least_stake=least,
         most_stake=most,
         commitment=draft.commitment,

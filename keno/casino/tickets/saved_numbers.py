@@ -1,12 +1,11 @@
-"""Saving, listing and forgetting a player's named sets of numbers."""
+"""A player can save sets of numbers under names, list them and forget them."""
 
 import json
 import unicodedata
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, own_numbers
@@ -16,7 +15,6 @@ from keno.parsing.numbers import TypedNumbers, check_spots, read_groups, read_nu
 from keno.refusals import Message, Reasons, Refusal, Refused
 from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_numbers
 from keno.rules.money import Cents
-from keno.rules.settings import ServerSettings
 from keno.rules.wager import Selection, Straight, Ways
 
 MOST_SETS = 10
@@ -62,59 +60,27 @@ class SetsChanged(Message):
     sentence = N_("Your sets, stake or table had changed, so that press did nothing. Here they are now.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class SavedSet:
+class SavedSet(NamedTuple):
     name: str
     numbers: str  # as a player would type them
     plays_at_once: bool  # or else it needs a ticket, to choose its ways or to say what does not fit
 
     @property
     def id(self) -> int:
-        """Short enough for a control, and different once the set has changed."""
+        """This is short enough for a control, and is different once the set has changed."""
         return zlib.crc32(f"{self.name}\n{self.numbers}".encode())
 
 
-@dataclass(frozen=True, kw_only=True)
-class SavedSets:
-    settings: ServerSettings
-    sets: tuple[SavedSet, ...]
-    stake: Cents  # this and the table are what a set would be played with
-    table: str
-    last_numbers: str
+class SavedSets(NamedTuple):
+    account: AccountView
+    sets: list[SavedSet]
+    stake: Cents  # that a set would be played with, on the account's usual table
     news: Message | None  # of what the request did
 
     def terms(self, played: SavedSet) -> int:
-        """Stands for all that a press on the set's Play button agrees to."""
+        """Returns a number that stands for all that a press on the set's Play button agrees to."""
         price = self.stake if played.plays_at_once else None
-        return zlib.crc32(f"{played.id} {price} {self.table}".encode())
-
-
-def selection_of(numbers: str) -> Selection:
-    groups = tuple(map(parse_numbers, numbers.split("/")))
-    return Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
-
-
-def _listed(account: Account, news: Message | None = None) -> SavedSets:
-    draft = drafts.new(account)
-
-    def can_be_played(numbers: str) -> bool:
-        return isinstance(drafts.review(account, draft.with_selection(selection_of(numbers))), Ready)
-
-    return SavedSets(
-        settings=account.settings,
-        sets=tuple(
-            SavedSet(name=name, numbers=numbers, plays_at_once=can_be_played(numbers))
-            for name, numbers in own_numbers.saved(account).items()
-        ),
-        stake=draft.stake,
-        table=account.usual_table,
-        last_numbers=account.wallet.last_numbers,
-        news=news,
-    )
-
-
-def _store(account: Account, sets: Mapping[str, str]) -> None:
-    account.wallet.saved_numbers = json.dumps(sets) if sets else ""
+        return zlib.crc32(f"{played.id} {price} {self.account.usual_table}".encode())
 
 
 async def show(casino: Casino, caller: Caller) -> SavedSets:
@@ -122,7 +88,7 @@ async def show(casino: Casino, caller: Caller) -> SavedSets:
 
 
 async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> SavedSets:
-    """A set of the same name is replaced. `quick` and `hot 5` are saved as the numbers that they give now."""
+    """Saves a set, in place of any of that name. `quick` and `hot 5` become the numbers they give now."""
     if (typed := TypedNumbers(numbers)).hot_or_cold:
         account = await casino.read(caller)
         typed, board = own_numbers.resolve(account, typed), own_numbers.usual_board(account)
@@ -131,7 +97,7 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
     name = " ".join(name.split())
 
     def decide(account: Account) -> SavedSets:
-        sets, reasons, earlier = own_numbers.saved(account), Reasons(), None
+        sets, reasons, earlier = account.wallet.saved_sets, Reasons(), None
         with reasons.collecting():
             _check_name(name)
             earlier = own_numbers.find_name(sets, name)
@@ -141,7 +107,7 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
             groups = _read_groups(account, own_numbers.resolve(account, typed))
         reasons.raise_if_any()
         news = Replaced(name=name, numbers=sets.pop(earlier)) if earlier else Saved(name=name)
-        _store(account, sets | {name: " / ".join(map(format_numbers, groups))})
+        account.wallet.saved_numbers = json.dumps(sets | {name: " / ".join(map(format_numbers, groups))})
         return _listed(account, news)
 
     return await casino.update(caller, decide)
@@ -149,15 +115,28 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
 
 async def forget(casino: Casino, caller: Caller, id: int) -> SavedSets:
     def decide(account: Account) -> SavedSets:
-        sets = own_numbers.saved(account)
+        sets = account.wallet.saved_sets
         for each in _listed(account).sets:
             if each.id == id:
                 del sets[each.name]
-                _store(account, sets)
+                account.wallet.saved_numbers = json.dumps(sets) if sets else ""
                 return _listed(account, Forgotten(name=each.name, numbers=each.numbers))
         return _listed(account, SetsChanged())
 
     return await casino.update(caller, decide)
+
+
+def selection_of(numbers: str) -> Selection:
+    groups = tuple(map(parse_numbers, numbers.split("/")))
+    return Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
+
+
+def _listed(account: Account, news: Message | None = None) -> SavedSets:
+    draft, sets = drafts.new(account), []
+    for name, numbers in account.wallet.saved_sets.items():
+        reviewed = drafts.review(account, draft.with_selection(selection_of(numbers)))
+        sets.append(SavedSet(name, numbers, plays_at_once=isinstance(reviewed, Ready)))
+    return SavedSets(account, sets, draft.stake, news)
 
 
 def _check_name(name: str) -> None:
@@ -171,7 +150,7 @@ def _check_name(name: str) -> None:
 
 def _read_groups(account: Account, typed: TypedNumbers) -> tuple[Numbers, ...]:
     """A set belongs to no table, so it may have any size. That is checked again when it is played."""
-    if typed.words == "same" and (last := own_numbers.last_selection(account)).numbers:
+    if typed.words == "same" and (last := account.wallet.last_bet.selection).numbers:
         return last.shown_groups
     if len(typed.groups) == 1:
         return (read_numbers(typed, ANY_SPOTS, parse_numbers(account.wallet.last_numbers)),)

@@ -65,7 +65,7 @@ async def with_hot_or_cold(
     if not (numbers := typed.typed_numbers) or not numbers.hot_or_cold:
         return typed
     account = await casino.read(caller)
-    if own_numbers.find_name(own_numbers.saved(account), numbers.text):
+    if own_numbers.find_name(account.wallet.saved_sets, numbers.text):
         return typed
     draft = fill(account, start(account).with_selection(Straight()), BetInput(table=typed.table))
     board, live = drafts.table_for(account, draft).board, bool(draft.live_channel)
@@ -111,9 +111,9 @@ def _largest_table(account: Account) -> PayTable:
 def _with_selection(account: Account, draft: Draft, typed: BetInput, table: PayTable) -> Draft:
     """New numbers drop the draft's ways, unless they are `same`."""
     try:
-        if typed.typed_numbers:
-            numbers = own_numbers.resolve(account, typed.typed_numbers)
-            last, for_ways = own_numbers.last_selection(account), bool(typed.ways and typed.ways.strip())
+        if numbers := typed.typed_numbers:
+            numbers = own_numbers.resolve(account, numbers) if account.wallet.saved_numbers else numbers
+            last, for_ways = account.wallet.last_bet.selection, bool(typed.ways and typed.ways.strip())
             draft = draft.with_selection(*read_selection(numbers, table, last, for_ways=for_ways))
         if typed.ways is not None:
             draft = replace(draft, selection=with_ways(draft.selection, typed.ways, table))

@@ -72,11 +72,11 @@ async def test_an_error_after_a_change_of_settings_says_that_it_went_through(hal
 @pytest.mark.parametrize(
     ("command", "options", "presses", "screen"),
     [
-        ("break", {"duration": "day"}, ["Lock me out for a day"], "players.member.on_break"),
-        ("data", {}, ["Delete…", "Delete my data"], "players.member.deleted"),
+        ("break", {"duration": "day"}, ["Lock me out for a day"], "players.member.note"),
+        ("data", {}, ["Delete…", "Delete my data"], "players.member.note"),
         ("verify", {}, [], "play.proofs.proof"),
         ("seed", {"phrase": "socks"}, [], "play.proofs.commitments"),
-        ("daily", {}, [], "players.member.claimed"),
+        ("daily", {}, [], "players.member.card"),
     ],
 )
 async def test_an_error_after_any_change_says_that_it_went_through(

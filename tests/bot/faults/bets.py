@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.core import notes
-from keno.casino.core.caller import Effect
+from keno.casino.core.caller import CommitStatus
 from keno.casino.core.casino import Busy
 from tests.rig import Exchange
 
@@ -26,9 +26,9 @@ class Told(StrEnum):
 
 _PHRASES = {
     Busy.sentence: Told.BUSY,
-    notes._EFFECTS[Effect.NOTHING]: Told.UNCHARGED,
-    notes._EFFECTS[Effect.COMMITTED]: Told.CHARGED,
-    notes._EFFECTS[Effect.UNKNOWN]: Told.UNSURE,
+    notes._EFFECTS[CommitStatus.NOTHING]: Told.UNCHARGED,
+    notes._EFFECTS[CommitStatus.COMMITTED]: Told.CHARGED,
+    notes._EFFECTS[CommitStatus.UNKNOWN]: Told.UNSURE,
     "You already hold": Told.UNCHARGED,
 }
 

@@ -105,6 +105,12 @@ async def test_odds_page_by_spots_and_by_table(hall):
     assert "takes" in private(await hall.keno("odds", spots=3, table="seven"))
 
 
+async def test_the_odds_follow_the_players_table_and_size(hall):
+    await hall.keno("bet", amount="1", numbers="1", table="party")
+    assert "1 spot on party" in private(await hall.keno("odds"))
+    assert "7 spots on video" in private(await hall.keno("odds", table="video"))
+
+
 async def test_help_links_real_commands_and_leads_to_a_round_in_two_taps(hall):
     help = await hall.keno("help")
     links = re.findall(r"</(keno \w+):(\d+)>", private(help))

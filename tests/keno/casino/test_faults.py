@@ -11,8 +11,8 @@ from keno.casino.contests import joining
 from keno.casino.core.members import everyone_is_a_member
 from keno.casino.instant import play
 from keno.casino.live import jackpot, settlement
-from keno.casino.players import daily, gifts, privacy
-from keno.casino.players.daily import DailyClaimed
+from keno.casino.players import gifts, privacy
+from keno.casino.players.gifts import DailyClaimed
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
 from keno.rules.records import Entry
@@ -163,7 +163,7 @@ async def test_a_deletion_sees_what_another_process_did_while_it_waited(casino, 
 
     async def lock_after_the_other_process(sql, ids):
         monkeypatch.setattr(servers, "lock", lock)
-        await daily.claim(other, caller())
+        await gifts.claim_daily(other, caller())
         await buy(other, server=OTHER_SERVER)
         return await lock(sql, ids)
 
@@ -171,7 +171,7 @@ async def test_a_deletion_sees_what_another_process_did_while_it_waited(casino, 
     await privacy.delete(casino, ANN, casino.now())
     assert str(ANN) not in repr(await everything(casino))
     with refused(DailyClaimed):
-        await daily.claim(other, caller())
+        await gifts.claim_daily(other, caller())
 
 
 @pytest.mark.parametrize("name", ["sale", "gift"])

@@ -29,7 +29,7 @@ from keno.casino.instant import play
 from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
-from keno.casino.players import daily, gifts, privacy, proofs
+from keno.casino.players import gifts, privacy, proofs
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
@@ -300,7 +300,7 @@ class Books(RuleBasedStateMachine):
 
     @rule(at=callers, amount=amounts)
     def claim_and_give(self, at, amount):
-        self.ask(daily.claim, at)
+        self.ask(gifts.claim_daily, at)
         self.win(caller(at.player, at.server), 5)
         self.ask(gifts.give, caller(at.player, at.server), ANN + BOB - at.player, amount)
 

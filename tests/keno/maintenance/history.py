@@ -5,7 +5,7 @@ from keno.casino.admin import bankrolls
 from keno.casino.core.caller import Caller
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.players import daily, privacy, proofs
+from keno.casino.players import gifts, privacy, proofs
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance.backup import BackupFolder
 from keno.maintenance.recovery import recover
@@ -31,7 +31,7 @@ async def play_a_while(casino, clock):
     await bet(casino, ANN, "c", rounds=3)
     await bet(casino, BOB, "d", rounds=5)
     await play.bet(casino, Caller(server=0, player=BOB, key="e"), BetInput(amount="2.50", numbers=TEN))
-    await daily.claim(casino, caller(BOB, "f"))
+    await gifts.claim_daily(casino, caller(BOB, "f"))
     await bankrolls.adjust(casino, caller(ANN, "g"), caller(BOB), "add", "5")
     await sales.buy(casino, caller(ANN, "h"), BetInput(amount="2", numbers="5 6 7", rounds=3))
     await sales.buy(casino, caller(BOB, "i"), BetInput(amount="1", numbers=TEN))

@@ -8,13 +8,13 @@ import pytest
 
 from keno.casino.admin import bankrolls
 from keno.casino.core import casino as batching
-from keno.casino.core.caller import Effect, effect_so_far, watching_effect
+from keno.casino.core.caller import CommitStatus, commit_status, watching_commits
 from keno.casino.core.casino import Busy
 from keno.casino.instant import play
 from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
-from keno.casino.players import daily, gifts, history
+from keno.casino.players import gifts
 from keno.casino.tickets.typed import BetInput
 from keno.refusals import Refused
 from keno.store.database import OutcomeUnknown
@@ -60,7 +60,7 @@ async def test_a_claim_a_bet_a_grant_and_gifts_both_ways_at_once_all_last(casino
     await catch(casino, 4, player=BOB)
     await asyncio.gather(
         play.bet(casino, caller(), BetInput(amount="10", numbers=await numbers_for(casino, caller(), 0))),
-        daily.claim(other, caller()),
+        gifts.claim_daily(other, caller()),
         bankrolls.adjust(casino, caller(BOSS), caller(ANN), "add", "7"),
         gifts.give(casino, caller(), BOB, "1"),
         gifts.give(other, caller(BOB), ANN, "3"),
@@ -109,7 +109,7 @@ async def test_a_cancelled_caller_spares_its_batch(casino, monkeypatch, when):
     interrupt(monkeypatch, casino, step)
     outcomes = await at_once(*calls)
     assert [type(outcome) for outcome in outcomes] == [asyncio.CancelledError, Receipt, Receipt]
-    assert (await history.stats(casino, caller())).rounds == (when > 0)
+    assert (await casino.read(caller())).wallet.rounds == (when > 0)
 
 
 async def test_a_caller_cancelled_at_any_moment_leaves_a_whole_purchase_or_none(casino):
@@ -137,7 +137,9 @@ async def test_closing_finishes_what_is_waiting(casino):
     assert [(await call).best.number for call in calls] == [1, 2, 3, 4, 5]
 
 
-@pytest.mark.parametrize(("committed", "effect"), [(True, Effect.COMMITTED), (False, Effect.UNKNOWN)])
+@pytest.mark.parametrize(
+    ("committed", "effect"), [(True, CommitStatus.COMMITTED), (False, CommitStatus.UNKNOWN)]
+)
 async def test_a_commit_of_unknown_outcome_is_looked_up_and_not_tried_again(
     casino, monkeypatch, committed, effect
 ):
@@ -152,10 +154,10 @@ async def test_a_commit_of_unknown_outcome_is_looked_up_and_not_tried_again(
         raise OutcomeUnknown("the connection was lost")
 
     async def watched_bet(player):
-        with watching_effect():
+        with watching_commits():
             with pytest.raises(OutcomeUnknown):
                 await bet(casino, player)
-            return effect_so_far()
+            return commit_status()
 
     monkeypatch.setattr(casino.database, "transaction", unconfirmed)
     assert await asyncio.gather(watched_bet(ANN), watched_bet(BOB)) == [effect] * 2

@@ -15,7 +15,7 @@ from keno.casino.core.limits import (
 )
 from keno.casino.instant import play
 from keno.casino.instant.play import ButtonUsed, NotYourRound
-from keno.casino.players import history, proofs
+from keno.casino.players import proofs
 from keno.casino.tickets import editing
 from keno.casino.tickets.drafts import TableGone
 from keno.casino.tickets.typed import BetInput
@@ -157,7 +157,7 @@ async def test_play_again_can_go_on_and_on_and_each_button_plays_once(casino):
         after, second_tap = sorted(await asyncio.gather(*taps), key=lambda each: each.repeat)
         assert (after.repeat, second_tap.repeat, second_tap.rounds) == (False, True, after.rounds)
         receipt = after
-    assert (await history.stats(casino, caller())).rounds == 21
+    assert (await casino.read(caller())).wallet.rounds == 21
 
 
 async def test_new_numbers_keeps_the_stake_and_the_size(casino):

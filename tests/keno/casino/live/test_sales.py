@@ -62,8 +62,8 @@ async def test_the_stake_is_taken_at_once_and_the_prize_paid_at_the_close(casino
     second = await buy_to_catch(casino, 2, 2)
     assert (second.closes_at, second.commitments) == (first.closes_at, first.commitments)
     await wait(casino, 29)
-    balance = await history.balance(casino, caller())
-    assert (balance.bankroll, balance.in_live_tickets) == (90_00, 10_00)
+    account, on_tickets = await history.balance(casino, caller())
+    assert (account.bankroll, on_tickets) == (90_00, 10_00)
     with refused(NoSuchDraw):
         await display.verify_draw(casino, SERVER, LiveOrigin(channel=CHANNEL, number=1))
     with refused(NoSuchDraw):
@@ -91,7 +91,7 @@ async def test_a_carried_ticket_plays_each_committed_draw_and_they_share_a_summa
         assert commitment(results.draws[-1].draw.seed) == purchase.commitments[number - 1]
         await display.result_posted(casino, drawn, results.message or number)
     await wait(casino)
-    assert ((await history.stats(casino, caller())).rounds, await display.posts_due(casino)) == (10, [])
+    assert ((await casino.read(caller())).wallet.rounds, await display.posts_due(casino)) == (10, [])
 
 
 async def test_a_new_ticket_gives_a_carried_draw_a_whole_lobby(casino, clock):
@@ -115,7 +115,7 @@ async def test_a_late_ticket_goes_to_the_next_draw_drawn_yet_or_not(casino, cloc
     )
     for _ in range(10):
         await wait(casino)
-    assert [(await history.stats(casino, caller(player))).rounds for player in (ANN, BOB, CAT)] == [3, 10, 1]
+    assert [(await casino.read(caller(player))).wallet.rounds for player in (ANN, BOB, CAT)] == [3, 10, 1]
 
 
 async def test_refused_sales_change_nothing(casino):
@@ -194,7 +194,7 @@ async def test_only_what_is_unplayed_is_refunded(casino, stop):
     await stop(casino)
     await wait(casino)
     assert total(await rows(casino, Entry, "entries"), "refund") == 35_00
-    assert (await history.stats(casino, caller())).rounds == 1
+    assert (await casino.read(caller())).wallet.rounds == 1
     assert not await live.draws_due(casino.reader, "closes_at", 2**62)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -10,11 +11,12 @@ from keno.casino.core.account import DaysNeeded, RoleNeeded
 from keno.casino.core.caller import ServersOnly
 from keno.casino.core.limits import AboveBankroll
 from keno.casino.core.transaction import AlreadyDone
-from keno.casino.players import daily, gifts, history, privacy
-from keno.casino.players.daily import DailyClaimed, DailyOff
+from keno.casino.players import gifts, privacy
 from keno.casino.players.gifts import (
     BankrollEmpty,
     BankrollFull,
+    DailyClaimed,
+    DailyOff,
     GiftAbovePrizes,
     GiftAboveProfit,
     GiftsOff,
@@ -25,7 +27,7 @@ from keno.casino.players.gifts import (
 from keno.parsing.amounts import NotAnAmount, NotPositive
 from keno.rules.calendar import DAY, HOUR
 from keno.rules.money import MAX_BANKROLL
-from keno.rules.records import DIRECT_MESSAGES
+from keno.rules.records import DIRECT_MESSAGES, Reason
 from tests.keno.casino.audit import everything
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, bankroll, buy, caller, catch, fund, refused, rule
 from tests.keno.conftest import moment
@@ -34,14 +36,15 @@ pytestmark = pytest.mark.database
 
 
 def claim(casino):
-    return daily.claim(casino, caller())
+    return gifts.claim_daily(casino, caller())
 
 
 async def test_a_streak_grows_to_double_and_a_missed_day_ends_it(casino, clock):
-    amounts = []
+    balances = [100_00]
     for days in (0, 1, 1, 1, 1, 1, 1, 2):
         clock.advance(days * DAY)
-        amounts.append((await claim(casino)).amount // 100)
+        balances.append((await claim(casino)).bankroll)
+    amounts = [(after - before) / 100 for before, after in pairwise(balances)]
     assert amounts == [50, 60, 70, 80, 90, 100, 100, 50]
 
 
@@ -52,16 +55,24 @@ async def test_a_claim_is_once_a_calendar_day(casino, clock):
     await claim(casino)
     with refused(DailyClaimed) as facts:
         await claim(casino)
-    assert facts["until"] == moment("2026-03-06") == (await history.balance(casino, caller())).next_daily_at
+    assert facts["until"] == moment("2026-03-06") == (await casino.read(caller())).next_daily_at
 
 
 async def test_claims_at_once_or_delivered_again_pay_once(casino, clock):
     requests = [caller() for _ in range(5)]
-    await asyncio.gather(*(daily.claim(casino, each) for each in requests), return_exceptions=True)
+    await asyncio.gather(*(gifts.claim_daily(casino, each) for each in requests), return_exceptions=True)
     clock.advance(DAY)
     with refused(DailyClaimed):
-        await daily.claim(casino, requests[0])
+        await gifts.claim_daily(casino, requests[0])
     assert await bankroll(casino) == 150_00
+
+
+async def test_a_claim_shows_the_account_as_it_left_it_whatever_follows_in_its_batch(casino):
+    def spend(account):
+        account.post(Reason.ADMIN, -1_00)
+
+    claimed, _ = await asyncio.gather(claim(casino), casino.update(caller(), spend))
+    assert (claimed.bankroll, await bankroll(casino)) == (150_00, 149_00)
 
 
 @pytest.mark.parametrize(("old", "new"), [("Pago Pago", "Kiritimati"), ("Kiritimati", "Pago Pago")])
@@ -71,15 +82,15 @@ async def test_a_change_of_zone_gives_no_extra_claim_and_keeps_the_streak(casino
     await rule(casino, zone=new)
     with refused(DailyClaimed) as facts:
         await claim(casino)
-    assert facts["until"] >= first.next_at
+    assert facts["until"] >= first.wallet.daily_next
     clock.now = facts["until"]
-    assert (await claim(casino)).streak == 2
+    assert (await claim(casino)).wallet.streak == 2
 
 
 async def test_a_clock_change_gives_no_extra_claim(casino, clock):
     await rule(casino, zone="Berlin")
     clock.set("2026-10-24 22:00")  # a day of 25 hours begins
-    assert (await claim(casino)).next_at == clock.now + 25 * HOUR
+    assert (await claim(casino)).wallet.daily_next == clock.now + 25 * HOUR
     for seconds in (24 * HOUR, -3 * DAY):
         clock.advance(seconds)
         with refused(DailyClaimed):
@@ -188,18 +199,18 @@ async def test_free_money_waits_for_the_role_and_the_days(casino, clock):
 
     # Neither the giver's standing nor a new season gives her the starting money.
     await gifts.give(casino, replace(caller(BOB), roles=(77,), joined_at=1), ANN, "5")
-    assert (await history.balance(casino, member())).bankroll == 5_00
+    assert (await casino.read(member())).bankroll == 5_00
     await seasons.end_now(casino, caller(BOSS), 1)
     with refused(RoleNeeded, DaysNeeded):
-        await daily.claim(casino, member())
+        await gifts.claim_daily(casino, member())
     with refused(DaysNeeded) as facts:
-        await daily.claim(casino, member(77))
-    waiting = await history.balance(casino, member(77))
+        await gifts.claim_daily(casino, member(77))
+    waiting = await casino.read(member(77))
     assert (waiting.bankroll, waiting.next_daily_at, facts["until"]) == (0, None, joined_at + 3 * DAY)
     clock.advance(3 * DAY)
-    assert (await daily.claim(casino, member(77))).bankroll == 150_00
+    assert (await gifts.claim_daily(casino, member(77))).bankroll == 150_00
     clock.advance(DAY)
-    assert (await daily.claim(casino, member(77))).bankroll == 210_00
+    assert (await gifts.claim_daily(casino, member(77))).bankroll == 210_00
 
 
 async def test_an_import_that_adds_grants_the_starting_money_once(casino):
@@ -208,4 +219,4 @@ async def test_an_import_that_adds_grants_the_starting_money_once(casino):
     preview = await imports.choose_mode(casino, caller(BOSS), preview.upload, add=True)
     await imports.apply_import(casino, caller(BOSS), preview.key)
     assert await bankroll(casino) == 107_00
-    assert (await daily.claim(casino, replace(caller(), roles=(77,)))).bankroll == 157_00
+    assert (await gifts.claim_daily(casino, replace(caller(), roles=(77,)))).bankroll == 157_00

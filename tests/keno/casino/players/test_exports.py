@@ -9,7 +9,7 @@ import pytest
 
 from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.instant import play
-from keno.casino.players import daily, exports, gifts, privacy, proofs
+from keno.casino.players import exports, gifts, privacy, proofs
 from keno.casino.tickets import saved_numbers
 from keno.casino.tickets.typed import BetInput
 from keno.rules.board import STANDARD_BOARD
@@ -41,7 +41,7 @@ async def do_a_bit_of_everything(casino):
     await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7", rounds=20))
     await proofs.commitments(casino, caller(), "mine")
     await seasons.end_now(casino, caller(BOSS), 1)
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     await catch(casino, 5)
     await catch(casino, 0, server=DIRECT_MESSAGES)
     await gifts.give(casino, caller(), BOB, "5")
@@ -62,7 +62,7 @@ def values(data, name=""):
 
 async def test_a_wallet_reads_as_the_statistics_do(casino, export):
     await catch(casino, 6)
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     data, _ = await export(casino)
     (wallet,) = data["wallets"]
     expected = {

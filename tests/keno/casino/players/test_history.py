@@ -6,7 +6,7 @@ import pytest
 
 from keno.casino.instant import play
 from keno.casino.instant.play import RoundGone
-from keno.casino.players import daily, history
+from keno.casino.players import gifts, history
 from keno.casino.tickets import own_numbers
 from keno.casino.tickets.typed import BetInput
 from keno.rules.board import STANDARD_BOARD
@@ -28,7 +28,7 @@ async def entries(casino):
     await rule(casino, jackpot=True, jackpot_odds="10")
     await buy(casino, draws=2)
     await buy_to_catch(casino, 3, 3)
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     for rounds in RUNS:
         await bet(casino, rounds)
         await wait(casino, DAY)

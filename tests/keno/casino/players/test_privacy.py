@@ -10,8 +10,8 @@ from keno.casino.core.transaction import AlreadyDone
 from keno.casino.instant import play
 from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
-from keno.casino.players import daily, gifts, privacy, proofs
-from keno.casino.players.daily import DailyClaimed
+from keno.casino.players import gifts, privacy, proofs
+from keno.casino.players.gifts import DailyClaimed
 from keno.casino.players.privacy import DeletionOutdated
 from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
@@ -118,10 +118,10 @@ async def test_deleting_leaves_the_id_nowhere_and_others_books_whole(casino):
 
 
 async def test_deleting_earns_no_new_money_for_thirty_days(casino, clock):
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     await delete(casino)
     with refused(DailyClaimed):
-        await daily.claim(casino, caller())
+        await gifts.claim_daily(casino, caller())
     clock.advance(30 * DAY - 1)
     await due.forget_the_expired(casino)
     assert await bankroll(casino) == 0
@@ -135,12 +135,12 @@ async def test_deleting_earns_no_new_money_for_thirty_days(casino, clock):
 
 
 async def test_being_imported_after_deleting_earns_no_second_daily(casino):
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     await delete(casino)
     preview = await imports.preview_import(casino, caller(BOSS), f"{ANN},5".encode())
     await imports.apply_import(casino, caller(BOSS), preview.key)
     with refused(DailyClaimed):
-        await daily.claim(casino, caller())
+        await gifts.claim_daily(casino, caller())
 
 
 async def test_old_buttons_do_not_reach_what_came_after_a_deletion(casino, clock):

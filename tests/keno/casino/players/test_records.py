@@ -11,11 +11,9 @@ from keno.casino.core.caller import ServersOnly
 from keno.casino.core.members import everyone_is_a_member
 from keno.casino.instant import play
 from keno.casino.instant.play import RoundGone
-from keno.casino.players import daily, history, leaderboards, proofs
+from keno.casino.players import gifts, history, leaderboards, proofs
 from keno.casino.players.proofs import NoRounds, NoSuchRound
-from keno.casino.tickets.editing import odds_page
 from keno.casino.tickets.typed import BetInput
-from keno.parsing.numbers import WrongSpots
 from keno.parsing.text import BadPhrase
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import commitment
@@ -120,9 +118,10 @@ async def test_editing_a_table_changes_no_history_and_no_ticket_sold(casino, ope
 
 async def test_looking_stores_nothing_and_a_newcomer_has_no_history(casino):
     before = await everything(casino)
-    page, stats = await history.page(casino, caller()), await history.stats(casino, caller())
+    page = await history.page(casino, caller())
+    account, bankrolls = await history.stats(casino, caller())
     assert (page.entries, page.entry_count) == ((), 0)
-    assert (stats.rounds, stats.bankrolls) == (0, (100_00,))
+    assert (account.wallet.rounds, bankrolls) == (0, [100_00])
     assert (await leaderboards.standings(casino, caller(), Leaderboard.RICHEST)).own is None
     assert await everything(casino) == before
 
@@ -131,23 +130,16 @@ async def test_statistics_equal_the_ledger_after_mixed_play(casino):
     await fund(casino, "10k")
     for table in ("classic", "party", "video"):
         await play.bet(casino, caller(), BetInput(amount="1.37", numbers="2-6", table=table, rounds=33))
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     await buy(casino)
     await wait(casino)
     await let_it_roll(casino)
     entries = await rows(casino, Entry, "entries")
-    stats = await history.stats(casino, caller())
+    account, bankrolls = await history.stats(casino, caller())
+    stats = account.wallet
     assert (stats.rounds, stats.staked) == (100, -total(entries, "stake", "live_stake"))
     assert stats.won == total(entries, "prize", "live_prize")
-    assert (stats.bankrolls[0], stats.bankrolls[-1]) == (100_00, stats.bankroll)
-
-
-async def test_the_schedule_follows_the_players_table_and_size(casino):
-    await play.bet(casino, caller(), BetInput(amount="1", numbers="1", table="party"))
-    own, other = await odds_page(casino, caller()), await odds_page(casino, caller(), "video")
-    assert [(shown.table.name, shown.spots) for shown in (own, other)] == [("party", 1), ("video", 7)]
-    with refused(WrongSpots):
-        await odds_page(casino, caller(), "video", 1)
+    assert (bankrolls[0], bankrolls[-1]) == (100_00, account.bankroll)
 
 
 async def test_each_board_ranks_by_its_own_measure(casino):
@@ -187,7 +179,7 @@ async def test_the_chart_has_the_ledgers_lowest_and_highest(casino):
         await play.bet(casino, caller(), BetInput(amount="1", numbers="1", rounds=100))
         await fund(casino, amount)
         await fund(casino, "10k")
-    shown = (await history.stats(casino, caller())).bankrolls
+    _account, shown = await history.stats(casino, caller())
     assert (min(shown), max(shown)) == (3_00, 1_000_000_00)
 
 
@@ -219,7 +211,7 @@ async def test_a_look_at_a_board_checks_a_bounded_number_and_the_next_goes_on(ca
     await imports.apply_import(
         casino, caller(BOSS), (await imports.preview_import(casino, caller(BOSS), file)).key
     )
-    await daily.claim(casino, caller())
+    await gifts.claim_daily(casino, caller())
     asked = []
 
     async def look_up(server, players):

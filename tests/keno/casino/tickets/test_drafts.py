@@ -8,7 +8,6 @@ from keno.casino.core.limits import AboveBankroll
 from keno.casino.instant import play
 from keno.casino.instant.play import WaitedTooLong
 from keno.casino.live import sales
-from keno.casino.players import history
 from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket, TicketChanged, TicketClosed
 from keno.casino.tickets.typed import BetInput
@@ -124,7 +123,7 @@ async def test_a_double_tap_plays_once(casino):
 async def test_a_command_and_a_press_at_once_play_once(casino):
     ticket = await ready(casino)
     await asyncio.gather(numbers(casino), press(casino, ticket), return_exceptions=True)
-    assert (await history.stats(casino, caller())).rounds == 1
+    assert (await casino.read(caller())).wallet.rounds == 1
 
 
 async def test_a_stale_play_shows_the_current_ticket(casino):

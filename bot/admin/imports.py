@@ -106,7 +106,7 @@ async def export(context: Context) -> Answer:
         "{count} bankrolls, in a format that `/keno-admin import` reads.",
         rows,
     )
-    return card(text(lead), layout.download(_FILE), colour=layout.BLUE, files={_FILE: file})
+    return card(text(lead), layout.download(_FILE, file), colour=layout.BLUE)
 
 
 async def _show(context: Context, shown: Preview) -> Screen:

@@ -20,7 +20,6 @@ from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard
 from keno.i18n import _, ngettext
 from keno.messages import MONTHS
-from keno.pictures import board as pictures_board
 from keno.pictures.podium import podium
 from keno.rules.calendar import day_of
 from keno.rules.draw import ROLL_SECONDS
@@ -179,7 +178,6 @@ def _result(board: Scoreboard, ending: str) -> Screen:
         ),
         text(commitment_line(board.next_draw)),
         colour=BLUE,
-        files={"board.png": partial(pictures_board.board, (), draw.drawn_balls)} if is_lobby else None,
     )
 
 
@@ -188,9 +186,10 @@ def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     day = date.fromordinal(day_of(night.starts_at, board.settings.zone))
     title = _("Keno night, {day} {month} {year}", day=day.day, month=_(MONTHS[day.month - 1]), year=day.year)
     verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
+    image = partial(podium, title, playing.podium_steps(board, names))
     return card(
         text("## 🏆 " + _("The night's podium")),
-        picture("podium.png", _("The podium. The standings follow in text.")),
+        picture("podium.png", _("The podium. The standings follow in text."), image),
         text(*playing.podium_lines(board), *_closing_lines(board)),
         divider(),
         text("**" + _("The last draw") + "**", *highlights(board), "-# " + drawn_line(draw.drawn_balls)),
@@ -200,7 +199,6 @@ def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
         ),
         draw_menu(verify_id, _("Verify a draw"), range(1, board.after + 1)),
         colour=GOLD,
-        files={"podium.png": partial(podium, title, playing.podium_steps(board, names))},
     )
 
 

@@ -7,12 +7,13 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
 
-from bot.core.layout import BLUE, GOLD, GREEN, GREY, Component, File, Screen, card, picture, text
+from bot.core.layout import BLUE, GOLD, GREEN, GREY, Component, Screen, card, picture, text
 from keno import messages
 from keno.i18n import _, format_count, ngettext
 from keno.messages import one_in
 from keno.pictures.animation import Spin, ticket_animation
 from keno.pictures.board import board
+from keno.pictures.chart import chart
 from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, format_numbers
 from keno.rules.draw import WHEEL, Draw, LiveOrigin
 from keno.rules.money import Cents
@@ -88,9 +89,9 @@ def wheel_spin(wheel: int, prize: str = "") -> Spin:
     return Spin(faces=sorted(set(WHEEL)), result=wheel, prize=prize)
 
 
-def _score(wager: Wager, balls: tuple[int, ...], wheel: int = 1) -> Outcome:
+def _as_draw(balls: tuple[int, ...], wheel: int = 1) -> Draw:
     """Where the balls came from makes no difference to a score."""
-    return settle(wager, Draw(balls=balls, wheel=wheel, origin=LiveOrigin(channel=0, number=0)))
+    return Draw(balls=balls, wheel=wheel, origin=LiveOrigin(channel=0, number=0))
 
 
 def _animation(
@@ -99,14 +100,14 @@ def _animation(
     def shown(outcome: Outcome) -> str:
         return format_prize(outcome.prize) if outcome.prize else ""
 
-    so_far = (_score(wager, balls[:landed]) for landed in range(len(balls) + 1))
+    so_far = (settle(wager, _as_draw(balls[:landed])) for landed in range(len(balls) + 1))
     prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
     return ticket_animation(
         wager.selection.marked,
         balls,
         list(prizes_by_hits.values()),
         groups=board_options(wager)["groups"],
-        spin=wheel_spin(wheel, shown(_score(wager, balls, wheel))) if wager.multiplier else None,
+        spin=wheel_spin(wheel, shown(settle(wager, _as_draw(balls, wheel)))) if wager.multiplier else None,
     )
 
 
@@ -120,29 +121,24 @@ async def watch(
         _animations_waiting.add(gif)
         gif.add_done_callback(_animations_waiting.discard)
         rule = messages.rule_of(wager)
+        alt_text = _("The balls land one by one, and your numbers light up when they are hit.")
         return card(
             text(
                 heading,
                 " · ".join([f"**{messages.picks(wager)}**", *messages.extras_of(wager)]),
                 f"-# {rule}" if rule else None,
             ),
-            picture(
-                "ticket.gif", _("The balls land one by one, and your numbers light up when they are hit.")
-            ),
+            picture("ticket.gif", alt_text, await gif),
             colour=BLUE,
-            files={"ticket.gif": await gif},
         )
-    outcome = _score(wager, balls, wheel)
-    options = board_options(wager, wheel)
-    still = partial(board_picture, wager.numbers, balls, stake=wager.total, prize=outcome.prize, **options)
-    image, files = await _start_drawing(still, _board_thread)
+    outcome = settle(wager, draw := _as_draw(balls, wheel))
+    image = await _start_drawing(partial(board_picture, wager, draw, outcome.prize), _board_thread)
     prize = format_prize(outcome.prize) if outcome.prize else _("no prize")
     return card(
         text(heading, score_line(wager, balls, outcome.hits, prize)),
         image,
         text("-# " + _("Many are watching, so here is how it ends.")),
         colour=BLUE,
-        files=files,
     )
 
 
@@ -151,13 +147,11 @@ def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> s
     return " · ".join([f"**{messages.catch(wager, hits)}**", prize, picks, *messages.extras_of(wager)])
 
 
-def board_picture(
-    picks: Numbers, drawn: tuple[int, ...], *, stake: Cents, prize: Cents, **options: Any
-) -> tuple[Component, dict[str, File]]:
-    """Returns the component, and the file that it shows. The `options` are those of `board_options`."""
+def board_picture(wager: Wager, draw: Draw, prize: Cents) -> Component:
+    picks, drawn, stake = wager.numbers, draw.balls, wager.total
     numbers = {"picks": format_numbers(picks), "drawn": format_numbers(sorted(drawn))}
-    if side_bet := options.get("side"):
-        name = messages.side_bet_name(side_bet)
+    if isinstance(wager.selection, SideBet):
+        name = messages.picks(wager)
         alt_text = _("Keno board. Side bet: {name}. Drawn: {drawn}.", name=name, drawn=numbers["drawn"])
     elif hits := format_numbers(number for number in picks if number in drawn):
         alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: {hits}.", hits=hits, **numbers)
@@ -165,10 +159,10 @@ def board_picture(
         alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: none.", **numbers)
     # Translators: painted across the board. The prize is this many times the stake.
     banner = _("BIG WIN {times}x", times=format_count(prize // stake)) if is_big_win(stake, prize) else ""
-    return picture("board.png", alt_text), {"board.png": board(picks, drawn, banner, **options)}
+    return picture("board.png", alt_text, board(picks, drawn, banner, **board_options(wager, draw.wheel)))
 
 
-def bankroll_chart(bankrolls: Sequence[Cents], settings: ServerSettings) -> Component:
-    """Shows the screen's file `chart.png`."""
+def bankroll_chart(bankrolls: Sequence[Cents], title: str, settings: ServerSettings) -> Component:
     first, last = settings.format_money(bankrolls[0]), settings.format_money(bankrolls[-1])
-    return picture("chart.png", _("A chart of the bankroll, from {first} to {last}.", first=first, last=last))
+    alt_text = _("A chart of the bankroll, from {first} to {last}.", first=first, last=last)
+    return picture("chart.png", alt_text, partial(chart, bankrolls, title))

@@ -4,7 +4,7 @@ import asyncio
 import io
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
@@ -64,6 +64,14 @@ class Form:
 Answer = Screen | Edit | Form
 
 
+class _Picture(ui.MediaGallery[Any]):
+    attached: tuple[str, File]  # the name and the content of the file that it shows, which `card` collects
+
+
+class _Download(ui.File[Any]):
+    attached: tuple[str, File]
+
+
 def as_view(screen: Screen) -> ui.LayoutView:
     """discord.py does not store a stopped view. Its controls are routed by id, so they outlive a restart."""
     view = ui.LayoutView(timeout=None).add_item(screen.container)
@@ -87,7 +95,6 @@ def as_modal(form: Form) -> ui.Modal:
 def card(
     *parts: Component | None,
     colour: int = GREY,
-    files: Mapping[str, File] | None = None,
     public: bool = False,
     ticket_to_close: str = "",
 ) -> Screen:
@@ -97,7 +104,8 @@ def card(
     if sum(length(each.content) for each in texts) > MOST_CHARACTERS:
         for each in texts:  # a custom emoji takes up to 57 characters
             each.content = without_custom_emoji(each.content)
-    return Screen(container, dict(files or {}), public, ticket_to_close=ticket_to_close)
+    files = dict(part.attached for part in parts if isinstance(part, _Picture | _Download))
+    return Screen(container, files, public, ticket_to_close=ticket_to_close)
 
 
 def text(*lines: str | None) -> Component | None:
@@ -109,14 +117,16 @@ def row(*controls: Component | None) -> Component | None:
     return ui.ActionRow(*filter(None, controls)) if any(controls) else None
 
 
-def picture(name: str, alt_text: str) -> Component:
-    return ui.MediaGallery(
-        MediaGalleryItem(f"attachment://{name}", description=clipped_label(alt_text, 1024))
-    )
+def picture(name: str, alt_text: str, file: File) -> Component:
+    part = _Picture(MediaGalleryItem(f"attachment://{name}", description=clipped_label(alt_text, 1024)))
+    part.attached = name, file
+    return part
 
 
-def download(name: str) -> Component:
-    return ui.File(f"attachment://{name}")
+def download(name: str, file: bytes) -> Component:
+    part = _Download(f"attachment://{name}")
+    part.attached = name, file
+    return part
 
 
 def divider() -> Component:
@@ -211,25 +221,13 @@ class BaseControl(StrEnum):
 
 
 class Control(BaseControl):
-    # A ticket
-    NUMBERS = auto()
-    TABLE = auto()
-    QUICK = auto()
-    CLEAR = auto()
-    STAKE = auto()
-    RESTAKE = auto()
-    CANCEL = auto()
-    PLAY = auto()
-    BUY = auto()
-    # A result
-    AGAIN = auto()
-    NEW = auto()
-    CHANGE = auto()
-    VERIFY = auto()
-    # Buttons that several features show
+    """Several features show these. Each feature's own controls are in a `BaseControl` beside its screens."""
+
     START = auto()
     DAILY = auto()
     DISMISS = auto()
+    VERIFY = auto()
+    CANCEL = auto()  # which only a ticket has, so a ticket's message can be told by it
 
 
 def play_button() -> Component:

@@ -10,7 +10,6 @@ from discord.app_commands import Range
 
 from bot.core import commands
 from bot.core.boards import (
-    board_options,
     board_picture,
     format_prize,
     hits_with_odds,
@@ -27,7 +26,6 @@ from bot.core.layout import (
     GREEN,
     Answer,
     BaseControl,
-    Control,
     Edit,
     Screen,
     button,
@@ -41,7 +39,7 @@ from bot.core.layout import (
 )
 from bot.core.notes import caution_lines, commitment_line, escape, mention_player, timestamp
 from bot.play.proofs import proof
-from bot.play.ticket import ticket
+from bot.play.ticket import TicketControl, ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import display, jackpot, sales
@@ -132,7 +130,7 @@ async def choose_numbers(context: Context) -> Answer:
     return _receipt_or_ticket(await sales.buy(context.casino, context.caller, BetInput()))
 
 
-@handles(Control.BUY)
+@handles(TicketControl.BUY)
 async def press_buy(context: Context, id: str, revision: int, draw: int) -> Answer:
     context.check_can_post()
     outcome = await sales.press_buy(context.casino, context.caller, id, revision, draw)
@@ -280,8 +278,6 @@ def _own_tickets(own: OwnTickets) -> Screen:
     money, held = own.settings.format_money, own.earlier + own.tickets
     best = max(own.tickets, key=lambda ticket: (ticket.prize, ticket.hits if ticket.wager.numbers else 0))
     wager, draw = best.wager, own.draw
-    options = board_options(wager, draw.wheel)
-    image, files = board_picture(wager.numbers, draw.balls, stake=wager.total, prize=best.prize, **options)
     staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
     caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
     return card(
@@ -295,13 +291,12 @@ def _own_tickets(own: OwnTickets) -> Screen:
             ),
             _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
         ),
-        image,
+        board_picture(wager, draw, best.prize),
         text(
             f"-# {caption}" if len(held) > 1 else None,
             *messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol),
         ),
         colour=prize_colour(staked, won),
-        files=files,
     )
 
 

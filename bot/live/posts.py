@@ -103,12 +103,12 @@ async def send_rolling(
     poster: ChannelPoster, draw: SharedDraw, title: str, watch_id: str, wheel: int | None = None
 ) -> int:
     """Posts a draw's animation. Nothing but the picture may give the result away, not even its alt text."""
+    gif = partial(animation, draw.drawn_balls, spin=wheel_spin(wheel) if wheel else None)
     screen = card(
         text(f"## {title}"),
-        picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text.")),
+        picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text."), gif),
         row(button(_("Watch my ticket"), watch_id, ButtonStyle.blurple)),
         colour=BLUE,
-        files={"draw.gif": partial(animation, draw.drawn_balls, spin=wheel_spin(wheel) if wheel else None)},
     )
     async with _animations_in_hand:
         await draw_pictures(screen, _animation_thread)
@@ -218,7 +218,7 @@ def _results_screen(drawn: Results) -> Screen:
     return card(
         text(f"## 🎱 {title}", *(_summary(draw, settings) for draw in earlier)),
         *((divider(), text(f"### {draw_name(number)}")) if earlier else ()),
-        drawn_board(balls),
+        drawn_board(balls, last.wheel),
         text(
             drawn_line(balls),
             wheel_line(last.wheel),
@@ -253,7 +253,6 @@ def _results_screen(drawn: Results) -> Screen:
         draw_menu(LiveControl.VERIFY_EARLIER.id(*draw_id), _("Verify an earlier draw"), earlier_numbers),
         text("-# " + _("Server seed of draw {draw}: {seed}", draw=number, seed=last.draw.seed)),
         colour=GOLD if any(ticket.prize > ticket.wager.total for ticket in last.winners) else GREY,
-        files={"board.png": partial(board, (), balls, multiplier=last.wheel)},
     )
 
 
@@ -263,9 +262,9 @@ def draw_menu(id: str, placeholder: str, numbers: Iterable[int]) -> Component | 
     return row(menu(id, placeholder, options)) if options else None
 
 
-def drawn_board(balls: Sequence[int]) -> Component:
-    """Returns the component that shows the screen's file `board.png`."""
-    return picture("board.png", _("Keno board. Drawn: {drawn}.", drawn=format_numbers(sorted(balls))))
+def drawn_board(balls: Sequence[int], wheel: int | None = None) -> Component:
+    alt_text = _("Keno board. Drawn: {drawn}.", drawn=format_numbers(sorted(balls)))
+    return picture("board.png", alt_text, partial(board, (), balls, multiplier=wheel))
 
 
 def _winner_lines(draw: DrawResult, settings: ServerSettings, most: int | None = None) -> list[str]:

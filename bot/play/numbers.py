@@ -210,9 +210,10 @@ def _hot_and_cold(
     title: str, counted: BallCounts, rule: str, *parts: layout.Component | None, may_bet: bool
 ) -> Screen:
     hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
+    counts = partial(hot_and_cold, counted.counts, board=counted.board)
     return card(
         text(f"### {title}"),
-        layout.picture("counts.png", _("A board of how often each number was drawn.")),
+        layout.picture("counts.png", _("A board of how often each number was drawn."), counts),
         text(
             "-# " + _("Every draw is independent, so no number is likelier than another."),
             f"🔥 `{own_word('hot')} {_NAMED}`: {hot}",
@@ -228,5 +229,4 @@ def _hot_and_cold(
         else None,
         *parts,
         colour=BLUE,
-        files={"counts.png": partial(hot_and_cold, counted.counts, board=counted.board)},
     )

@@ -107,9 +107,8 @@ def _revealed(proof: Proof) -> Screen:
             ),
             f"-# {retired}" if proof.new_commitment else None,
         ),
-        download(_TICKETS_FILE) if tickets else None,
+        download(_TICKETS_FILE, "".join(f"{line}\n" for line in tickets).encode()) if tickets else None,
         colour=GREEN if proof.matches_record else RED,
-        files={_TICKETS_FILE: "".join(f"{line}\n" for line in tickets).encode()} if tickets else None,
     )
 
 

@@ -1,6 +1,6 @@
 """Instant rounds: the two commands, the result of a round or a run, and the buttons under it."""
 
-from functools import partial
+from enum import auto
 
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
@@ -8,7 +8,6 @@ from discord.app_commands import Range
 from bot.core import commands, notes
 from bot.core.boards import (
     bankroll_chart,
-    board_options,
     board_picture,
     drawn_line,
     format_prize,
@@ -21,10 +20,10 @@ from bot.core.dispatch import command, handles
 from bot.core.layout import (
     GREY,
     Answer,
+    BaseControl,
     Component,
     Control,
     Edit,
-    File,
     Screen,
     audience,
     button,
@@ -43,10 +42,15 @@ from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
-from keno.pictures.chart import chart
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import Round
 from keno.rules.wager import Wager, is_big_win
+
+
+class ResultControl(BaseControl):
+    AGAIN = auto()
+    NEW = auto()
+    CHANGE = auto()
 
 
 def _result_or_ticket(outcome: Receipt | OpenTicket) -> Screen:
@@ -102,12 +106,12 @@ async def start(context: Context) -> Answer:
     return ticket(await editing.open_new(context.casino, context.caller, editing.quick_pick))
 
 
-@handles(Control.AGAIN)
+@handles(ResultControl.AGAIN)
 async def again(context: Context, owner: int, key: str, big_win: int) -> Answer:
     return await _replay(context, owner, key, big_win, new_numbers=False)
 
 
-@handles(Control.NEW)
+@handles(ResultControl.NEW)
 async def new_numbers(context: Context, owner: int, key: str, big_win: int) -> Answer:
     return await _replay(context, owner, key, big_win, new_numbers=True)
 
@@ -122,7 +126,7 @@ async def _replay(context: Context, owner: int, key: str, big_win: int, *, new_n
     return Edit(screen) if in_place else screen
 
 
-@handles(Control.CHANGE)
+@handles(ResultControl.CHANGE)
 async def change(context: Context, owner: int, key: str) -> Answer:
     return ticket(await play.change(context.casino, context.caller, owner, key))
 
@@ -136,10 +140,7 @@ def result(receipt: Receipt) -> Screen:
 def _result(receipt: Receipt, *, public: bool) -> Screen:
     best, settings, broke = receipt.best, receipt.settings, receipt.out_of_money
     is_run = receipt.rounds_asked > 1
-    image, files = _round_picture(best)
-    if is_run:
-        title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", len(receipt.rounds))
-        files["chart.png"] = partial(chart, receipt.bankrolls, title)
+    chart_title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", len(receipt.rounds))
     bankroll = _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll))
     return card(
         text(
@@ -149,8 +150,8 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
             *(_run_headline(receipt) if is_run else _headline(receipt, best)),
             caution_lines(receipt.cautions),
         ),
-        image,
-        bankroll_chart(receipt.bankrolls, settings) if is_run else None,
+        board_picture(best.wager, best.draw, best.outcome.prize),
+        bankroll_chart(receipt.bankrolls, chart_title, settings) if is_run else None,
         text(
             *_numbers(best),
             f"{bankroll} · {_round_numbers(receipt)}",
@@ -161,7 +162,6 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
         ),
         None if receipt.repeat else _buttons(receipt, best),
         colour=prize_colour(best.wager.total, best.outcome.prize) if receipt.won > receipt.staked else GREY,
-        files=files,
         public=public,
         ticket_to_close=receipt.closed_ticket_token,
     )
@@ -169,14 +169,13 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
 
 def past_round(receipt: Receipt) -> Screen:
     (played,) = receipt.rounds
-    image, files = _round_picture(played)
     if isinstance(origin := played.draw.origin, LiveOrigin):
         name = _("Round {round}, in live draw {draw}", round=played.number, draw=origin.number)
     else:
         name = _("Round {round}", round=played.number)
     return card(
         text(*_headline(receipt, played)),
-        image,
+        board_picture(played.wager, played.draw, played.outcome.prize),
         text(
             *_numbers(played),
             f"{name} · {timestamp(played.at, 'f')}",
@@ -184,7 +183,6 @@ def past_round(receipt: Receipt) -> Screen:
         ),
         row(button(_("Verify"), Control.VERIFY.id(played.player, "", played.number))),
         colour=prize_colour(played.wager.total, played.outcome.prize),
-        files=files,
     )
 
 
@@ -192,12 +190,6 @@ def ticket_closed(receipt: Receipt) -> Screen:
     """Returns what becomes of the ticket when its result is posted in the channel."""
     staked, won = map(receipt.settings.format_money, (receipt.staked, receipt.won))
     return notes.note(_("Ticket played: {staked} staked and {won} won.", staked=staked, won=won))
-
-
-def _round_picture(played: Round) -> tuple[Component, dict[str, File]]:
-    wager, draw = played.wager, played.draw
-    options = board_options(wager, draw.wheel)
-    return board_picture(wager.numbers, draw.balls, stake=wager.total, prize=played.outcome.prize, **options)
 
 
 def _heading(title: str, *, big_win: bool) -> str:
@@ -295,17 +287,19 @@ def _buttons(receipt: Receipt, best: Round) -> Component | None:
     big_win = int(is_big_win(best.wager.total, best.outcome.prize))
     replays = (
         button(
-            _("Play again {price}", price=price), Control.AGAIN.id(*request, big_win), ButtonStyle.blurple
+            _("Play again {price}", price=price),
+            ResultControl.AGAIN.id(*request, big_win),
+            ButtonStyle.blurple,
         ),
         # Translators: a button that plays again at once, with random numbers.
-        button(_("New numbers {price}", price=price), Control.NEW.id(*request, big_win))
+        button(_("New numbers {price}", price=price), ResultControl.NEW.id(*request, big_win))
         if best.wager.numbers
         else None,
     )
     return row(
         *(replays if total <= receipt.bankroll else ()),
         # Translators: a button that opens the same bet as a ticket, to edit it.
-        None if receipt.out_of_money else button(_("Change"), Control.CHANGE.id(*request)),
+        None if receipt.out_of_money else button(_("Change"), ResultControl.CHANGE.id(*request)),
         # Translators: a button that proves that a draw was fair.
         button(_("Verify"), Control.VERIFY.id(*request, best.number)),
         notes.daily_button_when_broke(receipt.out_of_money),

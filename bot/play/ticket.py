@@ -39,6 +39,14 @@ _NUMBERS_PER_MENU = 20  # Discord allows 25
 
 
 class TicketControl(BaseControl):
+    NUMBERS = auto()
+    TABLE = auto()
+    QUICK = auto()
+    CLEAR = auto()
+    STAKE = auto()
+    RESTAKE = auto()
+    PLAY = auto()
+    BUY = auto()
     HALVE_STAKE = auto()
     DOUBLE_STAKE = auto()
     FIT_STAKE = auto()
@@ -73,29 +81,28 @@ def ticket(opened: OpenTicket) -> Screen:
             _price_line(opened),
             _("Bankroll: {amount}", amount=opened.settings.format_money(opened.bankroll)),
         ),
-        picture("ticket.png", alt_text),
+        picture("ticket.png", alt_text, board(draft.numbers, **board_options(wager))),
         *_menus(opened),
         text(*_pay_lines(opened)) if opened.is_complete else text(_what_is_missing(opened)),
         divider(),
         text(_when_it_is_charged(opened)),
         row(
             # Translators: a button that chooses random numbers.
-            button(_("Quick pick"), Control.QUICK.id(draft.id)),
+            button(_("Quick pick"), TicketControl.QUICK.id(draft.id)),
             # Translators: a button that removes the chosen numbers.
-            button(_("Clear"), Control.CLEAR.id(draft.id)),
+            button(_("Clear"), TicketControl.CLEAR.id(draft.id)),
             # Translators: a button that shows more kinds of bet.
             button(_("More"), TicketControl.MORE.id(draft.id)),
         ),
         row(
             button("½", TicketControl.HALVE_STAKE.id(draft.id), enabled=draft.stake > opened.least_stake),
             # Translators: a noun, the amount that is bet. It names a button and a form's field.
-            button(_("Stake"), Control.STAKE.id(draft.id)),
+            button(_("Stake"), TicketControl.STAKE.id(draft.id)),
             button("2×", TicketControl.DOUBLE_STAKE.id(draft.id), enabled=draft.stake < opened.most_stake),
         ),
         row(button(_("Cancel"), Control.CANCEL.id(draft.id)), _spend_button(opened)),
         text(commitment_line(opened.commitment) if opened.commitment else None),
         colour=BLUE,
-        files={"ticket.png": board(draft.numbers, **board_options(wager))},
         ticket_to_close=opened.closed_ticket_token,
     )
 
@@ -165,7 +172,7 @@ def _menus(opened: OpenTicket) -> list[Component | None]:
     return [
         row(_ways_menu(opened)) if isinstance(draft.selection, Ways) else None,
         *(part for first in firsts for part in _numbers_menu(opened, first)),
-        row(table_menu(Control.TABLE.id(draft.id), opened.offered, draft.table)),
+        row(table_menu(TicketControl.TABLE.id(draft.id), opened.offered, draft.table)),
     ]
 
 
@@ -175,7 +182,7 @@ def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
     options = [option(str(number), number, chosen=number in draft.numbers) for number in numbers]
     placeholder = _("Numbers {first} to {last}", first=first, last=numbers[-1])
     chosen = sum(each.default for each in options)
-    select = menu(Control.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=len(options))
+    select = menu(TicketControl.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=len(options))
     return [text(f"-# {placeholder}") if chosen else None, row(select)]
 
 
@@ -266,10 +273,10 @@ def _spend_button(opened: OpenTicket) -> Component:
         # Translators: a button that changes a ticket's stake to one that the player can pay.
         label = _("Change the stake to {stake}", stake=nearest)
         return button(label, TicketControl.FIT_STAKE.id(draft.id), ButtonStyle.blurple)
-    price, id = money(draft.price or draft.stake), Control.PLAY.id(draft.id, draft.revision)
+    price, id = money(draft.price or draft.stake), TicketControl.PLAY.id(draft.id, draft.revision)
     if draft.live_channel:
         label = _("Buy {price}", price=price)
-        id = Control.BUY.id(draft.id, draft.revision, opened.missed_draw or opened.draw)
+        id = TicketControl.BUY.id(draft.id, draft.revision, opened.missed_draw or opened.draw)
     elif draft.total <= opened.bankroll < draft.price:
         # Translators: a button that plays several rounds, which stop if this much money has been lost.
         label = _("Play up to {price}", price=money(opened.bankroll))

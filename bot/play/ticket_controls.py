@@ -88,7 +88,7 @@ def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form
             else _rounds_fields(answers.rounds, answers.stop_on_win)
         ),
     ]
-    return Form(Control.RESTAKE.id(draft.id), _("Your stake"), fields)
+    return Form(TicketControl.RESTAKE.id(draft.id), _("Your stake"), fields)
 
 
 def _stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:
@@ -134,7 +134,7 @@ def _rounds_fields(rounds: int, stop_on_win: bool) -> list[Component]:
 def _edited(context: Context, opened: OpenTicket) -> Edit:
     """If a live ticket's draw has closed meanwhile, the ticket says so, and so will its receipt."""
     message = context.interaction.message
-    buy_id = control_id_on(message, Control.BUY) if message else ""
+    buy_id = control_id_on(message, TicketControl.BUY) if message else ""
     if 0 < (meant := int(buy_id.rpartition(":")[-1] or 0)) < opened.draw:
         caution = sales.DrawClosed(missed=meant, draw=opened.draw)
         opened = replace(opened, missed_draw=meant, cautions=(*opened.cautions, caution))
@@ -151,8 +151,8 @@ def _button_edits(control: BaseControl, edit: editing.Edit) -> None:
         return await _edit(context, id, edit)
 
 
-_button_edits(Control.QUICK, editing.quick_pick)
-_button_edits(Control.CLEAR, editing.selecting(Straight()))
+_button_edits(TicketControl.QUICK, editing.quick_pick)
+_button_edits(TicketControl.CLEAR, editing.selecting(Straight()))
 _button_edits(TicketControl.NO_WAYS, editing.remove_ways)
 _button_edits(TicketControl.HALVE_STAKE, editing.scaling_stake(Fraction(1, 2)))
 _button_edits(TicketControl.DOUBLE_STAKE, editing.scaling_stake(Fraction(2)))
@@ -160,7 +160,7 @@ _button_edits(TicketControl.FIT_STAKE, editing.scaling_stake(Fraction(1)))
 _button_edits(TicketControl.BACK_TO_TICKET, editing.typing(BetInput()))
 
 
-@handles(Control.NUMBERS)
+@handles(TicketControl.NUMBERS)
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
     return await _edit(context, id, editing.choosing([*map(int, context.values)], among=menu_numbers(first)))
 
@@ -173,7 +173,7 @@ async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
         return _edited(context, replace(await fill_in(BetInput()), cautions=refused.reasons))
 
 
-@handles(Control.TABLE)
+@handles(TicketControl.TABLE)
 async def choose_table(context: Context, id: str) -> Answer:
     return await _fill_from_menu(context, id, BetInput(table=context.values[0]))
 
@@ -204,12 +204,12 @@ async def switch_multiplier(context: Context, id: str, on: int) -> Answer:
     return await _fill_from_menu(context, id, BetInput(multiplier=bool(on)))
 
 
-@handles(Control.STAKE)
+@handles(TicketControl.STAKE)
 async def ask_stake(context: Context, id: str) -> Answer:
     return _stake_form(await editing.read(context.casino, context.caller, id))
 
 
-@handles(Control.RESTAKE)
+@handles(TicketControl.RESTAKE)
 async def restake(context: Context, id: str) -> Answer:
     fields = context.fields
     answers = StakeAnswers(
@@ -247,7 +247,7 @@ async def cancel(context: Context, id: str) -> Answer:
     return Edit(notes.note(_("Ticket cancelled. Nothing was charged.")))
 
 
-@handles(Control.PLAY)
+@handles(TicketControl.PLAY)
 async def press_play(context: Context, id: str, revision: int) -> Answer:
     outcome = await play.press_play(context.casino, context.caller, id, revision)
     if isinstance(outcome, OpenTicket):

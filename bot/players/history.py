@@ -23,7 +23,6 @@ from keno.casino.players import history
 from keno.casino.players.history import RUN_PAGE_SIZE, HistoryPage
 from keno.i18n import N_, _, format_count
 from keno.messages import percent
-from keno.pictures.chart import chart
 from keno.rules.board import catch_with_luck
 from keno.rules.draw import LiveOrigin
 from keno.rules.money import MILLICENTS_PER_CENT
@@ -110,9 +109,8 @@ async def stats(context: Context, player: discord.User | None = None) -> Answer:
             _("Luckiest ticket: **{hits}**", hits=luckiest) if luckiest else None,
             _("Bankroll: **{amount}**", amount=bankroll),
         ),
-        bankroll_chart(bankrolls, account.settings),
+        bankroll_chart(bankrolls, _("Bankroll since the start"), account.settings),
         colour=BLUE,
-        files={"chart.png": partial(chart, bankrolls, _("Bankroll since the start"))},
     )
 
 

@@ -137,7 +137,7 @@ async def export(context: Context) -> Answer:
             _("Your data is more than Discord lets me send. Ask the host to run `{command}`.", command=to_run)
         )
     lead = text(_("Here are your records from every server. Seeds in use are left out."))
-    return card(lead, *map(layout.download, files), colour=BLUE, files=files)
+    return card(lead, *(layout.download(name, file) for name, file in files.items()), colour=BLUE)
 
 
 def _fit_upload_limit(paths: list[Path], limit: int) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ from bot.core.layout import Control
 from bot.live.commands import LiveControl
 from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
+from bot.play.rounds import ResultControl
 from bot.play.ticket import TicketControl
 from bot.players.history import HistoryControl
 from bot.players.member import MemberControl
@@ -24,10 +25,10 @@ SEVEN = "3 14 15 27 42 58 65"
 
 async def play(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     result = await watch.slash(REGULAR, "keno bet", "the regular", amount=1, numbers=SEVEN)
-    for control in Control.AGAIN, Control.NEW:
+    for control in ResultControl.AGAIN, ResultControl.NEW:
         result = await watch.press(REGULAR, result, control)
     await watch.press(REGULAR, result, Control.VERIFY)
-    await watch.press(REGULAR, await watch.press(REGULAR, result, Control.CHANGE), Control.CANCEL)
+    await watch.press(REGULAR, await watch.press(REGULAR, result, ResultControl.CHANGE), Control.CANCEL)
     await watch.slash(REGULAR, "keno bet", "no numbers", amount=1)
     await watch.slash(REGULAR, "keno pick", numbers=SEVEN)
 
@@ -35,14 +36,14 @@ async def play(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
 async def fill_in_a_ticket(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     ticket = await watch.press(REGULAR, await watch.slash(REGULAR, "keno help"), Control.START)
     for control, *values in (
-        [Control.CLEAR],
-        [Control.NUMBERS, "3", "14"],
-        [Control.TABLE, "classic"],
-        [Control.QUICK],
+        [TicketControl.CLEAR],
+        [TicketControl.NUMBERS, "3", "14"],
+        [TicketControl.TABLE, "classic"],
+        [TicketControl.QUICK],
     ):
         ticket = await watch.press(REGULAR, ticket, control, *values)
-    form = await watch.press(REGULAR, ticket, Control.STAKE)
-    await watch.press(REGULAR, await watch.submit(REGULAR, form, [], "2", ["1"], ["0"]), Control.PLAY)
+    form = await watch.press(REGULAR, ticket, TicketControl.STAKE)
+    await watch.press(REGULAR, await watch.submit(REGULAR, form, [], "2", ["1"], ["0"]), TicketControl.PLAY)
 
 
 async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
@@ -67,7 +68,7 @@ async def bet_every_way(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
         await watch.slash(REGULAR, "keno bet", numbers, amount=1, numbers=numbers, multiplier=True)
     kings = " / ".join(map(str, range(1, 14)))
     ticket = await watch.slash(REGULAR, "keno bet", "1,716 ways", amount="0.01", numbers=kings, ways="6")
-    await watch.press(REGULAR, ticket, Control.PLAY, note="1,716 ways")
+    await watch.press(REGULAR, ticket, TicketControl.PLAY, note="1,716 ways")
     ticket = await watch.slash(REGULAR, "keno bet", "ways", amount=1, numbers="1 2 / 3 4 / 5 6", ways="4")
     for control in TicketControl:
         ticket = await watch.press(REGULAR, ticket, control)
@@ -126,7 +127,7 @@ async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     lobby, result = _posted(watch, "Live Keno")[-1], _posted(watch, "the result")[-1]
     await watch.press(newcomer, lobby, LiveControl.JOIN)
     ticket = await watch.press(newcomer, lobby, LiveControl.CHOOSE)
-    await watch.press(newcomer, await watch.press(newcomer, ticket, Control.QUICK), Control.BUY)
+    await watch.press(newcomer, await watch.press(newcomer, ticket, TicketControl.QUICK), TicketControl.BUY)
     for control in LiveControl.MINE, LiveControl.VERIFY_DRAW:
         await watch.press(REGULAR, result, control)
     await watch.press(newcomer + 1, result, LiveControl.JOIN_NEXT)

@@ -115,7 +115,7 @@ class Explorer:
     def __init__(self, hall, caplog, monkeypatch, settings, prepare):
         self.first_hall, self.caplog, self.settings, self.prepare = hall, caplog, settings, prepare
         self.unchanged_hall = None  # by the last path, so that the next can use it
-        for picture in "core.boards.board", "play.rounds.chart", "play.ticket.board":
+        for picture in "core.boards.board", "core.boards.chart", "play.ticket.board":
             monkeypatch.setattr(f"bot.{picture}", lambda *arguments, **options: b"picture")
         self.refusals, self.tried, real = [], [], notes.refused
         monkeypatch.setattr(notes, "refused", lambda each: self.refusals.extend(each.reasons) or real(each))

@@ -136,7 +136,7 @@ async def test_a_server_with_only_the_commands_is_given_the_invite_link(hall, mo
 
 async def test_a_large_file_follows_a_defer(hall, monkeypatch):
     async def export(context):
-        return layout.card(layout.download("data.json"), files={"data.json": bytes(2_700_000)})
+        return layout.card(layout.download("data.json", bytes(2_700_000)))
 
     (sent,) = (await answer_with(hall, monkeypatch, export)).followups
     assert sent.ephemeral

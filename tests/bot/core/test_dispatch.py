@@ -75,7 +75,7 @@ async def test_an_error_after_a_change_of_settings_says_that_it_went_through(hal
         ("break", {"duration": "day"}, ["Lock me out for a day"], "players.member.note"),
         ("data", {}, ["Delete…", "Delete my data"], "players.member.note"),
         ("verify", {}, [], "play.proofs.proof"),
-        ("seed", {"phrase": "socks"}, [], "play.proofs.commitments"),
+        ("seed", {"phrase": "socks"}, [], "play.proofs._seeds"),
         ("daily", {}, [], "players.member.card"),
     ],
 )

@@ -1,5 +1,5 @@
-from bot.core.layout import Control
 from bot.demo.server import EXAMPLE
+from bot.play.rounds import ResultControl
 from tests.bot.demo.tab import button, open_tab, walk, words
 
 
@@ -17,7 +17,7 @@ async def test_a_whole_line_plays_as_its_author_and_is_not_posted_as_chat(tmp_pa
         await tab.act("viewer", viewer_id=friend.id)
         assert (await tab.type(EXAMPLE))["settlement"] == "settled"
         _welcome, result = tab.messages
-        assert button(result, Control.AGAIN.id(friend.id))
+        assert button(result, ResultControl.AGAIN.id(friend.id))
         assert last_options(tab) == {"amount": "10", "numbers": "3 14 15"}
 
 

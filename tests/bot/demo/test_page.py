@@ -1,9 +1,9 @@
 import asyncio
 from datetime import datetime
 
-from bot.core.layout import Control
 from bot.demo.app import SETTINGS
 from bot.live.commands import LiveControl
+from bot.play.rounds import ResultControl
 from tests.bot.demo.tab import START, button, open_tab, walk
 
 
@@ -61,7 +61,7 @@ async def test_a_screenful_of_pictures_loads_at_once(tmp_path):
     async with open_tab(tmp_path) as tab:
         for _ in range(12):
             await tab.type("/keno bet amount:1 numbers:quick")
-            assert button(tab.messages[-1], Control.AGAIN.id(""))
+            assert button(tab.messages[-1], ResultControl.AGAIN.id(""))
         pictures = [id for id, asset in tab.state["assets"].items() if asset["available"]]
         assert len(pictures) >= 12
         for response in await asyncio.gather(*(tab.session.get(f"/api/assets/{id}") for id in pictures)):

@@ -4,6 +4,8 @@ from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.demo.server import BUTTONS, EXAMPLE, SIMULATED_MARK
 from bot.live.commands import LiveControl
+from bot.play.rounds import ResultControl
+from bot.play.ticket import TicketControl
 from tests.bot.demo.tab import button, open_tab, words
 
 
@@ -18,7 +20,7 @@ async def test_the_channel_opens_on_a_welcome_from_keno(tmp_path):
 async def test_one_tap_plays_a_first_round(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.press(tab.messages[0], "/keno bet")
-        assert button(tab.messages[-1], Control.AGAIN.id(""))
+        assert button(tab.messages[-1], ResultControl.AGAIN.id(""))
 
 
 async def test_one_tap_joins_a_live_draw(tmp_path):
@@ -40,7 +42,7 @@ async def test_one_tap_starts_a_night_that_the_simulated_members_fill(tmp_path):
 async def test_a_button_with_a_control_id_goes_to_the_bot(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.press(tab.messages[0], Control.START.id())
-        assert button(tab.messages[-1], Control.QUICK.id(""))
+        assert button(tab.messages[-1], TicketControl.QUICK.id(""))
 
 
 @pytest.mark.parametrize("action", BUTTONS.values())

@@ -176,7 +176,7 @@ def _result(board: Scoreboard, ending: str) -> Screen:
             join_button(night) if is_lobby else None,
             button(_("Verify"), NightControl.NIGHT_VERIFY.id(night.number, *draw.id)),
         ),
-        text(commitment_line(board.next_draw)),
+        text(commitment_line(board.next_draw)) if board.after < night.draws else None,
         colour=BLUE,
     )
 

@@ -37,6 +37,15 @@ async def test_the_leader_of_a_night_who_leaves_is_neither_paid_nor_announced(ha
     assert sum(prizes.values()) == pytest.approx(500_00, abs=2)
 
 
+async def test_a_night_whose_only_player_leaves_during_the_last_draw_says_that_it_is_over(hall):
+    await nights.start(hall, players=1, draws=1)
+    await nights.roll(hall)
+    hall.guild.remove_member(hall.one)
+    await hall.wait(ROLL_SECONDS + 1)
+    assert "so it is over" in text(hall.posted()[-1])
+    assert not await paid(hall, "night_prize")
+
+
 async def test_a_night_is_paid_only_once_discord_has_said_who_is_a_member(hall, monkeypatch):
     await nights.start(hall, draws=1)
     with monkeypatch.context() as outage:

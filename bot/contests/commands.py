@@ -1,4 +1,4 @@
-"""These are keno night's own commands and buttons: its programme, its reminders and its planning."""
+"""Keno night has its own commands and buttons here: its programme, its reminders and its planning."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,13 +8,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice, Range
 
-from bot.contests.playing import (
-    NightControl,
-    join_button,
-    next_draw_line,
-    own_night,
-    podium_lines,
-)
+from bot.contests.playing import NightControl, join_button, next_draw_line, own_night, podium_lines
 from bot.contests.posts import remind_button, terms_line
 from bot.core import commands
 from bot.core.commands import ChannelOption, keno, keno_admin
@@ -40,7 +34,7 @@ class RoleNotPingable(Refusal):
 
 @keno.command(name="night", description=N_("See the next Keno night, or your place in this one"))
 @command
-async def look_up(context: Context) -> Answer:
+async def show_night(context: Context) -> Answer:
     found = await display.for_player(context.casino, context.caller)
     return own_night(found) if isinstance(found, OwnNight) else _players_programme(found)
 
@@ -92,16 +86,16 @@ async def plan(
             raise Refused(RoleNotPingable())
         typed = replace(typed, role=role.id)
     if typed == NightInput():
-        return _panel(context, await display.programme(context.casino, admin.server))
+        return await _panel(context)
     if typed.starts_now or (channel and await display.current(context.casino, admin.server)):
         check_can_post(context.interaction, typed.channel or admin.channel)
     planned = await planning.plan(context.casino, admin, typed)
     if (before := planned.moved) and before.message and channel:
         old_channel = ChannelPoster(context.client, before.channel)
-        with audience(planned.programme.settings, public=True), suppress(*POST_ERRORS):
+        with audience(await context.casino.settings(admin.server), public=True), suppress(*POST_ERRORS):
             moved = _("This Keno night has moved to {channel}.", channel=mention_channel(channel.id))
             await old_channel.edit(before.message, note(f"🌙 {moved}"))
-    return _panel(context, planned.programme, planned.changed)
+    return await _panel(context, planned.changed)
 
 
 @handles(NightControl.NIGHT_ASK_CALL_OFF)
@@ -113,11 +107,13 @@ async def ask_to_call_off(context: Context, night: int) -> Answer:
 
 @handles(NightControl.NIGHT_CALL_OFF)
 async def call_off(context: Context, night: int) -> Answer:
-    return Edit(_panel(context, await planning.call_off(context.casino, context.admin(), night)))
+    await planning.call_off(context.casino, context.admin(), night)
+    return Edit(await _panel(context))
 
 
-def _panel(context: Context, programme: Programme, changed: Sequence[Night] = ()) -> Screen:
+async def _panel(context: Context, changed: Sequence[Night] = ()) -> Screen:
     """Returns the admins' programme, with everything that would keep a coming night from being seen."""
+    programme = await display.programme(context.casino, context.caller.server)
     on_now, call_off = programme.current, None
     if on_now and on_now.is_open:
         id = NightControl.NIGHT_ASK_CALL_OFF.id(on_now.number)

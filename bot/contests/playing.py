@@ -1,4 +1,4 @@
-"""This is what any contest has: the buttons to play it, its standings and a player's own ticket."""
+"""Any contest has what is here: the buttons to play it, its standings and a player's own ticket."""
 
 from collections.abc import Mapping
 from enum import auto
@@ -173,14 +173,9 @@ def podium_steps(board: Scoreboard, names: Mapping[int, str]) -> list[Step]:
     for place, group in groupby(board.podium, lambda standing: standing.ticket.place):
         tied = list(group)
         least = min(each.entrant.prize for each in tied)
-        steps.append(
-            Step(
-                place=place,
-                names=[names.get(each.entrant.player or 0, "") for each in tied],
-                score=_format_points(tied[0].ticket.total),
-                prize=board.settings.format_money(least) if least else "",
-            )
-        )
+        shown = [names.get(each.entrant.player or 0, "") for each in tied]
+        prize = board.settings.format_money(least) if least else ""
+        steps.append(Step(place=place, names=shown, score=_format_points(tied[0].ticket.total), prize=prize))
     return steps
 
 

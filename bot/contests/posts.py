@@ -18,7 +18,8 @@ from bot.core.posts import POST_ERRORS, ChannelPoster
 from bot.live.posts import draw_menu, drawn_board, players_line, send_rolling
 from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard
-from keno.i18n import _, ngettext
+from keno.casino.live.display import NAMED_IN_LOBBY
+from keno.i18n import N_, _, ngettext
 from keno.messages import MONTHS
 from keno.pictures.podium import podium
 from keno.rules.calendar import day_of
@@ -27,6 +28,10 @@ from keno.rules.night import ATTENDANCE_PRIZE, FEWEST_FOR_POOL, POOL_PERCENTAGES
 from keno.rules.settings import ServerSettings
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
+_ENDINGS: dict[str, str] = {
+    NightState.EMPTY: N_("Nobody was in this Keno night, so it is over."),
+    NightState.CALLED_OFF: N_("This Keno night was called off, and pays no prizes."),
+}
 
 
 @scheduler.posts(display.posts_due)
@@ -79,9 +84,10 @@ def latest(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     """Returns the newest message, once any balls have landed. `names` are for the podium's picture."""
     if board.night.state == NightState.FINISHED:
         return _final_result(board, names)
+    ending = _(_ENDINGS[board.night.state]) if board.night.state in _ENDINGS else ""
     if board.after:
-        return _result(board, _ending(board) or "")
-    return note("🌙 " + ending) if (ending := _ending(board)) else _announcement(board)
+        return _result(board, ending)
+    return note(f"🌙 {ending}") if ending else _announcement(board)
 
 
 def _superseded(board: Scoreboard) -> Screen:
@@ -95,22 +101,13 @@ def _superseded(board: Scoreboard) -> Screen:
     )
 
 
-def _ending(board: Scoreboard) -> str | None:
-    if board.night.state == NightState.EMPTY:
-        return _("Nobody was in this Keno night, so it is over.")
-    if board.night.state == NightState.CALLED_OFF:
-        return _("This Keno night was called off, and pays no prizes.")
-    return None
-
-
 def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
     """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
     night, money = board.night, board.settings.format_money
     first, second, third = (money(night.pool * percentage // 100) for percentage in POOL_PERCENTAGES)
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
-    who_is_in = players_line(board.first_players, board.entrants)
-    if not board.entrants:
-        who_is_in = _("One tap enters you in every draw.")
+    named = [each.player for each in board.entrants[:NAMED_IN_LOBBY]]
+    who_is_in = players_line(named, len(board.entrants)) if named else _("One tap enters you in every draw.")
     screen = card(
         text(
             "## 🌙 " + _("Keno night"),
@@ -148,19 +145,19 @@ def remind_button() -> Component:
 
 
 def _short_of_players_line(board: Scoreboard) -> str | None:
-    if not board.night.pool or not 0 < board.entrants < FEWEST_FOR_POOL:
+    if not board.night.pool or not 0 < len(board.entrants) < FEWEST_FOR_POOL:
         return None
     return ngettext(
         "It takes {count} more player for the pool to be paid.",
         "It takes {count} more players for the pool to be paid.",
-        FEWEST_FOR_POOL - board.entrants,
+        FEWEST_FOR_POOL - len(board.entrants),
     )
 
 
 def _result(board: Scoreboard, ending: str) -> Screen:
     night, draw = board.night, board.draw
     is_lobby = night.is_open and board.after == night.drawn
-    hint = _("Behind? Take more risk in My ticket.")
+    hint = "-# " + _("Behind? Take more risk in My ticket.")
     return card(
         text("## 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
         drawn_board(draw.drawn_balls) if is_lobby else text("-# " + drawn_line(draw.drawn_balls)),
@@ -168,9 +165,7 @@ def _result(board: Scoreboard, ending: str) -> Screen:
         divider(),
         text(*playing.standing_lines(board)),
         divider(),
-        text(next_draw_line(night), _short_of_players_line(board), f"-# {hint}")
-        if is_lobby
-        else text(ending),
+        text(next_draw_line(night), _short_of_players_line(board), hint) if is_lobby else text(ending),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             join_button(night) if is_lobby else None,

@@ -1,5 +1,6 @@
-"""These are the commands and buttons of live draws and the jackpot, with the private screens they give."""
+"""Live draws and the jackpot have their commands and buttons here, with the private screens they give."""
 
+from collections.abc import Iterator
 from enum import auto
 from functools import partial
 from itertools import groupby
@@ -9,14 +10,7 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.core import commands
-from bot.core.boards import (
-    board_picture,
-    format_prize,
-    hits_with_odds,
-    prize_colour,
-    score_line,
-    watch,
-)
+from bot.core.boards import board_picture, format_prize, hits_with_odds, prize_colour, score_line, watch
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
@@ -42,9 +36,9 @@ from bot.play.proofs import proof
 from bot.play.ticket import TicketControl, ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
-from keno.casino.live import display, jackpot, sales
+from keno.casino.live import display, sales
 from keno.casino.live.display import OwnTickets
-from keno.casino.live.jackpot import ENTRIES_A_DAY, Jackpot, JackpotOverview
+from keno.casino.live.jackpot import ENTRIES_A_DAY, Jackpot, overview
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
@@ -165,15 +159,47 @@ async def show_commitments(context: Context, first: int, last: int) -> Answer:
 
 @handles(LiveControl.WATCH)
 async def watch_ticket(context: Context, draw: int, seed_ends: str, position: int = 0) -> Answer:
+    """Returns one ticket's animation. They go in order of sale, as the best first would give it away."""
     await _check_drawn(context, draw, seed_ends)
     own = await display.own_tickets(context.casino, context.caller, draw, draw)
-    return await _watched_ticket(own, position, seed_ends)
+    shown = own.tickets[position]
+    title = _("Your ticket {serial} in draw {draw}", serial=shown.serial, draw=own.number)
+    screen = await watch(title, shown.wager, own.draw.balls, own.settings.format_money, own.draw.wheel)
+    watch_id = partial(LiveControl.WATCH.id, own.number, seed_ends)
+    others = (
+        button(_("Watch ticket {serial}", serial=other.serial), watch_id(place))
+        for place, other in enumerate(own.tickets)
+        if other is not shown
+    )
+    if buttons := row(*others):
+        screen.container.add_item(buttons)
+    return screen
 
 
 @handles(LiveControl.MINE)
 async def my_tickets(context: Context, last: int, seed_ends: str, first: int) -> Answer:
     await _check_drawn(context, last, seed_ends)
-    return _own_tickets(await display.own_tickets(context.casino, context.caller, first, last))
+    own = await display.own_tickets(context.casino, context.caller, first, last)
+    money, held = own.settings.format_money, own.earlier + own.tickets
+    best = max(own.tickets, key=lambda ticket: (ticket.prize, ticket.hits if ticket.wager.numbers else 0))
+    wager, draw = best.wager, own.draw
+    staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
+    caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
+    return card(
+        text(
+            "### " + _("Your tickets in draw {draw}", draw=own.number),
+            wheel_line(own.draw.wheel) if any(each.wager.multiplier for each in own.tickets) else None,
+            *(_ticket_lines(ticket, own) for ticket in own.tickets),
+            *_earlier_draw_lines(own),
+            _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
+        ),
+        board_picture(wager, draw, best.prize),
+        text(
+            f"-# {caption}" if len(held) > 1 else None,
+            *messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol),
+        ),
+        colour=prize_colour(staked, won),
+    )
 
 
 @handles(LiveControl.VERIFY_DRAW)
@@ -194,33 +220,28 @@ def _receipt_or_ticket(outcome: LiveReceipt | OpenTicket) -> Screen:
 
 
 def _receipt(bought: LiveReceipt) -> Screen:
-    money, first, last = bought.settings.format_money, bought.draws[0], bought.draws[-1]
+    settings, first, last = bought.account.settings, bought.draws[0], bought.draws[-1]
+    paid, bankroll = settings.format_money(bought.paid), settings.format_money(bought.account.bankroll)
     if first == last:
         title = _("You're in draw {draw}", draw=first)
     else:
         title = _("You're in draws {first} to {last}", first=first, last=last)
-    screen = card(
+    # Translators: a button that lists the commitments of the draws that a ticket is in.
+    commitments = button(_("Every draw's commitment"), LiveControl.COMMITMENTS.id(first, last))
+    return card(
         text(
             f"### 🎟️ {title}",
             caution_lines(bought.cautions),
-            *(_sold_line(ticket, bought.settings) for ticket in bought.tickets),
-            _(
-                "You paid **{total}**. Bankroll: {bankroll}",
-                total=money(bought.paid),
-                bankroll=money(bought.bankroll),
-            ),
+            *(_sold_line(ticket, settings) for ticket in bought.tickets),
+            _("You paid **{total}**. Bankroll: {bankroll}", total=paid, bankroll=bankroll),
             # Translators: Discord shows the time as "in 40 seconds".
             _("Draw {draw} closes {in_time}.", draw=first, in_time=timestamp(bought.closes_at)),
             commitment_line(bought.commitments[0]),
         ),
-        # Translators: a button that lists the commitments of the draws that a ticket is in.
-        row(button(_("Every draw's commitment"), LiveControl.COMMITMENTS.id(first, last)))
-        if first < last
-        else None,
+        row(commitments) if first < last else None,
         colour=GREEN,
+        ticket_to_close=bought.closed_ticket_token,
     )
-    screen.ticket_to_close = bought.closed_ticket_token
-    return screen
 
 
 def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
@@ -239,81 +260,30 @@ def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
 
 
 def _offer(again: Offer, draw: int, seed_ends: str) -> Screen:
-    money = again.settings.format_money
-    choices = [
-        option(
-            clipped(messages.describe(wager)),
-            position,
-            ngettext(
-                "{stake} on {table}, for {count} draw",
-                "{stake} on {table}, for each of {count} draws",
-                draft.rounds,
-                stake=money(wager.total),
-                table=wager.table.name,
-            ),
+    money, bankroll, choices = again.account.settings.format_money, again.account.bankroll, []
+    for position, each in enumerate(again.tickets):
+        terms = ngettext(
+            "{stake} on {table}, for {count} draw",
+            "{stake} on {table}, for each of {count} draws",
+            each.draft.rounds,
+            stake=money(each.wager.total),
+            table=each.wager.table.name,
         )
-        for position, (draft, wager) in enumerate(zip(again.drafts, again.wagers, strict=True))
-    ]
+        choices.append(option(clipped(messages.describe(each.wager)), position, terms))
+    total = sum(each.draft.price for each in again.tickets)
+    buy_id = LiveControl.SAME_BUY.id(draw, seed_ends, again.terms)
+    buy_label = _("Buy all {price}", price=money(total))
     return card(
         text(
             "### " + _("The same tickets again"),
             caution_lines(again.cautions),
             *(f"**{choice.label}** · {escape(choice.description or '')}" for choice in choices),
-            _("Bankroll: {amount}", amount=money(again.bankroll)),
+            _("Bankroll: {amount}", amount=money(bankroll)),
         ),
-        row(
-            button(
-                _("Buy all {price}", price=money(again.total)),
-                LiveControl.SAME_BUY.id(draw, seed_ends, again.terms),
-                ButtonStyle.green,
-                enabled=again.total <= again.bankroll,
-            )
-        ),
+        row(button(buy_label, buy_id, ButtonStyle.green, enabled=total <= bankroll)),
         row(menu(LiveControl.SAME_ONE.id(draw, seed_ends), _("Open just one"), choices)),
         colour=BLUE,
     )
-
-
-def _own_tickets(own: OwnTickets) -> Screen:
-    money, held = own.settings.format_money, own.earlier + own.tickets
-    best = max(own.tickets, key=lambda ticket: (ticket.prize, ticket.hits if ticket.wager.numbers else 0))
-    wager, draw = best.wager, own.draw
-    staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
-    caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
-    return card(
-        text(
-            "### " + _("Your tickets in draw {draw}", draw=own.number),
-            wheel_line(own.draw.wheel) if any(each.wager.multiplier for each in own.tickets) else None,
-            *(_ticket_lines(ticket, own) for ticket in own.tickets),
-            *(
-                _earlier_draw_line(number, list(tickets), own.settings)
-                for number, tickets in groupby(own.earlier, attrgetter("draw"))
-            ),
-            _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
-        ),
-        board_picture(wager, draw, best.prize),
-        text(
-            f"-# {caption}" if len(held) > 1 else None,
-            *messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol),
-        ),
-        colour=prize_colour(staked, won),
-    )
-
-
-async def _watched_ticket(own: OwnTickets, position: int, seed_ends: str) -> Screen:
-    """Returns one ticket's animation. They go in order of sale, as the best first would give it away."""
-    shown = own.tickets[position]
-    title = _("Your ticket {serial} in draw {draw}", serial=shown.serial, draw=own.number)
-    screen = await watch(title, shown.wager, own.draw.balls, own.settings.format_money, own.draw.wheel)
-    watch_id = partial(LiveControl.WATCH.id, own.number, seed_ends)
-    others = (
-        button(_("Watch ticket {serial}", serial=ticket.serial), watch_id(each))
-        for each, ticket in enumerate(own.tickets)
-        if ticket is not shown
-    )
-    if buttons := row(*others):
-        screen.container.add_item(buttons)
-    return screen
 
 
 def draw_name(number: int) -> str:
@@ -342,33 +312,18 @@ def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
     return f"{score_line(ticket.wager, own.draw.balls, ticket.hits, prize)}\n-# {details}"
 
 
-def _earlier_draw_line(number: int, tickets: list[LiveTicket], settings: ServerSettings) -> str:
-    hits, prize = ", ".join(map(hits_of, tickets)), sum(ticket.prize for ticket in tickets)
-    # Translators: as in "Draw 4: 1 of 7, 3 of 5 · $2".
-    return _("Draw {draw}: {hits} · {prize}", draw=number, hits=hits, prize=format_prize(prize, settings))
+def _earlier_draw_lines(own: OwnTickets) -> Iterator[str]:
+    for number, group in groupby(own.earlier, attrgetter("draw")):
+        held = list(group)
+        prize = format_prize(sum(ticket.prize for ticket in held), own.settings)
+        # Translators: as in "Draw 4: 1 of 7, 3 of 5 · $2".
+        yield _("Draw {draw}: {hits} · {prize}", draw=number, hits=", ".join(map(hits_of, held)), prize=prize)
 
 
 @keno.command(name="jackpot", description=N_("See the weekly jackpot, and what it takes to win"))
 @command
 async def show_jackpot(context: Context) -> Answer:
-    return _jackpot_overview(await jackpot.overview(context.casino, context.caller))
-
-
-def format_bar(odds: int) -> str:
-    return _("1 in {odds}", odds=format_count(odds))
-
-
-def jackpot_lines(jackpot: Jackpot | None, settings: ServerSettings) -> list[str]:
-    if not jackpot:
-        return []
-    return [
-        "💰 " + _("Jackpot: **{amount}**", amount=settings.format_money(jackpot.pot)),
-        _to_beat(jackpot) if jackpot.to_beat else "",
-        f"-# {_what_it_takes(jackpot, settings)}",
-    ]
-
-
-def _jackpot_overview(shown: JackpotOverview) -> Screen:
+    shown = await overview(context.casino, context.caller)
     settings, jackpot = shown.settings, shown.jackpot
     past_wins = [
         f"{timestamp(win.at, 'd')} · {mention_player(win.player)} · {settings.format_money(win.amount)}"
@@ -392,6 +347,21 @@ def _jackpot_overview(shown: JackpotOverview) -> Screen:
     )
 
 
+def format_bar(odds: int) -> str:
+    """Returns the bar that a ticket must clear to win the jackpot."""
+    return _("1 in {odds}", odds=format_count(odds))
+
+
+def jackpot_lines(jackpot: Jackpot | None, settings: ServerSettings) -> list[str]:
+    if not jackpot:
+        return []
+    return [
+        "💰 " + _("Jackpot: **{amount}**", amount=settings.format_money(jackpot.pot)),
+        _to_beat(jackpot) if jackpot.to_beat else "",
+        f"-# {_what_it_takes(jackpot, settings)}",
+    ]
+
+
 def _what_it_takes(jackpot: Jackpot, settings: ServerSettings) -> str:
     in_time = timestamp(jackpot.pays_at)
     if settings.jackpot_odds == 1:
@@ -408,9 +378,6 @@ def _what_it_takes(jackpot: Jackpot, settings: ServerSettings) -> str:
 def _to_beat(jackpot: Jackpot) -> str:
     if not (leader := jackpot.to_beat):
         return _("No ticket to beat yet.")
+    hits = hits_with_odds(Catch(spots=leader.spots, hits=leader.hits))
     # Translators: the jackpot's leading ticket, as in "To beat: 6 of 7 (1 in 1,322) by @name".
-    return _(
-        "To beat: {hits} by {player}",
-        hits=hits_with_odds(Catch(spots=leader.spots, hits=leader.hits)),
-        player=mention_player(leader.player),
-    )
+    return _("To beat: {hits} by {player}", hits=hits, player=mention_player(leader.player))

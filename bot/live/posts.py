@@ -44,6 +44,7 @@ from keno.rules.draw import ROLL_SECONDS, SharedDraw, commitment
 from keno.rules.money import part_of
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
+from keno.rules.wager import SideBet
 from keno.store.rows import DrawState, LiveDraw
 
 # Many channels draw at once, and their animations must not queue ahead of other pictures.
@@ -60,7 +61,10 @@ async def _show(client: CasinoClient, draw: LiveDraw) -> None:
         if not draw.is_over:
             await _show_lobby(casino, poster, draw)
         elif draw.state == DrawState.CALLED_OFF:
-            await _call_off(casino, poster, draw)
+            called_off = _("Draw {draw} was called off, and its tickets were refunded.", draw=draw.number)
+            if draw.lobby_message:
+                await poster.edit(draw.lobby_message, note(called_off))
+            await display.result_posted(casino, draw, None)
         elif draw.has_lobby and not draw.result_message:
             await _animate(casino, poster, draw)
         else:
@@ -79,13 +83,6 @@ async def _show_lobby(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> 
     else:
         message = await poster.send(_lobby_screen(lobby), f"lobby {draw.seed}")
     await display.lobby_posted(casino, draw, message, lobby.totals.tickets)
-
-
-async def _call_off(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> None:
-    if draw.lobby_message:
-        called_off = _("Draw {draw} was called off, and its tickets were refunded.", draw=draw.number)
-        await poster.edit(draw.lobby_message, note(called_off))
-    await display.result_posted(casino, draw, None)
 
 
 async def _animate(casino: Casino, poster: ChannelPoster, draw: LiveDraw) -> None:
@@ -116,12 +113,17 @@ async def send_rolling(
 
 
 def _lobby_screen(lobby: Lobby) -> Screen:
-    money, house = lobby.settings.format_money, lobby.house_ticket
+    money, house, closes_at = lobby.settings.format_money, lobby.house_ticket, lobby.draw.closes_at or 0
+    jackpot = jackpot_lines(lobby.jackpot, lobby.settings)
+    if lobby.jackpot and closes_at >= lobby.jackpot.pays_at:
+        too_late = _("This week's jackpot is decided before this draw, so its tickets play for next week's.")
+        jackpot = [f"💰 {too_late}"]
+    join_id = LiveControl.JOIN.id(lobby.draw.number, house.price, house.terms)
     return card(
         text(
             "## 🎱 " + _("Live Keno: draw {draw}", draw=lobby.draw.number),
             # Translators: Discord shows the time as "in 40 seconds".
-            _("The balls drop {in_time}.", in_time=timestamp(lobby.closes_at)),
+            _("The balls drop {in_time}.", in_time=timestamp(closes_at)),
             players_line(lobby.players, lobby.totals.players),
             ngettext(
                 "{count} ticket, {staked} staked",
@@ -131,18 +133,14 @@ def _lobby_screen(lobby: Lobby) -> Screen:
             ),
         ),
         divider(),
-        text(*_lobby_jackpot_lines(lobby)),
+        text(*jackpot),
         text(_house_ticket_line(house)),
         row(
             # Translators: a button that buys a ticket with random numbers, at this price.
-            button(
-                _("Join {price}", price=money(house.price)),
-                LiveControl.JOIN.id(lobby.draw.number, house.price, house.terms),
-                ButtonStyle.green,
-            ),
+            button(_("Join {price}", price=money(house.price)), join_id, ButtonStyle.green),
             button(_("Choose numbers"), LiveControl.CHOOSE.id()),
         ),
-        _side_bet_menu(lobby) if lobby.side_bets else None,
+        _side_bet_menu(lobby) if lobby.has_side_bets else None,
         text(commitment_line(commitment(lobby.draw.seed))),
         colour=BLUE,
     )
@@ -150,23 +148,14 @@ def _lobby_screen(lobby: Lobby) -> Screen:
 
 def _side_bet_menu(lobby: Lobby) -> Component | None:
     money, price, options = lobby.settings.format_money, lobby.house_ticket.price, []
-    for side_bet, exact_return in lobby.side_bets.items():
-        name, prize = messages.side_bet_name(side_bet), money(part_of(price, side_bet.pay))
+    for side_bet in SideBet:
+        name, prize = messages.side_bet_name(side_bet), part_of(price, side_bet.pay)
+        returns = percent(side_bet.chance * prize / price)
         # Translators: a side bet in a menu, as in "Top half: pays $2.40, returns 95.6%".
-        label = _(
-            "{bet}: pays {prize}, returns {percent}", bet=name, prize=prize, percent=percent(exact_return)
-        )
+        label = _("{bet}: pays {prize}, returns {percent}", bet=name, prize=money(prize), percent=returns)
         options.append(option(clipped(label), side_bet, messages.side_bet_rule(side_bet)))
     placeholder = _("Buy a side bet for {price}", price=money(price))
     return row(menu(LiveControl.SIDE_BET.id(lobby.draw.number, price), placeholder, options))
-
-
-def _lobby_jackpot_lines(lobby: Lobby) -> list[str]:
-    if lobby.jackpot and lobby.closes_at >= lobby.jackpot.pays_at:
-        return [
-            "💰 " + _("This week's jackpot is decided before this draw, so its tickets play for next week's.")
-        ]
-    return jackpot_lines(lobby.jackpot, lobby.settings)
 
 
 def players_line(named: Sequence[int | None], count: int) -> str:
@@ -195,7 +184,8 @@ def _house_ticket_line(house: HouseTicket) -> str:
     table = escape(house.table.name)
     if not house.spots:
         return _("Join buys a quick pick like your last ticket, on {table}.", table=table)
-    chance = house.chance_of_a_profit
+    profits = (hits for hits, pay in house.table.prizes(house.spots) if pay > 1)
+    chance = sum(house.table.chance(house.spots, hits) for hits in profits)
     return ngettext(
         "Join buys {count} random number on {table}. Chance of a profit: {odds}.",
         "Join buys {count} random numbers on {table}. Chance of a profit: {odds}.",
@@ -214,7 +204,14 @@ def _results_screen(drawn: Results) -> Screen:
     else:
         title = _("Draw {draw}: the result", draw=number)
     players = ngettext("{count} player", "{count} players", last.totals.players)
+    carried_on = ngettext(
+        "{count} ticket stays in for draw {draw}.",
+        "{count} tickets stay in for draw {draw}.",
+        drawn.carried_on,
+        draw=number + 1,
+    )
     house, earlier_numbers = drawn.house_ticket, [each.draw.number for each in earlier]
+    join_label = _("Join the next draw {price}", price=settings.format_money(house.price))
     return card(
         text(f"## 🎱 {title}", *(_summary(draw, settings) for draw in earlier)),
         *((divider(), text(f"### {draw_name(number)}")) if earlier else ()),
@@ -225,24 +222,13 @@ def _results_screen(drawn: Results) -> Screen:
             *(_winner_lines(last, settings) or [_("No ticket won this time.")]),
             _near_miss_line(drawn.near_miss, settings) if drawn.near_miss else None,
             f"{players}, {_totals(last, settings)}",
-            ngettext(
-                "{count} ticket stays in for draw {draw}.",
-                "{count} tickets stay in for draw {draw}.",
-                drawn.carried_on,
-                draw=number + 1,
-            )
-            if drawn.carried_on
-            else None,
+            carried_on if drawn.carried_on else None,
         ),
         divider(),
         text(*jackpot_lines(drawn.jackpot, settings)),
         text(f"-# {_house_ticket_line(house)}"),
         row(
-            button(
-                _("Join the next draw {price}", price=settings.format_money(house.price)),
-                LiveControl.JOIN_NEXT.id(house.price, house.terms),
-                ButtonStyle.green,
-            ),
+            button(join_label, LiveControl.JOIN_NEXT.id(house.price, house.terms), ButtonStyle.green),
             # Translators: a button that offers the same tickets for the next draw.
             button(_("Same again"), LiveControl.SAME.id(*draw_id)),
         ),

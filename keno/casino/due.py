@@ -41,13 +41,13 @@ class Job(NamedTuple):
 
 Finder = Callable[[Casino, LookUp], Awaitable[list[Job]]]
 
-_finders: list[tuple[Turn, Finder]] = []
+_finders: dict[Turn, list[Finder]] = {turn: [] for turn in Turn}
 _expiries: list[Callable[[Transaction], Awaitable[None]]] = []
 
 
 def finds(turn: Turn) -> Callable[[Finder], None]:
     """Registers a function that returns a feature's due jobs. Each must check its time again when it runs."""
-    return lambda finder: _finders.append((turn, finder))
+    return _finders[turn].append
 
 
 def expires(forget: Callable[[Transaction], Awaitable[None]]) -> None:
@@ -70,8 +70,7 @@ async def settle(
     """Does the work of the servers that this process `serves`, in the order in which it fell due."""
 
     async def find(*turns: Turn) -> list[Job]:
-        finders = [finder for turn in turns for its_turn, finder in _finders if its_turn == turn]
-        return [job for finder in finders for job in await finder(casino, look_up)]
+        return [job for turn in turns for finder in _finders[turn] for job in await finder(casino, look_up)]
 
     _import_features()
     await casino.heartbeat.catch_up()  # before the posts that follow show a commitment

@@ -111,7 +111,7 @@ class SharedDraw(NamedTuple):
         return now < self.hidden_until
 
     def closed(self, lines: Iterable[str]) -> "SharedDraw":
-        """Returns it as drawn for the tickets that these lines stand for."""
+        """Returns the draw with its balls, as drawn for the tickets that these lines stand for."""
         seeded = self._replace(client_seed=live_client_seed(lines))
         return seeded._replace(balls=format_numbers(seeded.draw.balls))
 
@@ -133,7 +133,7 @@ def make_draw(board: Board, seeds: Seeds, origin: InstantOrigin | LiveOrigin) ->
 
 
 def draw_balls_and_wheel(board: Board, seeds: Seeds, nonce: int) -> tuple[tuple[int, ...], int]:
-    """The wheel is spun after the last ball, so it changes no ball."""
+    """Returns the balls and where the wheel stops. It is spun last, so it changes no ball."""
     words, left = _words(seeds, nonce), list(board.numbers)
     balls = tuple([left.pop(_index_below(len(left), words)) for _ in range(board.drawn)])
     return balls, WHEEL[_index_below(len(WHEEL), words)]

@@ -16,8 +16,7 @@ from keno.rules.wager import Outcome, Straight, Wager, settle
 Score: TypeAlias = int  # in hundredths of a point
 
 POINT: Score = 100  # every ticket is settled as if it had staked this
-USUAL_DRAWS, MOST_NIGHT_DRAWS = 5, 10
-USUAL_POOL: Cents = 500_00
+MOST_NIGHT_DRAWS = 10
 # Past nights are audited against the next three, so store them on `Night` before changing one.
 POOL_PERCENTAGES = (50, 30, 20)
 FEWEST_FOR_POOL = len(POOL_PERCENTAGES)
@@ -42,8 +41,8 @@ class NightOptions:
     server: int
     channel: int
     parent_channel: int | None = None  # of a thread
-    draws: int = USUAL_DRAWS
-    pool: Cents = USUAL_POOL
+    draws: int = 5
+    pool: Cents = 500_00
     role: int | None = None  # to ping
     language: str = ""  # that admin's
     schedule: str = ""  # blank for a night that does not repeat
@@ -113,7 +112,7 @@ class NightTicket(NamedTuple):
         return night_wager(self.numbers, table)
 
     def scored(self, outcome: Outcome, before: "NightTicket | None") -> "NightTicket":
-        """Returns it with all but its place filled in. `before` is the entrant's previous ticket."""
+        """Returns the ticket with all but its place filled in. `before` is the entrant's last one."""
         return self._replace(
             hits=outcome.hits,
             score=outcome.prize,

@@ -25,7 +25,7 @@ class Totals(NamedTuple):
     staked: Cents
     won: Cents
     winners: int  # tickets with a prize
-    multiplied: int = 0  # tickets with the multiplier
+    multiplied: int  # tickets with the multiplier
 
 
 class Contender(NamedTuple):
@@ -65,7 +65,7 @@ async def find_draw(sql: Sql, server: int, channel: int, number: int) -> LiveDra
 
 
 async def draws_taking_tickets(sql: Sql, of: Channel, now: int) -> list[LiveDraw]:
-    """A draw takes no ticket after its closing time, even if it has yet to be drawn."""
+    """Returns the coming draws. One takes no ticket after its closing time, even if it is undrawn."""
     unsettled = await draws_between(sql, of.server, of.id, of.last_settled + 1, of.last_committed)
     return [draw for draw in unsettled if draw.closes_at is None or draw.closes_at > now]
 
@@ -201,18 +201,17 @@ async def ticket_exists(sql: Sql, server: int, channel: int, player: int, serial
     return bool(await sql.run(query, server, channel, player, serial))
 
 
-def _undrawn(players: Collection[int] | None) -> str:
-    whose = "" if players is None else f"AND player IN ({marks(len(players), 2)})"
-    return f"WHERE server = $1 {whose} AND hits IS NULL"
+def _of_players(players: Collection[int] | None) -> str:
+    """Returns the condition for these players' rows in a server, or with None for everyone's."""
+    return "WHERE server = $1" + ("" if players is None else f" AND player IN ({marks(len(players), 2)})")
 
 
 async def undrawn_tickets(sql: Sql, server: int, players: Collection[int] | None) -> list[LiveTicket]:
-    """Returns the undrawn tickets of these players, or with None those of everyone."""
-    return await _select(sql, _undrawn(players), server, *players or ())
+    return await _select(sql, f"{_of_players(players)} AND hits IS NULL", server, *players or ())
 
 
 async def remove_undrawn_tickets(sql: Sql, server: int, players: Collection[int] | None) -> None:
-    await sql.run(f"DELETE FROM tickets {_undrawn(players)}", server, *players or ())
+    await sql.run(f"DELETE FROM tickets {_of_players(players)} AND hits IS NULL", server, *players or ())
 
 
 async def servers_with_undrawn(sql: Sql) -> list[int]:
@@ -229,22 +228,19 @@ async def best_contender(sql: Sql, server: int, drawn_by: int) -> Contender | No
     return await sql.one(Contender, query, server, drawn_by)
 
 
-async def contenders_with_luck(sql: Sql, server: int, luck: int) -> list[Contender]:
-    query = f"SELECT {columns(Contender)} FROM contenders WHERE server = $1 AND luck = $2"
-    return sorted(await sql.all(Contender, query, server, luck), key=lambda each: each.player)
+async def luckiest_contenders(sql: Sql, server: int) -> list[Contender]:
+    """Returns all that tie for the best luck, in the order of their players."""
+    query = f"""SELECT {columns(Contender)} FROM contenders
+        WHERE server = $1 AND luck = (SELECT max(luck) FROM contenders WHERE server = $1)"""
+    return sorted(await sql.all(Contender, query, server), key=attrgetter("player"))
 
 
 async def last_drawn_at(sql: Sql, server: int) -> int:
     return await sql.number("SELECT max(drawn_at) FROM contenders WHERE server = $1", server)
 
 
-async def clear_contenders(sql: Sql, server: int) -> None:
-    await sql.run("DELETE FROM contenders WHERE server = $1", server)
-
-
-async def remove_contenders(sql: Sql, server: int, players: Collection[int]) -> None:
-    query = f"DELETE FROM contenders WHERE server = $1 AND player IN ({marks(len(players), 2)})"
-    await sql.run(query, server, *players)
+async def remove_contenders(sql: Sql, server: int, players: Collection[int] | None) -> None:
+    await sql.run(f"DELETE FROM contenders {_of_players(players)}", server, *players or ())
 
 
 async def latest_wins(sql: Sql, server: int, paid_by: int, most: int) -> list[Entry]:

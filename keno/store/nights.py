@@ -23,20 +23,15 @@ async def find(sql: Sql, server: int, number: int) -> Night | None:
     return await sql.one(Night, f"{_NIGHTS} WHERE server = $1 AND number = $2", server, number)
 
 
-async def latest(sql: Sql, server: int, state: NightState) -> Night | None:
-    query = f"{_NIGHTS} WHERE server = $1 AND state = $2 ORDER BY starts_at DESC LIMIT 1"
-    return await sql.one(Night, query, server, state.value)
+async def latest(sql: Sql, server: int, *states: NightState) -> Night | None:
+    """Returns the server's last night that is in one of these states."""
+    where = f"WHERE server = $1 AND state IN ({marks(len(states), 2)}) ORDER BY starts_at DESC LIMIT 1"
+    return await sql.one(Night, f"{_NIGHTS} {where}", server, *map(str, states))
 
 
 async def planned(sql: Sql, server: int) -> list[Night]:
     query = f"{_NIGHTS} WHERE server = $1 AND state = $2 ORDER BY starts_at"
     return await sql.all(Night, query, server, NightState.PLANNED.value)
-
-
-async def under_way(sql: Sql, server: int) -> list[Night]:
-    """Returns the nights that have been announced and have not ended, the latest first."""
-    query = f"{_NIGHTS} WHERE server = $1 AND state IN {_UNDER_WAY} ORDER BY starts_at DESC"
-    return await sql.all(Night, query, server)
 
 
 async def rolling(sql: Sql, server: int, now: int) -> list[Night]:
@@ -47,10 +42,8 @@ async def rolling(sql: Sql, server: int, now: int) -> list[Night]:
 async def last_scheduled_at(sql: Sql, server: int) -> int:
     """Returns the start of the last night that a schedule announced and that was not called off, or 0."""
     not_held = f"('{NightState.PLANNED}', '{NightState.SKIPPED}', '{NightState.CALLED_OFF}')"
-    query = (
-        f"SELECT max(starts_at) FROM nights WHERE server = $1 AND schedule <> '' AND state NOT IN {not_held}"
-    )
-    return await sql.number(query, server)
+    where = f"WHERE server = $1 AND schedule <> '' AND state NOT IN {not_held}"
+    return await sql.number(f"SELECT max(starts_at) FROM nights {where}", server)
 
 
 async def all_open(sql: Sql) -> list[Night]:
@@ -81,9 +74,8 @@ async def table(sql: Sql, night: Night) -> PayTable:
 
 async def draws(sql: Sql, night: Night) -> dict[int, SharedDraw]:
     query = f"SELECT {', '.join(_DRAW_COLUMNS)} FROM night_draws {_IN_NIGHT} ORDER BY number"
-    found = {
-        row[0]: SharedDraw(night.channel, *row) for row in await sql.run(query, night.server, night.number)
-    }
+    rows = await sql.run(query, night.server, night.number)
+    found = {row[0]: SharedDraw(night.channel, *row) for row in rows}
     if night.drawn in found:
         found[night.drawn] = found[night.drawn]._replace(hidden_until=night.rolls_until)
     return found
@@ -99,15 +91,10 @@ async def remove_draws_after(sql: Sql, night: Night, last: int) -> None:
     await sql.run(f"DELETE FROM night_draws {_IN_NIGHT} AND number > $3", night.server, night.number, last)
 
 
-async def entrants(sql: Sql, night: Night, most: int = 2**31 - 1) -> list[Entrant]:
+async def entrants(sql: Sql, night: Night) -> list[Entrant]:
     """Returns those who have not withdrawn, in the order in which they joined."""
-    query = f"{_ENTRANTS} {_IN_NIGHT} AND withdrawn = 0 ORDER BY serial LIMIT $3"
-    return await sql.all(Entrant, query, night.server, night.number, most)
-
-
-async def count_entrants(sql: Sql, night: Night) -> int:
-    query = f"SELECT count(*) FROM night_entrants {_IN_NIGHT} AND withdrawn = 0"
-    return await sql.number(query, night.server, night.number)
+    query = f"{_ENTRANTS} {_IN_NIGHT} AND withdrawn = 0 ORDER BY serial"
+    return await sql.all(Entrant, query, night.server, night.number)
 
 
 async def entrants_among(sql: Sql, night: Night, players: Collection[int]) -> list[Entrant]:

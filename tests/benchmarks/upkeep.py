@@ -9,7 +9,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from keno.casino import due
-from keno.casino.contests import joining, planning
+from keno.casino.contests import display, joining, planning
 from keno.casino.contests.planning import NightInput
 from keno.casino.core.casino import Casino
 from keno.maintenance import locations
@@ -67,7 +67,8 @@ async def hold_nights(database: Database, weeks: int, entrants: int) -> None:
     for _ in range(weeks):
         clock.now += 7 * DAY
         await due.settle(casino)
-        night = (await planning.plan(casino, caller(OWNER), NightInput(start="now"))).programme.current
+        await planning.plan(casino, caller(OWNER), NightInput(start="now"))
+        night = await display.current(casino, caller(OWNER).server)
         await asyncio.gather(
             *(joining.join(casino, caller(player(n)), night.number) for n in range(entrants))
         )

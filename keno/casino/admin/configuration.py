@@ -209,7 +209,7 @@ async def _apply_consequences(
 ) -> None:
     row = transaction.servers[server]
     if before.jackpot and not after.jackpot:
-        await jackpot.end_contest(transaction, server)
+        await jackpot.end_week(transaction, server)
     if before.zone != after.zone:
         row.jackpot_at = row.jackpot_at and same_clock_time(row.jackpot_at, before.zone, after.zone)
         row.season_at = row.season_at and same_clock_time(row.season_at, before.zone, after.zone)

@@ -119,7 +119,7 @@ async def start_over(
     """Refunds what is unplayed, and returns the jackpot and every bankroll to the start."""
     await jackpot.pay_if_due(transaction, server, by=at)
     refunded = await refund_and_tell(transaction, server, actor)
-    await jackpot.end_contest(transaction, server)
+    await jackpot.end_week(transaction, server)
     transaction.change_pot(server, PotReason.EMPTIED, -transaction.servers[server].pot)
     await transaction.save()  # or a wallet that is still loaded would overwrite its reset
     await admins.start_bulk_job(transaction, server, reason, transaction.settings(server).start, actor)

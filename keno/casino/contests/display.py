@@ -1,4 +1,4 @@
-"""These gather what a channel, a player and an admin are shown of a contest, and record what was posted."""
+"""What a channel, a player and an admin see of a contest is gathered here, and each post is recorded."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
-from keno.casino.live.display import NAMED_IN_LOBBY, NoSuchDraw
+from keno.casino.live.display import NoSuchDraw
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
@@ -33,9 +33,8 @@ class Scoreboard:
     night: Night
     draws: Mapping[int, SharedDraw]
     after: int
-    entrants: int
+    entrants: Sequence[Entrant]  # in the order in which they joined
     next_night_at: int | None
-    first_players: Sequence[int | None]
     standings: Sequence[Standing]  # of those who were in that draw, best first
 
     @property
@@ -54,6 +53,8 @@ class Scoreboard:
 
 @dataclass(frozen=True, kw_only=True)
 class OwnNight:
+    """An own night is a night as one of its entrants sees it."""
+
     settings: ServerSettings
     night: Night
     now: int
@@ -91,16 +92,15 @@ async def scoreboard(casino: Casino, night: Night, after: int) -> Scoreboard:
         night=night,
         draws=await nights.draws(sql, night),
         after=after,
-        entrants=await nights.count_entrants(sql, night),
+        entrants=await nights.entrants(sql, night),
         next_night_at=next((each.starts_at for each in await nights.planned(sql, night.server)), None),
-        first_players=[each.player for each in await nights.entrants(sql, night, NAMED_IN_LOBBY)],
         standings=await nights.standings(sql, night, after),
     )
 
 
 async def current(casino: Casino, server: int) -> Night | None:
     """Returns the night that has been announced and has not ended, if there is one."""
-    return next(iter(await nights.under_way(casino.reader, server)), None)
+    return await nights.latest(casino.reader, server, NightState.OPEN, NightState.CLOSING)
 
 
 async def programme(casino: Casino, server: int) -> Programme:

@@ -49,7 +49,6 @@ class RemindersFull(Refusal):
 @dataclass(kw_only=True)
 class _OpenNight:
     row: Night
-    stored_row: Night
     table: PayTable
     draws: dict[int, SharedDraw]
     entrants: dict[int | None, Entrant]  # by player, of those in the batch
@@ -57,7 +56,7 @@ class _OpenNight:
 
 
 class _OpenNights:
-    """These are the nights that one batch of requests joins or changes numbers in."""
+    """The open nights are those that one batch of requests joins or changes numbers in."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
@@ -71,7 +70,6 @@ class _OpenNights:
                 players = {caller.player for caller in callers if caller.server == server}
                 loaded.by_server[server] = _OpenNight(
                     row=night,
-                    stored_row=copy(night),
                     table=await nights.table(sql, night),
                     draws=await nights.draws(sql, night),
                     entrants={each.player: each for each in await nights.entrants_among(sql, night, players)},
@@ -80,8 +78,8 @@ class _OpenNights:
 
     async def save(self) -> None:
         for night in self.by_server.values():
-            await nights.save_entrants(self._transaction.sql, list(night.changed.values()))
-            if night.row != night.stored_row:
+            if night.changed:
+                await nights.save_entrants(self._transaction.sql, list(night.changed.values()))
                 await nights.save(self._transaction.sql, night.row)
 
 
@@ -120,7 +118,12 @@ async def _enter(
         if not night or night.row.number != number:
             raise Refused(NightOver())
         row, before = night.row, night.entrants.get(caller.player)
-        _check_may_enter(account, before)
+        # An entry is free, so no bankroll, cooldown or limit of rounds comes into it.
+        limits.check_not_on_break(account)
+        limits.check_channel(account)
+        account.unmet_requirements.raise_if_any()
+        if before and before.withdrawn:
+            raise Refused(Withdrawn())
         entrant = before or Entrant(
             server=row.server,
             night=row.number,
@@ -149,17 +152,8 @@ async def _enter(
     return await display.with_results(casino, await casino.update(caller, decide, needs=_OpenNights))
 
 
-def _check_may_enter(account: Account, entrant: Entrant | None) -> None:
-    """Refuses an entry. It is free, so no bankroll, cooldown or limit of rounds comes into it."""
-    limits.check_not_on_break(account)
-    limits.check_channel(account)
-    account.unmet_requirements.raise_if_any()
-    if entrant and entrant.withdrawn:
-        raise Refused(Withdrawn())
-
-
 async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookUp) -> None:
-    """Stores the wish. If the list is full, those who have left the server make room first."""
+    """Puts the player on the list of reminders. If it is full, those who have left make room first."""
     caller.require_server()
     listed = partial(ledger.with_night_reminder, casino.reader, caller.server)
 
@@ -174,14 +168,14 @@ async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookU
         await members.drop_leavers(look_up, caller.server, placing=listed, drop=drop)
         if not await has_room():
             raise Refused(RemindersFull(count=MOST_REMINDED))
-    await casino.update(caller, partial(_store, wanted=True))
+    await casino.update(caller, partial(_set_reminder, wanted=True))
 
 
 async def stop_reminding(casino: Casino, caller: Caller) -> None:
-    await casino.update(caller, partial(_store, wanted=False))
+    await casino.update(caller, partial(_set_reminder, wanted=False))
 
 
-def _store(account: Account, *, wanted: bool) -> None:
+def _set_reminder(account: Account, *, wanted: bool) -> None:
     account.wallet.night_reminder = int(wanted)
 
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from typing import NamedTuple
 
 from keno.casino import due
-from keno.casino.contests import display, running
-from keno.casino.contests.display import Programme
+from keno.casino.contests import running
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import NightCalledOff, NightSet
 from keno.casino.core.caller import Caller
@@ -81,9 +81,7 @@ class NightInput:
         return normalize(self.start or "") == "now"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Planned:
-    programme: Programme
+class Planned(NamedTuple):
     changed: list[Night]  # those that were planned or announced already
     moved: Night | None  # an announced night as it stood, if it has gone to another channel
 
@@ -101,9 +99,9 @@ async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
         elif typed.starts_now and on_now:
             raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
         elif typed.starts_now:
-            night = _amend(transaction, await _new_night(transaction, admin), typed)
-            await _open(transaction, night)
-            await _save(transaction, admin, night)
+            night = await _new_night(transaction, admin)
+            _open(transaction, night)
+            await _change(transaction, admin, night, typed)
         elif normalize(typed.start) in WORDS_FOR_OFF:
             await _turn_off(transaction, admin, planned, announced)
         else:
@@ -111,18 +109,16 @@ async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
         for night in changed:
             await _change(transaction, admin, night, typed)
     moved = on_now if on_now and announced and announced.channel != on_now.channel else None
-    return Planned(programme=await display.programme(casino, admin.server), changed=changed, moved=moved)
+    return Planned(changed=changed, moved=moved)
 
 
-async def call_off(casino: Casino, admin: Caller, number: int) -> Programme:
+async def call_off(casino: Casino, admin: Caller, number: int) -> None:
     """Ends the night that is on, with no prizes. Those that are planned stay."""
     async with admin_transaction(casino, admin) as transaction:
         night = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
         if not night or night.number != number:
             raise Refused(NoNightOn())
-        running.end(transaction, night, NightState.CALLED_OFF)
-        await _save(transaction, admin, night)
-    return await display.programme(casino, admin.server)
+        await _call_off(transaction, admin, night)
 
 
 async def follow_zone(transaction: Transaction, server: int, old_zone: str, new_zone: str) -> None:
@@ -189,22 +185,20 @@ async def _turn_off(
         await nights.remove(transaction.sql, night)
         _log(transaction, admin, NightCalledOff, night)
     if announced:
-        running.end(transaction, announced, NightState.CALLED_OFF)
-        await _save(transaction, admin, announced)
+        await _call_off(transaction, admin, announced)
+
+
+async def _call_off(transaction: Transaction, admin: Caller, night: Night) -> None:
+    running.end(transaction, night, NightState.CALLED_OFF)
+    await nights.save(transaction.sql, night)
+    _log(transaction, admin, NightCalledOff, night)
 
 
 async def _change(transaction: Transaction, admin: Caller, night: Night, typed: NightInput) -> None:
-    channel = night.channel
-    _amend(transaction, night, typed)
-    if night.is_open:
-        await running.commit_to_draws(transaction, night)
-        if night.channel != channel:
-            night.message = None
-    await _save(transaction, admin, night)
-
-
-def _amend(transaction: Transaction, night: Night, typed: NightInput) -> Night:
+    """Gives the night the options that were typed, and saves and logs it."""
     settings = transaction.settings(night.server)
+    if typed.channel not in (None, night.channel):
+        night.message = None  # so that it is announced again
     night.language = current_language.get().code
     if typed.channel:
         night.channel, night.parent_channel = typed.channel, typed.parent_channel
@@ -220,12 +214,10 @@ def _amend(transaction: Transaction, night: Night, typed: NightInput) -> Night:
         raise Refused(PoolTooLarge(most=settings.money(MAX_STAKE)))
     if not settings.allows_channel(night.channel, night.parent_channel):
         raise Refused(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
-    return night
-
-
-async def _save(transaction: Transaction, admin: Caller, night: Night) -> None:
+    if night.is_open:
+        await running.commit_to_draws(transaction, night)
     await nights.save(transaction.sql, night)
-    _log(transaction, admin, NightCalledOff if night.state == NightState.CALLED_OFF else NightSet, night)
+    _log(transaction, admin, NightSet, night)
 
 
 def _log(transaction: Transaction, admin: Caller, action: type[NightSet], night: Night) -> None:
@@ -234,19 +226,21 @@ def _log(transaction: Transaction, admin: Caller, action: type[NightSet], night:
 
 
 @due.finds(due.Turn.CONTESTS)
-async def _announcements_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
-    async def announce(found: Night) -> None:
-        async with casino.transaction(found.server) as transaction:
-            if night := await running.still_due(transaction, found):
-                await _open_or_skip(transaction, night)
-                await nights.save(transaction.sql, night)
-
+async def _steps_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
     found = await nights.due(casino.reader, "due_at", casino.now())
-    return [
-        due.Job(night.due_at, night.server, partial(announce, night))
-        for night in sorted(found, key=lambda each: each.schedule)  # a single date goes before a schedule
-        if night.state == NightState.PLANNED
-    ]
+    # A night that is under way goes first, and then a single date before a schedule.
+    found.sort(key=lambda night: (night.state == NightState.PLANNED, night.schedule))
+    return [due.Job(night.due_at, night.server, partial(_step, casino, night, look_up)) for night in found]
+
+
+async def _step(casino: Casino, found: Night, look_up: LookUp) -> None:
+    if found.state != NightState.PLANNED:
+        await running.advance(casino, found, look_up)
+        return
+    async with casino.transaction(found.server) as transaction:
+        if night := await running.still_due(transaction, found):
+            await _open_or_skip(transaction, night)
+            await nights.save(transaction.sql, night)
 
 
 async def _open_or_skip(transaction: Transaction, night: Night) -> None:
@@ -262,15 +256,16 @@ async def _open_or_skip(transaction: Transaction, night: Night) -> None:
         night.due_at = now + running.RETRY_SECONDS
         return
     else:
-        await _open(transaction, night)
+        _open(transaction, night)
+        await running.commit_to_draws(transaction, night)
     if night.schedule:
         following = night.repeated(await nights.next_number(sql, night.server))
         _set_start(following, await _next_start(transaction, night, planned_for))
         await nights.save(sql, following)
 
 
-async def _open(transaction: Transaction, night: Night) -> None:
-    """Fixes the night's pay table and its seeds."""
+def _open(transaction: Transaction, night: Night) -> None:
+    """Opens the night to entrants, and fixes its pay table. Its draws still need their seeds."""
     settings = transaction.settings(night.server)
     offered = transaction.config.offered_tables(settings)
     house = house_ticket(settings, offered)
@@ -281,7 +276,6 @@ async def _open(transaction: Transaction, night: Night) -> None:
     night.state, night.paytable = NightState.OPEN, table.digest
     _set_first_draw(transaction, night, night.starts_at)
     night.pings_until = night.starts_at
-    await running.commit_to_draws(transaction, night)
 
 
 def _set_first_draw(transaction: Transaction, night: Night, wanted: int) -> None:

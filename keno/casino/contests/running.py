@@ -1,9 +1,7 @@
 """An open contest is drawn, scored and paid here. Each step is one transaction, and posts nothing."""
 
 from collections.abc import Collection
-from functools import partial
 
-from keno.casino import due
 from keno.casino.core import members
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
@@ -20,17 +18,8 @@ LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the
 RETRY_SECONDS = 15  # for a night that waits for another to end, or to hear who is a member
 
 
-@due.finds(due.Turn.CONTESTS)
-async def _steps_due(casino: Casino, look_up: members.LookUp) -> list[due.Job]:
-    return [
-        due.Job(night.due_at, night.server, partial(advance, casino, night, look_up))
-        for night in await nights.due(casino.reader, "due_at", casino.now())
-        if night.state != NightState.PLANNED
-    ]
-
-
 async def advance(casino: Casino, found: Night, look_up: members.LookUp) -> None:
-    """Makes the next draw or pays the prizes, if that is still due. So it is safe to call twice."""
+    """Makes the next draw or pays the prizes only if that is still due, so it is safe to call twice."""
     may_pay = found.state == NightState.CLOSING and await _drop_leavers(casino, found, look_up)
     async with casino.transaction(found.server) as transaction:
         if not (night := await still_due(transaction, found)):
@@ -74,9 +63,7 @@ async def commit_to_draws(transaction: Transaction, night: Night) -> None:
 async def _draw(transaction: Transaction, night: Night, entrants: list[Entrant]) -> None:
     sql, number = transaction.sql, night.drawn + 1
     table = await nights.table(sql, night)
-    tickets = [
-        NightTicket(night.server, night.number, number, each.serial, each.numbers) for each in entrants
-    ]
+    tickets = [NightTicket(each.server, each.night, number, each.serial, each.numbers) for each in entrants]
     shared = (await nights.draws(sql, night))[number].closed(ticket_lines(tickets, table))
     tickets = scored(tickets, await nights.tickets(sql, night, night.drawn), table, shared.draw)
     await nights.save_draws(sql, night, [shared])
@@ -128,9 +115,10 @@ async def _pay(transaction: Transaction, night: Night) -> None:
         each.entrant._replace(prize=award.prize, won=int(award.won))
         for each, award in zip(final, awards(night.pool, [each.ticket for each in final]), strict=True)
     ]
-    await transaction.load(map(_owner, paid))
-    for entrant in paid:
-        with transaction.account(_owner(entrant)) as account:
+    owners = [Caller(server=night.server, player=entrant.player or 0) for entrant in paid]
+    await transaction.load(owners)
+    for owner, entrant in zip(owners, paid, strict=True):
+        with transaction.account(owner) as account:
             account.wallet.nights_won += entrant.won
             if entrant.prize:
                 account.post(Reason.NIGHT_PRIZE, entrant.prize)
@@ -141,7 +129,3 @@ async def _pay(transaction: Transaction, night: Night) -> None:
 def end(transaction: Transaction, night: Night, state: NightState) -> None:
     night.state, night.due_at = state, None
     night.mark_outdated(night.post_due_at or transaction.now)  # so that an animation plays to its end
-
-
-def _owner(entrant: Entrant) -> Caller:
-    return Caller(server=entrant.server, player=entrant.player or 0)

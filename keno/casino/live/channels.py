@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Self
 
 from keno.casino.core.caller import Caller
@@ -36,14 +35,6 @@ class HouseTicket:
         """Returns what a button holds beside the price, so that it buys only what was shown with it."""
         return f"{self.spots or ''}{'-' + self.table.digest if self.table else ''}"
 
-    @property
-    def chance_of_a_profit(self) -> Fraction | None:
-        """Returns None if the chance depends on the player."""
-        if not (self.table and self.spots):
-            return None
-        profits = [hits for hits, pay in self.table.prizes(self.spots) if pay > 1]
-        return sum((self.table.chance(self.spots, hits) for hits in profits), Fraction())
-
 
 def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> HouseTicket:
     """Returns the ticket that is as near to the admins' choice as the server's tables and stakes allow."""
@@ -56,6 +47,8 @@ def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> H
 
 
 class LiveChannel:
+    """A live channel is a channel's row and its coming draws, while one transaction works on them."""
+
     def __init__(
         self, transaction: Transaction, row: Channel, taking_tickets: list[LiveDraw], settled: LiveDraw | None
     ) -> None:
@@ -80,9 +73,7 @@ class LiveChannel:
         row, new_seed = self.row, self._transaction.config.new_seed
         while len(self._draws) < MOST_DRAWS:
             row.last_committed += 1
-            self._draws.append(
-                LiveDraw(server=row.server, channel=row.id, number=row.last_committed, seed=new_seed())
-            )
+            self._draws.append(LiveDraw(row.server, row.id, row.last_committed, new_seed()))
         return self._draws
 
     def start_countdown(self, draw: LiveDraw) -> int:
@@ -105,9 +96,8 @@ class LiveChannel:
         return self.start_countdown(draw)
 
     async def save(self) -> None:
-        await live.save_draws(
-            self._transaction.sql, [draw for draw in self._draws if draw not in self._stored_draws]
-        )
+        changed = [draw for draw in self._draws if draw not in self._stored_draws]
+        await live.save_draws(self._transaction.sql, changed)
         if self.row != self._stored_row:
             await live.save_channel(self._transaction.sql, self.row)
 
@@ -147,10 +137,9 @@ class TicketSales:
         self._count(sold)
 
     def _count(self, held: list[LiveTicket]) -> None:
-        self._held.update((ticket.player, ticket.channel, ticket.draw) for ticket in held)
-        self._waiting.update(
-            (ticket.server, ticket.player) for ticket in held if ticket.wager.is_ranked_by_luck
-        )
+        for ticket in held:
+            self._held[ticket.player, ticket.channel, ticket.draw] += 1
+            self._waiting[ticket.server, ticket.player] += ticket.wager.is_ranked_by_luck
 
     async def save(self) -> None:
         await live.save_tickets(self._transaction.sql, self._sold)

@@ -1,10 +1,9 @@
-"""These gather what a channel and its players are shown of a live draw, and record what was posted."""
+"""What a channel and its players see of a live draw is gathered here, and each post is recorded."""
 
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import NamedTuple
 
 from keno.casino.core.caller import Caller
@@ -22,7 +21,7 @@ from keno.rules.draw import Draw, LiveOrigin, Proof, SharedDraw, commitment
 from keno.rules.money import Cents
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import SideBet, Wager, settle
+from keno.rules.wager import Wager, settle
 from keno.store import live, servers
 from keno.store.live import Totals
 from keno.store.rows import DrawState, LiveDraw
@@ -44,13 +43,12 @@ class NotInDraw(Refusal):
 @dataclass(frozen=True, kw_only=True)
 class Lobby:
     settings: ServerSettings
-    draw: SharedDraw
-    closes_at: int
+    draw: LiveDraw
     house_ticket: HouseTicket
     totals: Totals
     players: tuple[int, ...]  # the first few
     jackpot: Jackpot | None
-    side_bets: Mapping[SideBet, Fraction]  # what each returns
+    has_side_bets: bool  # which need a table on the standard board
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,17 +92,11 @@ class OwnTickets:
 async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
     settings = await casino.settings(draw.server)
     tables = on_standard_board(casino.config.offered_tables(settings))
-    house = house_ticket(settings, tables)
     return Lobby(
         settings=settings,
-        house_ticket=house,
-        side_bets={
-            side_bet: Wager(selection=side_bet, stake=house.price, table=table).exact_return
-            for table in list(tables.values())[:1]  # which one makes no difference to a side bet
-            for side_bet in SideBet
-        },
-        draw=draw.shared,
-        closes_at=draw.closes_at or 0,
+        draw=draw,
+        house_ticket=house_ticket(settings, tables),
+        has_side_bets=bool(tables),
         totals=await live.ticket_totals(casino.reader, draw),
         players=tuple(await live.first_players(casino.reader, draw, NAMED_IN_LOBBY)),
         jackpot=await jackpot.current(casino, draw.server),
@@ -125,22 +117,17 @@ async def results(casino: Casino, draw: LiveDraw) -> Results:
 
 
 async def _sharing_a_message(casino: Casino, last: LiveDraw) -> list[LiveDraw]:
-    """Returns the draws of one summary: a run of those with only carried tickets, from a recent one."""
+    """Returns the draws that share the message of `last`. Only those with no lobby share one."""
     first = last.number - MOST_DRAWS + 1
     together: list[LiveDraw] = []
     for draw in await live.draws_between(casino.reader, last.server, last.channel, first, last.number):
-        if together and not (
-            _only_carried(together[0])
-            and _only_carried(draw)
-            and (draw.closed_at or 0) <= (together[0].closed_at or 0) + SUMMARY_LASTS
-        ):
-            together = []
-        together.append(draw)
+        together = [*together, draw] if together and _is_summed_up_with(together[0], draw) else [draw]
     return together
 
 
-def _only_carried(draw: LiveDraw) -> bool:
-    return draw.state == DrawState.DRAWN and not draw.has_lobby
+def _is_summed_up_with(first: LiveDraw, later: LiveDraw) -> bool:
+    only_carried = all(draw.state == DrawState.DRAWN and not draw.has_lobby for draw in (first, later))
+    return only_carried and (later.closed_at or 0) <= (first.closed_at or 0) + SUMMARY_LASTS
 
 
 def _near_miss(played: list[LiveTicket], draw: Draw) -> NearMiss | None:
@@ -212,7 +199,7 @@ async def posts_due(casino: Casino) -> list[LiveDraw]:
 async def _updating(
     casino: Casino, draw: LiveDraw, trouble: str = ""
 ) -> AsyncIterator[tuple[Transaction, LiveDraw]]:
-    """Reads the draw again, since it may have changed while Discord was being called."""
+    """Yields the draw as it now stands, since it may have changed during the post, and then saves it."""
     async with casino.transaction(draw.server) as transaction:
         stored = await live.find_draw(transaction.sql, draw.server, draw.channel, draw.number) or draw
         yield transaction, stored
@@ -223,12 +210,10 @@ async def _updating(
 async def lobby_posted(casino: Casino, draw: LiveDraw, message: int | None, tickets_shown: int) -> None:
     async with _updating(casino, draw) as (transaction, stored):
         stored.lobby_message, stored.lobby_due_at = message, None
+        tickets = (await live.ticket_totals(transaction.sql, stored)).tickets
         if stored.state == DrawState.CALLED_OFF:
             stored.result_due_at = transaction.now
-        elif not stored.is_over and (
-            stored.seed != draw.seed
-            or (await live.ticket_totals(transaction.sql, stored)).tickets != tickets_shown
-        ):
+        elif not stored.is_over and (stored.seed != draw.seed or tickets != tickets_shown):
             stored.lobby_due_at = transaction.now + LOBBY_EDIT_DELAY
 
 

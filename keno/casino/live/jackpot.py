@@ -185,10 +185,8 @@ async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bo
     settings = await casino.settings(server)
 
     async def winners() -> list[int]:
-        best = await live.best_contender(casino.reader, server, casino.now())
-        if not best or not _is_rare_enough(best, settings):
-            return []
-        return [each.player for each in await live.contenders_with_luck(casino.reader, server, best.luck)]
+        luckiest = await live.luckiest_contenders(casino.reader, server)
+        return [each.player for each in luckiest if _is_rare_enough(each, settings)]
 
     async def drop(players: Collection[int]) -> None:
         async with casino.transaction(server) as transaction:
@@ -206,21 +204,19 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
     row, settings, sql = transaction.servers[server], transaction.settings(server), transaction.sql
     if row.jackpot_at is None or row.jackpot_at > by:
         return
-    last_drawn_at = await live.last_drawn_at(sql, server)
-    if best := await live.best_contender(sql, server, last_drawn_at):
-        announce_at = last_drawn_at + ROLL_SECONDS
-        if _is_rare_enough(best, settings):
-            await _pay(transaction, server, best.luck, announce_at)
-        else:
-            pot, odds = pot_of(row, settings), settings.jackpot_odds
-            transaction.announce(server, best.channel, "rollover", not_before=announce_at, pot=pot, odds=odds)
-    await end_contest(transaction, server)
+    luckiest = await live.luckiest_contenders(sql, server)
+    announce_at = await live.last_drawn_at(sql, server) + ROLL_SECONDS
+    if luckiest and _is_rare_enough(luckiest[0], settings):
+        await _pay(transaction, server, luckiest, announce_at)
+    elif luckiest:
+        channel, pot, odds = luckiest[0].channel, pot_of(row, settings), settings.jackpot_odds
+        transaction.announce(server, channel, "rollover", not_before=announce_at, pot=pot, odds=odds)
+    await end_week(transaction, server)
 
 
-async def _pay(transaction: Transaction, server: int, winning_luck: int, announce_at: int) -> None:
-    """Ties split the pot in whole cents. What is left over stays in it."""
+async def _pay(transaction: Transaction, server: int, winners: list[Contender], announce_at: int) -> None:
+    """Splits the pot among the winners in whole cents. What is left over stays in it."""
     settings = transaction.settings(server)
-    winners = await live.contenders_with_luck(transaction.sql, server, winning_luck)
     if not (share := pot_of(transaction.servers[server], settings) // len(winners)):
         return
     owners = [Caller(server=server, player=winner.player) for winner in winners]
@@ -240,6 +236,6 @@ async def _pay(transaction: Transaction, server: int, winning_luck: int, announc
         )
 
 
-async def end_contest(transaction: Transaction, server: int) -> None:
-    await live.clear_contenders(transaction.sql, server)
+async def end_week(transaction: Transaction, server: int) -> None:
+    await live.remove_contenders(transaction.sql, server, None)
     transaction.servers[server].jackpot_at = None

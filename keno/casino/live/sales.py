@@ -4,10 +4,10 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from keno.casino.core import limits
-from keno.casino.core.account import Account
+from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
@@ -22,7 +22,6 @@ from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.draw import commitment
 from keno.rules.money import Cents, Money
 from keno.rules.records import LiveTicket, Reason
-from keno.rules.settings import ServerSettings
 from keno.rules.wager import SideBet, Straight, Wager
 from keno.store import live
 from keno.store.rows import Request
@@ -77,8 +76,7 @@ class DrawClosed(Caution):
     draw: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class SoldTicket:
+class SoldTicket(NamedTuple):
     serial: int
     wager: Wager
     draws: range
@@ -86,36 +84,24 @@ class SoldTicket:
 
 @dataclass(frozen=True, kw_only=True)
 class LiveReceipt:
-    settings: ServerSettings
+    account: AccountView
     tickets: tuple[SoldTicket, ...]
     draws: range  # that any of them is in
     closes_at: int  # the first of those
     commitments: tuple[str, ...]  # one for each draw
     paid: Cents
-    bankroll: Cents
     cautions: tuple[Message, ...]
     closed_ticket_token: str = ""  # the reply token of an open ticket that this purchase used up
-
-    @property
-    def serial(self) -> int:
-        """Returns the serial of the first ticket."""
-        return self.tickets[0].serial
 
 
 @dataclass(frozen=True, kw_only=True)
 class Offer:
     """An offer is several tickets that one press would buy. Nothing has been charged for them."""
 
-    settings: ServerSettings
-    drafts: tuple[Draft, ...]
-    wagers: tuple[Wager, ...]  # one for each draft
-    terms: int  # a checksum of the drafts, which the button holds
-    bankroll: Cents
+    account: AccountView
+    tickets: tuple[Ready | ShowAgain, ...]
+    terms: int  # a checksum of their drafts, which the button holds
     cautions: tuple[Message, ...]
-
-    @property
-    def total(self) -> Cents:
-        return sum(draft.price for draft in self.drafts)
 
 
 async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | OpenTicket:
@@ -137,7 +123,7 @@ async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | 
         return replace(bought, closed_ticket_token=open_tickets.discard(account))
 
     typed = await with_hot_or_cold(casino, caller, typed, start)
-    return await once(casino, caller, decide)
+    return await _once(casino, caller, decide)
 
 
 async def press_buy(
@@ -149,9 +135,9 @@ async def press_buy(
             return agreed
         # Edits move the button to the next draw, so also check which was next when the ticket opened.
         opened_for = account.loaded(TicketSales).channel_of(caller).draw_awaited_at(agreed.draft.opened_at)
-        return sell(account, agreed, meant_for=min(draw, opened_for))
+        return _sell(account, agreed, meant_for=min(draw, opened_for))
 
-    return await once(casino, caller.with_key(open_tickets.request_key(id)), decide)
+    return await _once(casino, caller.with_key(open_tickets.request_key(id)), decide)
 
 
 async def join(
@@ -183,7 +169,7 @@ async def join(
             return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
         return _sell_or_open(account, draft, meant_for=draw)
 
-    return await once(casino, caller.with_key(f"j{caller.channel}.{draw}"), decide, if_repeated=AlreadyJoined)
+    return await _once(casino, caller.with_key(f"j{caller.channel}.{draw}"), decide, AlreadyJoined)
 
 
 async def buy_side_bet(
@@ -200,16 +186,16 @@ async def buy_side_bet(
             return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
         return _sell_or_open(account, draft, meant_for=draw)
 
-    return await once(casino, caller, decide)
+    return await _once(casino, caller, decide)
 
 
-async def once(
+async def _once(
     casino: Casino,
     caller: Caller,
     decide: Callable[[Account], T],
     if_repeated: type[AlreadyBought | AlreadyJoined] = AlreadyBought,
 ) -> T:
-    """Runs a request that may `sell`, unless one with the caller's key has already bought something."""
+    """Runs a request that may `_sell`, unless one with the caller's key has already bought something."""
 
     def unless_repeated(account: Account) -> Request | T:
         if not account.earlier_request and not account.settings.live:
@@ -230,10 +216,10 @@ async def once(
 
 def _sell_or_open(account: Account, draft: Draft, meant_for: int = 0) -> LiveReceipt | OpenTicket:
     agreed = open_tickets.ready_or_opened(account, draft)
-    return sell(account, agreed, meant_for=meant_for) if isinstance(agreed, Ready) else agreed
+    return _sell(account, agreed, meant_for=meant_for) if isinstance(agreed, Ready) else agreed
 
 
-def sell(account: Account, *wanted: Ready, meant_for: int = 0) -> LiveReceipt:
+def _sell(account: Account, *wanted: Ready, meant_for: int = 0) -> LiveReceipt:
     """Sells all of these tickets or none, each from the channel's next draw on."""
     caller, sales = account.caller, account.loaded(TicketSales)
     in_each_draw = [each.wager for each in wanted for _draw in range(each.draft.rounds)]
@@ -260,35 +246,34 @@ def sell(account: Account, *wanted: Ready, meant_for: int = 0) -> LiveReceipt:
     sold = [_issue(account, each, first.number, cooldowns=len(wanted)) for each in wanted]
     account.mark_done(ticket_serial=sold[0].serial, rounds_asked=len(entered))
     return LiveReceipt(
-        settings=account.settings,
+        account=account,
         tickets=tuple(sold),
         draws=range(first.number, first.number + len(entered)),
         closes_at=closes_at,
         commitments=tuple(commitment(draw.seed) for draw in entered),
         paid=paid,
-        bankroll=account.bankroll,
         cautions=tuple(cautions),
     )
 
 
 def _issue(account: Account, ready: Ready, first_draw: int, *, cooldowns: int) -> SoldTicket:
-    wager, numbers = ready.wager, range(first_draw, first_draw + ready.draft.rounds)
+    wager, draws = ready.wager, range(first_draw, first_draw + ready.draft.rounds)
     caller, sales = account.caller, account.loaded(TicketSales)
     channel = sales.channel_of(caller).row
     channel.last_serial += 1
     ticket = LiveTicket(
         server=caller.server,
         channel=caller.channel,
-        draw=numbers[0],
+        draw=first_draw,
         serial=channel.last_serial,
         player=caller.player,
         bought_at=account.now,
         wager=wager,
     )
-    sales.add([replace(ticket, draw=number) for number in numbers])
-    account.post(Reason.LIVE_STAKE, -wager.total * len(numbers))
-    drafts.record_played(account, ready, rounds=len(numbers), cooldowns=cooldowns)
-    return SoldTicket(serial=ticket.serial, wager=wager, draws=numbers)
+    sales.add([replace(ticket, draw=number) for number in draws])
+    account.post(Reason.LIVE_STAKE, -wager.total * len(draws))
+    drafts.record_played(account, ready, rounds=len(draws), cooldowns=cooldowns)
+    return SoldTicket(serial=ticket.serial, wager=wager, draws=draws)
 
 
 async def show_same_again(
@@ -302,10 +287,10 @@ async def show_same_again(
         limits.check_may_bet(account)
         if len(chosen) > 1:
             return _offer(account, chosen)
-        draft = chosen[0] if chosen else drafts.new(account)
-        return open_tickets.open_in_reply(account, replace(draft, live_channel=caller.channel))
+        draft = chosen[0] if chosen else replace(drafts.new(account), live_channel=caller.channel)
+        return open_tickets.open_in_reply(account, draft)
 
-    return await once(casino, caller, decide)
+    return await _once(casino, caller, decide)
 
 
 async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) -> LiveReceipt | Offer:
@@ -319,9 +304,10 @@ async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) 
         offer = _offer(account, earlier)
         if offer.terms != terms:
             return replace(offer, cautions=offer.cautions or (PriceChanged(),))
-        return sell(account, *(drafts.require_ready(drafts.review(account, each)) for each in offer.drafts))
+        agreed = (drafts.review(account, each.draft) for each in offer.tickets)  # with their changes made
+        return _sell(account, *map(drafts.require_ready, agreed))
 
-    return await once(casino, caller, decide)
+    return await _once(casino, caller, decide)
 
 
 async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[Draft]:
@@ -338,15 +324,9 @@ async def _earlier_tickets(casino: Casino, caller: Caller, draw: int) -> list[Dr
 
 
 def _offer(account: Account, earlier: list[Draft]) -> Offer:
-    reviewed = [drafts.review(account, draft) for draft in earlier]
-    offered = tuple(each.draft for each in reviewed)
-    terms = [(each.numbers, each.stake, each.rounds, each.table, each.extras) for each in offered]
+    reviewed = tuple(drafts.review(account, draft) for draft in earlier)
+    offered = (each.draft for each in reviewed)
+    terms = repr([(each.numbers, each.stake, each.rounds, each.table, each.extras) for each in offered])
     changes = (change for each in reviewed if isinstance(each, ShowAgain) for change in each.changes)
-    return Offer(
-        settings=account.settings,
-        drafts=offered,
-        wagers=tuple(each.wager for each in reviewed),
-        terms=zlib.crc32(repr(terms).encode()),
-        bankroll=account.bankroll,
-        cautions=tuple(dict.fromkeys(changes)),
-    )
+    cautions = tuple(dict.fromkeys(changes))
+    return Offer(account=account, tickets=reviewed, terms=zlib.crc32(terms.encode()), cautions=cautions)

@@ -27,13 +27,12 @@ async def _draws_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
 
 async def close_draw(casino: Casino, found: LiveDraw) -> None:
     """Draws and pays a draw if it is still open and due, so it is safe to call twice, from any process."""
-    server, channel_id, number = found.server, found.channel, found.number
-    async with casino.transaction(server) as transaction:
+    async with casino.transaction(found.server) as transaction:
         sql, now = transaction.sql, transaction.now
-        closing = await live.find_draw(sql, server, channel_id, number)
+        closing = await live.find_draw(sql, found.server, found.channel, found.number)
         if not closing or closing.closes_at is None or closing.closes_at > now:
             return
-        await jackpot.pay_if_due(transaction, server, by=closing.closes_at)
+        await jackpot.pay_if_due(transaction, closing.server, by=closing.closes_at)
         due_at, closing.closed_at = closing.closes_at, now
         closing.closes_at = closing.lobby_due_at = None
         if sold := await live.tickets_in_draw(sql, closing):
@@ -41,8 +40,8 @@ async def close_draw(casino: Casino, found: LiveDraw) -> None:
         closing.state = DrawState.DRAWN if sold else DrawState.CALLED_OFF
         closing.result_due_at = now if sold or closing.lobby_message else None
 
-        channel = await LiveChannel.load(transaction, server, channel_id)
-        channel.row.last_settled = max(channel.row.last_settled, number)
+        channel = await LiveChannel.load(transaction, closing.server, closing.channel)
+        channel.row.last_settled = max(channel.row.last_settled, closing.number)
         following = channel.upcoming_draws()[0]
         if following.state == DrawState.COMMITTED and await live.any_in_draw(sql, following):
             channel.start_countdown(following)

@@ -28,9 +28,8 @@ def shown(points, state="open"):
         night=Night(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
         draws={number: SharedDraw(1, number, "5" * 64, balls="1 2 3") for number in (1, 2, 3)},
         after=2,
-        entrants=len(points),
+        entrants=[Entrant(1, 1, player, player, "1 2 3 4") for player in points],
         next_night_at=None,
-        first_players=[],
         standings=[
             Standing(Entrant(1, 1, each.serial, each.serial, each.numbers, prize=10_00), each)
             for each in sorted(ranked(second), key=lambda ticket: ticket.place)

@@ -196,4 +196,4 @@ async def test_a_queue_meets_an_outage_once_and_not_each_in_turn(casino, monkeyp
         outcomes = await asyncio.gather(*(WRITES[name](casino) for _ in range(3)), return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [Unavailable] * 3
     assert len(tries) == 1
-    assert (await buy(casino)).serial == 1
+    assert (await buy(casino)).tickets[0].serial == 1

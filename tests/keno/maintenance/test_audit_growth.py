@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from keno.casino.contests import joining, planning
+from keno.casino.contests import display, joining, planning
 from keno.casino.contests.planning import NightInput
 from keno.casino.core.casino import Casino
 from keno.casino.instant import play
@@ -66,9 +66,9 @@ async def hold_nights(casino, servers, nights, players):
     """They all fall in one week, so every ticket still contends for the jackpot."""
     for _ in range(nights):
         for server in range(SERVER, SERVER + servers):
-            planned = await planning.plan(casino, caller(BOSS, server), NightInput(start="now", draws=2))
+            await planning.plan(casino, caller(BOSS, server), NightInput(start="now", draws=2))
             for act, argument in (
-                (joining.join, planned.programme.current.number),
+                (joining.join, (await display.current(casino, server)).number),
                 (play.bet, BetInput(amount="1", numbers="1-4")),
                 (sales.buy, BetInput(amount="1", numbers="1-4")),
             ):

@@ -8,7 +8,8 @@ from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, SERVER, caller, wait
 
 
 async def plan(casino, start=None, **options):
-    return (await planning.plan(casino, caller(BOSS), NightInput(start=start, **options))).programme
+    await planning.plan(casino, caller(BOSS), NightInput(start=start, **options))
+    return await display.programme(casino, SERVER)
 
 
 async def start(casino, players=(ANN, BOB, CAT), **options):

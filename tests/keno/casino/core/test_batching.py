@@ -120,7 +120,7 @@ async def test_a_caller_cancelled_at_any_moment_leaves_a_whole_purchase_or_none(
         await asyncio.sleep(0)
         call.cancel()
         await at_once(call)
-    assert (await buy(casino, "1", ANN - 1)).bankroll == 99_00
+    assert (await buy(casino, "1", ANN - 1)).account.bankroll == 99_00
 
 
 async def test_too_many_waiting_are_refused_at_once_and_charged_nothing(casino, monkeypatch):
@@ -169,7 +169,8 @@ async def test_a_crowd_of_joins_and_a_bet_share_one_commit(casino, monkeypatch):
     monkeypatch.setattr(casino.database, "transaction", lambda: (next(commits), real())[1])
     joins = [sales.join(casino, caller(BOSS + n), 1, 1_00) for n in range(200)]
     receipt, *sold = await asyncio.gather(bet(casino), *joins)
-    assert (receipt.staked, [each.serial for each in sold], next(commits)) == (1_00, [*range(1, 201)], 1)
+    serials = [each.tickets[0].serial for each in sold]
+    assert (receipt.staked, serials, next(commits)) == (1_00, [*range(1, 201)], 1)
 
 
 async def test_tickets_bought_in_one_batch_count_toward_the_limit_for_a_draw(casino):

@@ -82,7 +82,7 @@ async def test_the_stake_is_taken_at_once_and_the_prize_paid_at_the_close(casino
 
 async def test_a_carried_ticket_plays_each_committed_draw_and_they_share_a_summary(casino):
     purchase = await buy(casino, "all", draws=10)
-    assert (purchase.tickets[0].wager.stake, purchase.bankroll) == (10_00, 0)
+    assert (purchase.tickets[0].wager.stake, purchase.account.bankroll) == (10_00, 0)
     for number in range(1, 11):
         await wait(casino)
         (drawn,) = await display.posts_due(casino)

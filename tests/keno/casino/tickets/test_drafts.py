@@ -176,4 +176,4 @@ async def test_a_ticket_is_spent_only_in_the_way_and_the_channel_that_it_was_sho
     moved = await press_buy(casino, for_a_draw, channel=OTHER_CHANNEL)
     assert (cautions(moved), moved.draft.live_channel) == ([TicketChanged], OTHER_CHANNEL)
     assert await bankroll(casino) == 100_00
-    assert (await press_buy(casino, moved, channel=OTHER_CHANNEL)).bankroll == 90_00
+    assert (await press_buy(casino, moved, channel=OTHER_CHANNEL)).account.bankroll == 90_00

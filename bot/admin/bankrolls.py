@@ -13,10 +13,11 @@ from bot.core.layout import GREEN, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, mention_player, note
 from bot.players.history import history_page
 from keno.casino.admin import bankrolls
-from keno.casino.admin.bankrolls import Adjustment
 from keno.casino.core.admins import AskAgain, Confirmation
+from keno.casino.core.announcements import NO_REFUND, BankrollChanged, Refunded
 from keno.casino.players import history
 from keno.i18n import N_, _
+from keno.refusals import Refusal
 
 money = app_commands.Group(
     name="money", description=N_("Change a player's bankroll, or add to the jackpot"), parent=keno_admin
@@ -33,7 +34,8 @@ def _add_money_command(operation: bankrolls.Operation, description: str) -> None
     @command
     async def adjust(context: Context, player: discord.User, amount: str) -> Answer:
         admin, owner = context.admin(), context.other(player)
-        return _adjusted(await bankrolls.adjust(context.casino, admin, owner, operation, amount))
+        changed = await bankrolls.adjust(context.casino, admin, owner, operation, amount)
+        return await _change_made(context, owner.player, changed)
 
 
 _add_money_command("add", N_("Add money to a player's bankroll"))
@@ -56,7 +58,7 @@ async def reset(context: Context, player: discord.User | None = None) -> Answer:
     return await _ask_reset(context, context.other(player).player if player else 0)
 
 
-async def _ask_reset(context: Context, player: int, again: AskAgain | None = None) -> Screen:
+async def _ask_reset(context: Context, player: int, *why_again: Refusal) -> Screen:
     """Returns the question before a reset of one player, or of everyone if `player` is 0."""
     settings = await context.casino.settings(context.admin().server)
     start = settings.format_money(settings.start)
@@ -75,7 +77,7 @@ async def _ask_reset(context: Context, player: int, again: AskAgain | None = Non
             "and the season's net winnings start again, as does the jackpot. History stays."
         )
     id = ResetControl.CONFIRM_RESET.id(player, context.caller.key, context.casino.now(), settings.checksum())
-    return confirm(label, id, caution_lines(again.reasons if again else ()), f"### {question}", consequences)
+    return confirm(label, id, caution_lines(why_again), f"### {question}", consequences)
 
 
 @handles(ResetControl.CONFIRM_RESET)
@@ -84,22 +86,26 @@ async def confirm_reset(context: Context, player: int, key: str, asked_at: int, 
     confirmation = Confirmation(asked_at=asked_at, settings_checksum=checksum)
     try:
         if player:
-            return Edit(_adjusted(await bankrolls.reset_player(context.casino, admin, player, confirmation)))
+            changed, refunded = await bankrolls.reset_player(context.casino, admin, player, confirmation)
+            return Edit(await _change_made(context, player, changed, refunded))
         settings, refunded = await bankrolls.reset_server(context.casino, admin, confirmation)
     except AskAgain as again:
-        return Edit(await _ask_reset(context, player, again))
+        return Edit(await _ask_reset(context, player, *again.reasons))
     done = _("Every bankroll is back at {start}.", start=settings.format_money(settings.start))
     return Edit(note(done, refund_line(refunded, settings.symbol), colour=GREEN))
 
 
-def _adjusted(done: Adjustment) -> Screen:
+async def _change_made(
+    context: Context, player: int, change: BankrollChanged, refunded: Refunded = NO_REFUND
+) -> Screen:
+    settings = await context.casino.settings(context.caller.server)
     sentence = _(
         "{player} now has **{after}**. They had {before}.",
-        player=mention_player(done.player),
-        after=done.settings.format_money(done.after),
-        before=done.settings.format_money(done.before),
+        player=mention_player(player),
+        after=settings.format_money(change.after),
+        before=settings.format_money(change.before),
     )
-    return note(sentence, refund_line(done.refunded, done.settings.symbol), colour=GREEN)
+    return note(sentence, refund_line(refunded, settings.symbol), colour=GREEN)
 
 
 @keno_admin.command(description=N_("See every change of a player's money"))

@@ -196,7 +196,7 @@ def _columns(shown: Preview) -> str:
     )
     if not (ignored := [name for name in (*plan.choices, *plan.others) if name not in money]):
         return read
-    names = _some([code_span(name) for name in ignored[:_MOST_NAMED]], len(ignored))
+    names = _first_few([code_span(name) for name in ignored[:_MOST_NAMED]], len(ignored))
     return f"{read} {ngettext('{names} is ignored.', '{names} are ignored.', len(ignored), names=names)}"
 
 
@@ -205,12 +205,12 @@ def _left_out(shown: Preview) -> Iterator[str]:
         yield f"⚠️ **{ngettext('{count} row is left out', '{count} rows are left out', count)}**"
     for fault, sentence in _WHY_SKIPPED.items():
         if skipped := shown.skipped.get(fault):
-            rows = _some([str(number) for number in skipped.first_rows], skipped.count)
+            rows = _first_few([str(number) for number in skipped.first_rows], skipped.count)
             example = " + ".join(code_span(cell) for cell in skipped.example[:3] if cell) or _("a blank")
             yield f"- {ngettext(*sentence, skipped.count, rows=rows, example=example)}"
 
 
-def _some(named: Sequence[str], count: int) -> str:
+def _first_few(named: Sequence[str], count: int) -> str:
     """Returns the first few of `count` things as a list, such as "2, 5 and 40 more"."""
     more = count - len(named)
     return join_and([*named, ngettext("{count} more", "{count} more", more)] if more else named)

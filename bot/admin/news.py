@@ -12,12 +12,13 @@ from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_player, note, rank_badge, timestamp
-from bot.core.posts import ChannelPoster, Trouble
+from bot.core.posts import ChannelPoster, Failure, Trouble
 from bot.live.commands import format_bar
 from keno.casino.core import announcements
 from keno.casino.core.announcements import Event, JackpotPaid, JackpotRolledOver, Refunded, SeasonEnded
 from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_, Nn_, _, ngettext
+from keno.rules.board import Catch
 from keno.rules.records import ROUNDS_TO_RANK, AdminAction
 from keno.rules.settings import SETTINGS, ServerSettings
 from keno.store.rows import Announcement
@@ -33,7 +34,7 @@ async def _announce(client: CasinoClient, announcement: Announcement) -> None:
     event = await announcements.read(casino, announcement)
     settings = await casino.settings(announcement.server)
     poster = ChannelPoster(client, announcement.channel or 0)
-    trouble, retry_in = "", None
+    failure = Failure("")
     try:
         if isinstance(event, SeasonEnded) and (role := settings.champion_role):
             role_trouble = await _move_champion_role(client, announcement.server, role, event)
@@ -42,14 +43,14 @@ async def _announce(client: CasinoClient, announcement: Announcement) -> None:
             await poster.send(_screen(settings, event), f"notice {announcement.serial} {announcement.at}")
     except Exception as error:
         failure = poster.failure(error, overdue_by=casino.now() - announcement.at)
-        trouble, retry_in = failure.trouble, failure.retry_in
-    await announcements.tried(casino, announcement, trouble, retry_in)
+    await announcements.tried(casino, announcement, failure.trouble, failure.retry_in)
 
 
 async def _move_champion_role(client: CasinoClient, server: int, role: int, ended: SeasonEnded) -> str:
     """Moves the role to the new champion. Returns why that failed, as it is stored, or a blank."""
-    champion = ended.winners[0].player if ended.winners else None
-    for player in filter(None, dict.fromkeys([ended.last_champion, champion])):
+    champion = ended.winners[0][0] if ended.winners else None
+    earlier = [player for player, _net in ended.outgoing if player != champion]
+    for player in filter(None, [*earlier, champion]):
         try:
             # Listing members takes a privileged intent, so none are cached. Fetching one takes none.
             guild = client.get_guild(server) or await client.fetch_guild(server)
@@ -79,9 +80,8 @@ def _screen(settings: ServerSettings, event: Event) -> Screen:
 
 def season_screen(settings: ServerSettings, ended: SeasonEnded, *for_admin: str) -> Screen:
     podium = [
-        f"{rank_badge(rank)} {mention_player(winner.player)} · "
-        f"{settings.format_money(winner.net, signed=True)}"
-        for rank, winner in enumerate(ended.winners, 1)
+        f"{rank_badge(rank)} {mention_player(player)} · {settings.format_money(net, signed=True)}"
+        for rank, (player, net) in enumerate(ended.winners, 1)
     ]
     nobody = ngettext(
         "Nobody finished with a profit over {count} round or more.",
@@ -101,18 +101,18 @@ def _jackpot(settings: ServerSettings, paid: JackpotPaid) -> Screen:
     lines = [
         _(
             "{player} wins **{prize}** with {catch}",
-            player=mention_player(winner.player),
+            player=mention_player(player),
             prize=settings.format_money(paid.share),
-            catch=hits_with_odds(winner.catch),
+            catch=hits_with_odds(Catch(spots=spots, hits=hits)),
         )
-        for winner in paid.winners[:_MOST_WINNERS_NAMED]
+        for player, spots, hits in paid.winners[:_MOST_WINNERS_NAMED]
     ]
-    if paid.shares > 1:
+    if paid.ways > 1:
         lines.append(
             ngettext(
                 "{count} ticket was the luckiest, and takes it.",
                 "{count} tickets were equally lucky, and share it.",
-                paid.shares,
+                paid.ways,
             )
         )
     if settings.jackpot and settings.jackpot_start:

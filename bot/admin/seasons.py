@@ -82,7 +82,7 @@ async def season(context: Context, action: str | None = None, role: discord.Role
 
 
 def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
-    settings = shown.settings
+    settings, end = shown.settings, _("It has no end date.")
     if shown.season_at:
         end = _(
             "It ends on {date}. Then, and at the end of every month, **every bankroll is reset to {start}** "
@@ -90,8 +90,6 @@ def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
             date=timestamp(shown.season_at, "f"),
             start=settings.format_money(settings.start),
         )
-    else:
-        end = _("It has no end date.")
     return note(
         "### " + _("Season {season}", season=shown.season),
         *(f"⚠️ {warning}" for warning in warnings if warning),
@@ -102,7 +100,7 @@ def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
     )
 
 
-async def _ask_season_end(context: Context, new_role: int, again: AskAgain | None = None) -> Screen:
+async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) -> Screen:
     """Returns the question before a season's end. With `new_role` 0, the champion's role stays as it is."""
     shown = await overview(context)
     settings, role = shown.settings, new_role or shown.settings.champion_role
@@ -112,7 +110,7 @@ async def _ask_season_end(context: Context, new_role: int, again: AskAgain | Non
         SeasonControl.CONFIRM_SEASON_END.id(
             shown.season, new_role, context.casino.now(), settings.checksum()
         ),
-        caution_lines(again.reasons if again else ()),
+        caution_lines(why_again),
         "### " + _("End season {season} now?", season=shown.season),
         _(
             "The top three members by net winnings enter the hall of fame. Unplayed live tickets are "
@@ -136,12 +134,13 @@ async def confirm_end(context: Context, number: int, new_role: int, asked_at: in
     confirmation = Confirmation(asked_at=asked_at, settings_checksum=checksum)
     changes = {"champion_role": new_role} if new_role else {}
     try:
-        result = await seasons.end_now(casino, admin, number, confirmation, changes)
+        ended, refunded = await seasons.end_now(casino, admin, number, confirmation, changes)
     except AskAgain as again:
-        return Edit(await _ask_season_end(context, new_role, again))
-    warning = await _take_back(context, *holder, result.settings.champion_role)
-    refunds = refund_line(result.refunded, result.settings.symbol)
-    return Edit(news.season_screen(result.settings, result.ended, refunds, warning and f"⚠️ {warning}"))
+        return Edit(await _ask_season_end(context, new_role, *again.reasons))
+    settings = await casino.settings(admin.server)
+    warning = await _take_back(context, *holder, settings.champion_role)
+    refunds = refund_line(refunded, settings.symbol)
+    return Edit(news.season_screen(settings, ended, refunds, warning and f"⚠️ {warning}"))
 
 
 def _why_not_posted(context: Context, channel: int) -> list[str]:

@@ -187,9 +187,9 @@ def format_value(kind: Kind, value: Any, symbol: str) -> str:
 
 def format_setting(name: str, value: Any, symbol: str) -> str:
     setting = SETTINGS[name]
-    return (
-        _(setting.if_empty) if setting.if_empty and not value else format_value(setting.kind, value, symbol)
-    )
+    if setting.if_empty and not value:
+        return _(setting.if_empty)
+    return format_value(setting.kind, value, symbol)
 
 
 def setting_lines(settings: ServerSettings, *names: str) -> list[str]:
@@ -287,8 +287,7 @@ async def live(
         context.check_can_post(admin.channel)
     given = {"live": enabled, "lobby_seconds": lobby_seconds and str(lobby_seconds), "jackpot": jackpot}
     changes = {name: value for name, value in given.items() if value is not None}
-    scheduled = None if schedule is None else (admin.channel, schedule)
-    return _live_panel(context, await configuration.change(context.casino, admin, changes, scheduled))
+    return _live_panel(context, await configuration.change(context.casino, admin, changes, schedule))
 
 
 @handles(SettingsControl.LIVE_SETTINGS)
@@ -298,8 +297,8 @@ async def back_to_live_panel(context: Context) -> Answer:
 
 @handles(SettingsControl.REMOVE_SCHEDULE)
 async def remove_schedule(context: Context) -> Answer:
-    shown = await configuration.change(context.casino, context.admin(), {}, (int(context.values[0]), "off"))
-    return Edit(_live_panel(context, shown))
+    admin = replace(context.admin(), channel=int(context.values[0]))
+    return Edit(_live_panel(context, await configuration.change(context.casino, admin, {}, "off")))
 
 
 def _live_panel(context: Context, shown: SettingsOverview) -> Screen:

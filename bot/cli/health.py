@@ -84,7 +84,7 @@ class _Metrics:
 
         yield from REGISTRY.collect()  # the process's memory and processor time
         client, casino, status = self._client, self._client.casino, self._status
-        yield CounterMetricFamily("keno_rounds", "Rounds played, instant and live.", casino.played.rounds)
+        yield CounterMetricFamily("keno_rounds", "Rounds played, instant and live.", casino.rounds_played)
         setbacks = CounterMetricFamily(
             "keno_setbacks", "Interactions that were refused, dropped or failed.", labels=["kind"]
         )

@@ -61,7 +61,7 @@ class Monitor:
             written_at=time.monotonic(),
             version=self._version,
             servers=len(self._client.guilds),
-            last_round_at=self._client.casino.played.last_at,
+            last_round_at=self._client.casino.last_round_at,
             next_draw_at=self._next_draw_at,
             last_backup_at=last_backup_at,
             problems=self._problems(),

@@ -20,12 +20,11 @@ from keno.casino.core import spoilers
 from keno.casino.players import exports, gifts, privacy
 from keno.i18n import N_, _
 
-_BREAK_NAMES = {"day": N_("A day"), "week": N_("A week"), "month": N_("A month"), "year": N_("A year")}
-_BREAK_QUESTION_AND_BUTTON = {
-    "day": (N_("Take a break for a day?"), N_("Lock me out for a day")),
-    "week": (N_("Take a break for a week?"), N_("Lock me out for a week")),
-    "month": (N_("Take a break for a month?"), N_("Lock me out for a month")),
-    "year": (N_("Take a break for a year?"), N_("Lock me out for a year")),
+_BREAK_WORDS = {  # each length's name, its question, and the button that confirms it
+    "day": (N_("A day"), N_("Take a break for a day?"), N_("Lock me out for a day")),
+    "week": (N_("A week"), N_("Take a break for a week?"), N_("Lock me out for a week")),
+    "month": (N_("A month"), N_("Take a break for a month?"), N_("Lock me out for a month")),
+    "year": (N_("A year"), N_("Take a break for a year?"), N_("Lock me out for a year")),
 }
 _KEPT_AFTER_DELETING = N_(
     "Only a keyed hash of your id is kept with your limits, for 30 days, or longer while a break lasts or "
@@ -81,10 +80,10 @@ async def give(context: Context, player: discord.User, amount: str) -> Answer:
 
 @keno.command(name="break", description=N_("Lock yourself out of betting for a while"))
 @app_commands.describe(duration=N_("Nobody can shorten it"))
-@app_commands.choices(duration=[Choice(name=_BREAK_NAMES[length], value=length) for length in privacy.BREAKS])
+@app_commands.choices(duration=[Choice(name=_BREAK_WORDS[each][0], value=each) for each in privacy.BREAKS])
 @command
 async def ask_break(context: Context, duration: str) -> Answer:
-    question, label = _BREAK_QUESTION_AND_BUTTON[duration]
+    _name, question, label = _BREAK_WORDS[duration]
     return confirm(
         _(label),
         MemberControl.BREAK.id(duration),

@@ -49,7 +49,7 @@ async def top(context: Context, board: str = Leaderboard.RICHEST.value) -> Answe
 
 @handles(RankControl.TOP)
 async def turn_page(context: Context, viewer: int, board: str, page: int) -> Answer:
-    """Others get a private copy, with their own rank. So does the viewer, if it can't be public now."""
+    """Turns the viewer's page. Others get a private copy, as does the viewer if it can't be public now."""
     public = context.on_public_message
     if viewer == context.caller.player and (not public or await _may_be_public(context)):
         return Edit(await _screen(context, board, page, public=public))

@@ -13,11 +13,12 @@ from keno.rules.board import Board, format_numbers, parse_numbers
 from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, Seeds
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
-from keno.rules.records import Entry, Reason, Round
+from keno.rules.records import AdminAction, Entry, Reason, Round, SeasonPlace
 from keno.rules.wager import Outcome, Wager
 from keno.store import schema
 from keno.store.database import Sql, given, into, marks, replacing
 from keno.store.rows import (
+    Announcement,
     Membership,
     PotEntry,
     Request,
@@ -37,7 +38,15 @@ NO_END = 2**63 - 1  # no player's id is higher
 TABLE_CONTENT = "(SELECT content FROM paytables WHERE digest = paytable)"
 
 _SPAN = "WHERE server = $1 AND player = $2 AND number BETWEEN $3 AND $4 ORDER BY number"
-_TABLE_OF = {Entry: "entries", Request: "requests", RetiredSeed: "retired_seeds", PotEntry: "pot_entries"}
+_TABLE_OF = {
+    Entry: "entries",
+    Request: "requests",
+    RetiredSeed: "retired_seeds",
+    PotEntry: "pot_entries",
+    SeasonPlace: "season_places",
+    AdminAction: "actions",
+    Announcement: "announcements",
+}
 _wallet_row = attrgetter(*column_names(Wallet))
 _MOST_IN_A_QUERY = 256
 _REQUEST_AT = len(column_names(Wallet))
@@ -156,11 +165,10 @@ async def bankrolls(sql: Sql, server: int) -> list[tuple[int, Cents]]:
     return [(player, bankroll) for player, bankroll in await sql.run(query, server)]
 
 
-async def append(sql: Sql, rows: Sequence[Entry | Request | RetiredSeed | PotEntry]) -> None:
-    """Adds rows, which are all of one kind, to the table of that kind."""
-    if rows:
-        kind: type = type(rows[0])
-        await sql.insert(into(_TABLE_OF[kind], kind), rows)
+async def append(sql: Sql, rows: Sequence[NamedTuple]) -> None:
+    """Adds each row, whether a player's or a server's, to the table of its kind."""
+    for kind, table in _TABLE_OF.items():
+        await sql.insert(into(table, kind), [row for row in rows if type(row) is kind])
 
 
 async def add_rounds(sql: Sql, played: Sequence[Round]) -> None:

@@ -8,8 +8,8 @@ from keno.store.database import Sql, into, replacing
 from keno.store.rows import PotReason, RetainedLimits, columns
 
 _OWNED_BY_WALLET = ("wallets", "entries", "rounds", "retired_seeds", "contenders")
-_OWNED = ("requests", "imports")
-_NAMED_IN = (
+_OWNED = ("requests", "imports")  # a player can have rows in these with no wallet
+_NAMED_IN = (  # the tables and columns where a deleted id is blanked, since others need the row
     ("entries", "actor"),
     ("entries", "counterparty"),
     ("actions", "actor"),

@@ -1,10 +1,10 @@
 """These queries rank a server's players. Each board reads one index, so a large server costs no more."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from keno.rules.records import ROUNDS_TO_RANK, Leaderboard, LeaderboardRow, SeasonPlace
-from keno.store.database import Sql, into, marks
+from keno.store.database import Sql, marks
 from keno.store.rows import Membership, columns
 
 
@@ -74,10 +74,6 @@ async def set_membership(sql: Sql, server: int, players: Collection[int], member
         query = f"""UPDATE wallets SET membership = $2
             WHERE server = $1 AND player IN ({marks(len(players), 3)})"""
         await sql.run(query, server, membership.value, *players)
-
-
-async def add_season_places(sql: Sql, places: Sequence[SeasonPlace]) -> None:
-    await sql.insert(into("season_places", SeasonPlace), places)
 
 
 async def season_places(sql: Sql, server: int, skip: int, most: int) -> list[SeasonPlace]:

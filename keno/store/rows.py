@@ -26,7 +26,7 @@ class Server:
 
 
 class Membership(IntEnum):
-    """This is what is known of a wallet's owner. Only a member is ranked."""
+    """A membership says whether a wallet's owner is known to be in its server. Only a member is ranked."""
 
     MEMBER = 0
     ABSENT = 1  # a bot, or someone who has left the server
@@ -97,12 +97,12 @@ class Wallet:
 
     @property
     def saved_sets(self) -> dict[str, str]:
-        """These are the numbers of each name, oldest first, as a player would type them: `1 2 / 3 4`."""
+        """Returns the numbers of each name, oldest first, as a player would type them: `1 2 / 3 4`."""
         return json.loads(self.saved_numbers) if self.saved_numbers else {}
 
 
 class WalletView(Protocol):
-    """This is what a screen may see of a wallet. It has no seeds, since those are secret."""
+    """A view is what a screen may see of a wallet. It has no seeds, since those are secret."""
 
     @property
     def rounds(self) -> int: ...
@@ -201,7 +201,7 @@ class RetiredSeed(NamedTuple):
 
 
 class RetainedLimits(NamedTuple):
-    """These are the limits that deleting one's data must not lift, kept under a keyed hash of the id."""
+    """Retained limits are those that deleting one's data must not lift. A keyed hash stands for the id."""
 
     player_hash: str
     break_until: int = 0
@@ -221,7 +221,7 @@ class PotReason(StrEnum):
 
 
 class PotEntry(NamedTuple):
-    """This is one change of the jackpot. With what each round added, these come to the pot."""
+    """A pot entry is one change of the jackpot. With what each round added, they come to the pot."""
 
     server: int
     reason: str

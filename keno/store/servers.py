@@ -8,6 +8,7 @@ from keno.store.database import Sql, into, marks, replacing
 from keno.store.rows import Announcement, Server, column_names, columns
 
 _row = attrgetter(*column_names(Server))
+_ACTIONS = f"SELECT {columns(AdminAction)} FROM actions WHERE server = $1"
 _DUE_TIMES = {
     "draws": ("closes_at", "lobby_due_at", "result_due_at"),
     "servers": ("jackpot_at", "season_at"),
@@ -38,24 +39,14 @@ async def save(sql: Sql, servers: Sequence[Server]) -> None:
     await sql.insert(into("servers", Server), [*map(_row, servers)], replacing(Server, "id"))
 
 
-async def add_actions(sql: Sql, actions: Sequence[AdminAction]) -> None:
-    await sql.insert(into("actions", AdminAction), actions)
-
-
 async def actions(sql: Sql, server: int, skip: int, most: int) -> list[AdminAction]:
-    query = f"""SELECT {columns(AdminAction)} FROM actions WHERE server = $1
-        ORDER BY serial DESC LIMIT $2 OFFSET $3"""
+    query = f"{_ACTIONS} ORDER BY serial DESC LIMIT $2 OFFSET $3"
     return await sql.all(AdminAction, query, server, most, skip)
 
 
 async def action(sql: Sql, server: int, serial: int) -> AdminAction:
-    query = f"SELECT {columns(AdminAction)} FROM actions WHERE server = $1 AND serial = $2"
-    (found,) = await sql.all(AdminAction, query, server, serial)
+    (found,) = await sql.all(AdminAction, f"{_ACTIONS} AND serial = $2", server, serial)
     return found
-
-
-async def add_announcements(sql: Sql, announcements: Sequence[Announcement]) -> None:
-    await sql.insert(into("announcements", Announcement), announcements)
 
 
 async def announcements_due(sql: Sql, by: int) -> list[Announcement]:

@@ -1,6 +1,5 @@
 """Admins can change and reset bankrolls, and add to the jackpot. Each change goes through a ledger."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -8,7 +7,7 @@ from keno.casino import due
 from keno.casino.admin import seasons
 from keno.casino.core import admins, announcements
 from keno.casino.core.admins import Confirmation, admin_transaction
-from keno.casino.core.announcements import NO_REFUND, BankrollChanged, BankrollReset, Refunded
+from keno.casino.core.announcements import BankrollChanged, BankrollReset, Refunded
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
@@ -19,7 +18,7 @@ from keno.casino.players.gifts import BankrollFull
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
-from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT, Cents, Money
+from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT, Money
 from keno.rules.records import Reason
 from keno.rules.settings import LARGEST_START, ServerSettings
 from keno.store import servers
@@ -39,18 +38,9 @@ class PotFull(Refusal):
     most: Money
 
 
-@dataclass(frozen=True, kw_only=True)
-class Adjustment:
-    settings: ServerSettings
-    player: int
-    before: Cents
-    after: Cents
-    refunded: Refunded = NO_REFUND
-
-
 async def adjust(
     casino: Casino, admin: Caller, owner: Caller, operation: Operation, typed: str
-) -> Adjustment:
+) -> BankrollChanged:
     async with admin_transaction(casino, admin) as transaction:
         settings = transaction.settings(admin.server)
         amount = read_amount(typed, settings.symbol, zero=operation == "set")
@@ -66,13 +56,14 @@ async def adjust(
             account.post(Reason.ADMIN, after - before, actor=admin.player)
             if operation == "set":
                 account.wallet.start_owed = 0
-        BankrollChanged(before=before, after=after).log(transaction, admin.server, admin.player, owner.player)
-    return Adjustment(settings=settings, player=owner.player, before=before, after=after)
+        changed = BankrollChanged(before=before, after=after)
+        changed.log(transaction, admin.server, admin.player, owner.player)
+    return changed
 
 
 async def reset_player(
     casino: Casino, admin: Caller, player: int, confirmation: Confirmation | None = None
-) -> Adjustment:
+) -> tuple[BankrollReset, Refunded]:
     async with admin_transaction(casino, admin) as transaction:
         settings = transaction.settings(admin.server)
         if confirmation:
@@ -81,11 +72,12 @@ async def reset_player(
         await transaction.load([admin.with_player(player)])
         with transaction.account(admin.with_player(player)) as account:
             check_not_rolling(account)
-            wallet, before, after = account.wallet, account.wallet.bankroll, settings.start
-            account.post(Reason.RESET, after - before, actor=admin.player)
+            wallet = account.wallet
+            reset = BankrollReset(before=wallet.bankroll, after=settings.start)
+            account.post(Reason.RESET, reset.after - reset.before, actor=admin.player)
             wallet.season_net = wallet.season_rounds = wallet.giftable = wallet.start_owed = 0
-        BankrollReset(before=before, after=after).log(transaction, admin.server, admin.player, player)
-    return Adjustment(settings=settings, player=player, before=before, after=after, refunded=refunded)
+        reset.log(transaction, admin.server, admin.player, player)
+    return reset, refunded
 
 
 async def reset_server(
@@ -95,15 +87,13 @@ async def reset_server(
         settings = transaction.settings(admin.server)
         if confirmation:
             confirmation.check(settings, transaction.now)
-        refunded = await seasons.start_over(
-            transaction, admin.server, transaction.now, Reason.RESET, admin.player
-        )
+        refunded = await seasons.start_over(transaction, admin.server, Reason.RESET, admin.player)
         announcements.ServerReset(after=settings.start).log(transaction, admin.server, admin.player)
     return settings, refunded
 
 
 async def add_to_jackpot(casino: Casino, admin: Caller, typed: str) -> Money:
-    """Returns what the jackpot then stands at."""
+    """Adds the `typed` amount to the jackpot, and returns what it then stands at."""
     async with admin_transaction(casino, admin) as transaction:
         settings = transaction.settings(admin.server)
         if not settings.jackpot:

@@ -98,14 +98,13 @@ async def read(casino: Casino, server: int) -> SettingsOverview:
 
 
 async def change(
-    casino: Casino, admin: Caller, changes: Mapping[str, Any], schedule: tuple[int, str] | None = None
+    casino: Casino, admin: Caller, changes: Mapping[str, Any], schedule: str | None = None
 ) -> SettingsOverview:
-    """Applies all of it or none. Whatever a form has a text box for comes as typed, as does a schedule."""
+    """Applies all `changes`, and any `schedule` of the admin's channel, or none. Text comes as typed."""
     async with admin_transaction(casino, admin) as transaction:
         refunded = await apply(transaction, admin, changes)
-        if schedule:
-            channel, typed = schedule
-            await _set_schedule(transaction, admin, channel, read_schedule(typed))
+        if schedule is not None:
+            await _set_schedule(transaction, admin, read_schedule(schedule))
     return replace(await read(casino, admin.server), refunded=refunded)
 
 
@@ -222,13 +221,13 @@ async def _apply_consequences(
         row.season_at = next_month(transaction.now, after.zone) if after.monthly_seasons else None
 
 
-async def _set_schedule(transaction: Transaction, admin: Caller, channel_id: int, schedule: str) -> None:
-    parent = admin.parent_channel if channel_id == admin.channel else None
-    if schedule and not transaction.settings(admin.server).allows_channel(channel_id, parent):
-        raise Refused(ScheduledChannelNotAllowed(channel=ChannelMention(channel_id)))
-    channel = await LiveChannel.load(transaction, admin.server, channel_id)
+async def _set_schedule(transaction: Transaction, admin: Caller, schedule: str) -> None:
+    settings = transaction.settings(admin.server)
+    if schedule and not settings.allows_channel(admin.channel, admin.parent_channel):
+        raise Refused(ScheduledChannelNotAllowed(channel=ChannelMention(admin.channel)))
+    channel = await LiveChannel.load(transaction, admin.server, admin.channel)
     if channel.row.schedule != schedule:
-        action = ScheduleSet(channel=channel_id, before=channel.row.schedule, schedule=schedule)
+        action = ScheduleSet(channel=admin.channel, before=channel.row.schedule, schedule=schedule)
         action.log(transaction, admin.server, admin.player)
         channel.row.schedule = schedule
         await _follow_schedule(transaction, channel)

@@ -34,7 +34,7 @@ IMPORT_WAITS = HOUR
 MAX_BANKROLLS = 250_000
 _ROWS_AT_ONCE = 2_000  # in one transaction, so that bets go on in between
 _ROWS_NAMED = 5  # of those that are left out for one reason
-_reading: WeakKeyDictionary[Casino, asyncio.Lock] = WeakKeyDictionary()
+_reading: WeakKeyDictionary[Casino, asyncio.Lock] = WeakKeyDictionary()  # see `_one_at_a_time`
 
 
 class ImportExpired(Refusal):

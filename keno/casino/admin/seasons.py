@@ -1,13 +1,12 @@
 """A season ends when an admin says so, or with the month. Its leaders are honoured, and all start again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from keno.casino import due
 from keno.casino.admin import configuration
-from keno.casino.core import admins, announcements, spoilers
+from keno.casino.core import admins, spoilers
 from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonEndedByAdmin, SeasonEndedByMonth
 from keno.casino.core.caller import Caller
@@ -21,8 +20,7 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
 from keno.rules.records import Leaderboard, Reason, SeasonPlace
-from keno.rules.settings import ServerSettings
-from keno.store import ranks, servers
+from keno.store import ledger, ranks, servers
 from keno.store.rows import PotReason
 
 _PLACES = 3
@@ -31,13 +29,6 @@ _PLACES = 3
 class SeasonOver(Refusal):
     sentence = N_("Season {season} has already ended.")
     season: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class SeasonResult:
-    settings: ServerSettings
-    ended: SeasonEnded
-    refunded: Refunded
 
 
 async def champion_and_role(casino: Casino, server: int) -> tuple[int | None, int | None]:
@@ -57,7 +48,7 @@ async def end_now(
     season: int,
     confirmation: Confirmation | None = None,
     changes: Mapping[str, Any] | None = None,
-) -> SeasonResult:
+) -> tuple[SeasonEnded, Refunded]:
     """Ends the `season` that the admin was asked about, never the next, after any `changes` of settings."""
     await spoilers.check_not_watching(casino, admin)
     async with admin_transaction(casino, admin) as transaction:
@@ -67,8 +58,6 @@ async def end_now(
             confirmation.check(transaction.settings(admin.server), transaction.now)
         if changes:
             await configuration.apply(transaction, admin, changes)
-        start = transaction.settings(admin.server).start
-        SeasonEndedByAdmin(season=season, after=start).log(transaction, admin.server, admin.player)
         return await _end(transaction, admin.server, transaction.now, admin.channel, admin.player)
 
 
@@ -85,7 +74,6 @@ async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
         row, settings = transaction.servers[server], transaction.settings(server)
         if row.season_at is not None and row.season_at <= transaction.now:
             if checked:
-                SeasonEndedByMonth(season=row.season, after=settings.start).log(transaction, server, None)
                 await _end(transaction, server, row.season_at, settings.season_channel, None)
             else:
                 row.season_at = transaction.now + MINUTE
@@ -94,30 +82,28 @@ async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
 
 async def _end(
     transaction: Transaction, server: int, at: int, channel: int | None, actor: int | None
-) -> SeasonResult:
+) -> tuple[SeasonEnded, Refunded]:
     row, settings, sql = transaction.servers[server], transaction.settings(server), transaction.sql
-    season = row.season
+    action = SeasonEndedByAdmin if actor else SeasonEndedByMonth
+    action(season=row.season, after=settings.start).log(transaction, server, actor)
     winners = await ranks.leaders(sql, server, Leaderboard.NET, 0, _PLACES)
-    outgoing = [[winner.player, winner.net] for winner in await ranks.season_places(sql, server, 0, 1)]
+    outgoing = [(winner.player, winner.net) for winner in await ranks.season_places(sql, server, 0, 1)]
+    ended = SeasonEnded(season=row.season, winners=winners, outgoing=outgoing)
     places = [
-        SeasonPlace(server=server, season=season, place=place, player=player, net=net, at=at)
+        SeasonPlace(server=server, season=row.season, place=place, player=player, net=net, at=at)
         for place, (player, net) in enumerate(winners, 1)
     ]
-    await ranks.add_season_places(sql, places)
-    refunded = await start_over(transaction, server, at, Reason.SEASON, actor)
-    transaction.announce(server, channel, "season", season=season, winners=winners, outgoing=outgoing)
+    await ledger.append(sql, places)
+    await jackpot.pay_if_due(transaction, server, by=at)  # a week that ended within the season
+    refunded = await start_over(transaction, server, Reason.SEASON, actor)
+    transaction.announce(server, channel, "season", **vars(ended))
     row.season += 1
     row.season_at = next_month(transaction.now, settings.zone) if settings.monthly_seasons else None
-    podium = [announcements.SeasonWinner(player=player, net=net) for player, net in winners]
-    ended = SeasonEnded(season=season, winners=podium)
-    return SeasonResult(settings=settings, ended=ended, refunded=refunded)
+    return ended, refunded
 
 
-async def start_over(
-    transaction: Transaction, server: int, at: int, reason: Reason, actor: int | None
-) -> Refunded:
+async def start_over(transaction: Transaction, server: int, reason: Reason, actor: int | None) -> Refunded:
     """Refunds what is unplayed, and returns the jackpot and every bankroll to the start."""
-    await jackpot.pay_if_due(transaction, server, by=at)
     refunded = await refund_and_tell(transaction, server, actor)
     await jackpot.end_week(transaction, server)
     transaction.change_pot(server, PotReason.EMPTIED, -transaction.servers[server].pot)

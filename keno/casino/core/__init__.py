@@ -1,1 +1,1 @@
-"""Every feature builds on this: the casino, its transactions, accounts and limits. It imports no feature."""
+"""The core is the casino, its transactions, accounts and limits. It may use the store, but no feature."""

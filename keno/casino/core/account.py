@@ -43,7 +43,7 @@ class DaysNeeded(Refusal):
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """This is what the host built the casino from."""
+    """A config is what the host built the casino from."""
 
     tables: Mapping[str, PayTable]
     new_seed: Callable[[], str]
@@ -72,7 +72,7 @@ class Config:
 
 
 class AccountView(Protocol):
-    """This is what a screen may see of an account. Later requests work on copies, so it never changes."""
+    """A view is what a screen may see of an account. Later requests work on copies, so it never changes."""
 
     @property
     def caller(self) -> Caller: ...
@@ -152,7 +152,7 @@ class Account:
 
     @property
     def bankroll(self) -> Cents:
-        """This is what the player is shown and can spend. It leaves out the prizes of a rolling draw."""
+        """Returns what the player is shown and can spend, which leaves out the prizes of a rolling draw."""
         return self.wallet.bankroll - (self.wallet.unshown_prizes if self.is_rolling else 0)
 
     @property
@@ -165,14 +165,14 @@ class Account:
 
     @property
     def usual_table(self) -> str:
-        """This is the player's choice, or the default, or their last table if they must hear it is gone."""
+        """Returns the player's choice, or the default, or their last table if they must hear it is gone."""
         last, default = self.wallet.last_table, self.settings.default_table
         last_is_gone = last not in ("", default) and last not in self.offered_tables
         return self.wallet.chosen_table or (last if last_is_gone else default)
 
     @property
     def unmet_requirements(self) -> Reasons:
-        """These bar free money. Only a request that the member makes or is named in can meet them."""
+        """Returns what bars free money. Only a request by the member, or one that names them, can pass."""
         caller, settings, reasons = self.caller, self.settings, Reasons()
         if settings.required_role and settings.required_role not in caller.roles:
             reasons.append(RoleNeeded(role=settings.required_role))
@@ -183,13 +183,13 @@ class Account:
 
     @property
     def claimed_day_ends_at(self) -> int:
-        """The last claim's day must end in its own zone and in today's, so a new zone gives no extra."""
+        """Returns when the last claim's day is over in its own zone and today's, so no zone gives extra."""
         wallet = self.wallet
         return wallet.daily_day and max(wallet.daily_next, end_of(wallet.daily_day, self.settings.zone))
 
     @property
     def next_daily_at(self) -> int | None:
-        """This is when daily money can be claimed: 0 for now, or None if there is none for this player."""
+        """Returns when daily money can be claimed: 0 for now, or None if there is none for this player."""
         if not self.settings.daily or self.unmet_requirements:
             return None
         return self.claimed_day_ends_at if self.claimed_day_ends_at > self.now else 0

@@ -44,6 +44,8 @@ class AskAgain(Refused):
 
 @dataclass(frozen=True, kw_only=True)
 class Confirmation:
+    """A confirmation says when the admin was asked, and under which settings."""
+
     asked_at: int
     settings_checksum: int
 

@@ -1,16 +1,15 @@
 """A server's news is what the casino stores for the bot to tell: the admin log, and announcements.
 
-Each is stored as a kind and some JSON, with the change that it tells of, and is read back as a record.
+Each is stored with the change that it tells of, as a kind and some JSON whose keys are a record's fields.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
-from typing import Any, ClassVar, dataclass_transform
+from typing import Any, ClassVar, cast, dataclass_transform
 
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
-from keno.rules.board import Catch
 from keno.rules.money import Cents
 from keno.rules.records import AdminAction
 from keno.rules.settings import Kind
@@ -42,7 +41,7 @@ class Action:
 
     def log(self, transaction: Transaction, server: int, actor: int | None, target: int | None = None) -> int:
         """Adds this to the log, as done by `actor` to the player `target`, and returns its serial."""
-        return transaction.log_action(server, actor, self.stored_as, target, **vars(self)).serial
+        return transaction.log_action(server, actor, self.stored_as, target, **vars(self))
 
 
 class SettingsEdited(Action, stored_as="settings"):
@@ -115,17 +114,12 @@ class Refunded(Action, stored_as="refund"):
 NO_REFUND = Refunded(tickets=0, amount=0)
 
 
-@dataclass(frozen=True, kw_only=True)
-class JackpotWinner:
-    player: int | None  # None once they have deleted their data
-    catch: Catch
-
-
+# In these announcements, a player who has since deleted their data is None.
 @dataclass(frozen=True, kw_only=True)
 class JackpotPaid:
-    winners: list[JackpotWinner]  # those who played in the announcement's channel
+    winners: Sequence[tuple[int | None, int, int]]  # in the announcement's channel: player, spots and hits
     share: Cents
-    shares: int
+    ways: int  # how many shares there are in all channels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,19 +129,14 @@ class JackpotRolledOver:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeasonWinner:
-    player: int | None
-    net: Cents
-
-
-@dataclass(frozen=True, kw_only=True)
 class SeasonEnded:
     season: int
-    winners: list[SeasonWinner]
-    last_champion: int | None = None
+    winners: Sequence[tuple[int | None, Cents]]  # each player and their net winnings, the champion first
+    outgoing: Sequence[tuple[int | None, Cents]]  # the champion before, if there was one
 
 
 Event = AdminAction | JackpotPaid | JackpotRolledOver | Refunded | SeasonEnded
+_EVENTS = {"jackpot": JackpotPaid, "rollover": JackpotRolledOver, "refund": Refunded, "season": SeasonEnded}
 
 
 async def latest_actions(casino: Casino, server: int, skip: int, most: int) -> list[AdminAction]:
@@ -167,22 +156,9 @@ async def due(casino: Casino) -> list[Announcement]:
 
 async def read(casino: Casino, stored: Announcement) -> Event:
     detail = json.loads(stored.detail)
-    match stored.kind:
-        case "jackpot":
-            winners = [
-                JackpotWinner(player=player, catch=Catch(spots=spots, hits=hits))
-                for player, spots, hits in detail["winners"]
-            ]
-            return JackpotPaid(winners=winners, share=detail["share"], shares=detail["ways"])
-        case "rollover":
-            return JackpotRolledOver(**detail)
-        case "refund":
-            return Refunded(**detail)
-        case "season":
-            podium = [SeasonWinner(player=player, net=net) for player, net in detail["winners"]]
-            last_champion = next((player for player, _net in detail["outgoing"]), None)
-            return SeasonEnded(season=detail["season"], winners=podium, last_champion=last_champion)
-    return await servers.action(casino.reader, stored.server, detail["serial"])
+    if stored.kind == "action":
+        return await servers.action(casino.reader, stored.server, detail["serial"])
+    return cast(Event, _EVENTS[stored.kind](**detail))
 
 
 async def tried(casino: Casino, stored: Announcement, trouble: str = "", retry_in: int | None = None) -> None:

@@ -46,7 +46,7 @@ class Caller:
 
 
 class CommitStatus(IntEnum):
-    """This is what a request has committed so far, so that a failure can say whether money moved."""
+    """A status is what a request has committed so far, so that a failure can say whether money moved."""
 
     NOTHING = auto()  # at most, a ticket was filled in
     UNKNOWN = auto()  # a commit failed without saying whether it took effect

@@ -7,7 +7,7 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar, cast
@@ -39,21 +39,10 @@ class Busy(Refusal):
     sentence = N_("Keno is too busy right now. Nothing was charged. Try again in a moment.")
 
 
-@dataclass
-class RoundCount:
-    """This counts the rounds that this process has committed, for the host's monitoring."""
-
-    rounds: int = 0
-    last_at: int = 0  # 0 until there has been one
-
-    def add(self, committed: Transaction) -> None:
-        if committed.rounds_saved:
-            self.rounds += committed.rounds_saved
-            self.last_at = committed.now
-
-
 @dataclass(frozen=True, slots=True)
 class _Job:
+    """A job is a call of `Casino.update` that waits for its batch."""
+
     caller: Caller
     decide: Callable[[Account], Any]
     needs: type[FeatureRows] | None
@@ -76,7 +65,7 @@ class Casino:
         self.database, self.config, self.reader = database, config, database.reader
         self.now = config.now
         self.due_at = 0  # nothing falls due before this, as far as this process knows
-        self.played = RoundCount()
+        self.rounds_played = self.last_round_at = 0  # in this process, for the host's monitoring
         self.heartbeat = Heartbeat(database, config, recover)
         self._waiting: deque[_Job] = deque()
         self._worker: asyncio.Task[None] | None = None
@@ -133,7 +122,7 @@ class Casino:
         return account
 
     async def view(self, caller: Caller) -> AccountView:
-        """Returns the same for a screen, which must not reach a seed or the money."""
+        """Returns the caller's account for a screen, which must not reach a seed or change the money."""
         return await self.read(caller)
 
     async def update(
@@ -189,18 +178,14 @@ class Casino:
 
     async def _commit(self, jobs: list[_Job]) -> list[Any] | None:
         """Returns each job's result, or None, with nothing decided, if the database is behind the clock."""
-        async with self.database.transaction() as sql:
-            transaction = Transaction(self.config, sql)
-            await transaction.lock({job.caller.server for job in jobs})
+        async with self._locking({job.caller.server for job in jobs}) as transaction:
             await transaction.load(job.caller for job in jobs)
             if self.heartbeat.is_behind(transaction.last_beat, transaction.now):
                 return None
             for kind in {job.needs for job in jobs if job.needs}:
-                await transaction.load_feature_rows(kind, [job.caller for job in jobs if job.needs is kind])
-            results = [None if job.answer.cancelled() else job.run(transaction) for job in jobs]
-            await transaction.save()
-        self.played.add(transaction)
-        return results
+                callers = [job.caller for job in jobs if job.needs is kind]
+                transaction.feature_rows[kind] = await kind.load(transaction, callers)
+            return [None if job.answer.cancelled() else job.run(transaction) for job in jobs]
 
     @asynccontextmanager
     async def transaction(self, *server_ids: int) -> AsyncIterator[Transaction]:
@@ -214,20 +199,28 @@ class Casino:
                 raise Unavailable(str(self._last_outage))
             try:
                 await self.heartbeat.catch_up()
-                async with self.database.transaction() as sql:
-                    transaction = Transaction(self.config, sql)
-                    await transaction.lock(server_ids)
+                async with self._locking(server_ids) as transaction:
                     yield transaction
-                    await transaction.save()
             except Unavailable as outage:
                 self._last_outage = outage
                 raise
             except OutcomeUnknown:
                 report_commit(CommitStatus.UNKNOWN)
                 raise
-        self.played.add(transaction)
         report_commit(CommitStatus.COMMITTED)
         self.due_at = 0
+
+    @asynccontextmanager
+    async def _locking(self, server_ids: Collection[int]) -> AsyncIterator[Transaction]:
+        """Locks these servers for a block, and then saves and commits what it did."""
+        async with self.database.transaction() as sql:
+            transaction = Transaction(self.config, sql)
+            await transaction.lock(server_ids)
+            yield transaction
+            await transaction.save()
+        if transaction.rounds_saved:
+            self.rounds_played += transaction.rounds_saved
+            self.last_round_at = transaction.now
 
 
 class Heartbeat:

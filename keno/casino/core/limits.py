@@ -69,7 +69,7 @@ class NotAStake(Refusal):
 
 
 class SeveralStakes(Refusal):
-    """This stands before a refusal of the total, which is not the figure that the player typed."""
+    """This refusal comes before one of the total cost, which is not the figure that the player typed."""
 
     sentence = Nn_(
         "This ticket costs {count} stake of {stake}, which is {total}.",
@@ -190,7 +190,7 @@ def read_stake(
 
 
 def _read_figure(settings: ServerSettings, text: str, least: Cents, most: Cents) -> Cents:
-    """The refusals of `read_amount` give examples, so they are passed on only where those can be staked."""
+    """Returns a typed amount. `read_amount` refuses with examples, so they must be possible stakes."""
     try:
         return read_amount(text, settings.symbol)
     except Refused:

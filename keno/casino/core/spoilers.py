@@ -1,4 +1,4 @@
-"""This is the one rule for what is not shown yet.
+"""A spoiler is anything that would give away a draw whose balls are still being shown. None is let out.
 
 A shared draw is settled before its animation starts, and then rolls for `ROLL_SECONDS`. Until `hidden_until`:
 

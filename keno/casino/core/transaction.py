@@ -4,14 +4,14 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from keno.casino.core.account import Account, Config
 from keno.casino.core.caller import Caller
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.money import Millicents
-from keno.rules.records import AdminAction, Entry, Round
+from keno.rules.records import AdminAction, Round
 from keno.rules.settings import ServerSettings
 from keno.store import ledger, rows, servers
 from keno.store.database import Sql
@@ -29,7 +29,7 @@ class BulkJobRunning(Refusal):
 
 
 class FeatureRows(Protocol):
-    """These are rows, other than wallets, that a batch loads once for a feature's requests to share."""
+    """A feature's rows are those, other than wallets, that a batch loads once for its requests to share."""
 
     @classmethod
     async def load(cls, transaction: "Transaction", callers: list[Caller]) -> Self: ...
@@ -38,6 +38,8 @@ class FeatureRows(Protocol):
 
 
 class Transaction:
+    """A transaction holds the rows that it has loaded, and what is yet to be saved."""
+
     def __init__(self, config: Config, sql: Sql) -> None:
         self.config, self.sql, self.now = config, sql, config.now()
         self.servers: dict[int, Server] = {}
@@ -51,16 +53,11 @@ class Transaction:
         self._wallets: dict[tuple[int, int], Wallet] = {}
         self._requests: dict[RequestId, Request] = {}
         self._retained: dict[int, RetainedLimits] = {}
-        self._feature_rows: dict[type, FeatureRows] = {}
+        self.feature_rows: dict[type, FeatureRows] = {}
         # These are yet to be saved.
         self._changed_wallets: dict[tuple[int, int], Wallet] = {}
-        self._entries: list[Entry] = []
         self._rounds: list[Round] = []
-        self._new_requests: list[Request] = []
-        self._retired_seeds: list[rows.RetiredSeed] = []
-        self._pot_entries: list[PotEntry] = []
-        self._actions: list[AdminAction] = []
-        self._announcements: list[rows.Announcement] = []
+        self._new_rows: list[NamedTuple] = []  # of the tables that are only added to, such as the ledger
 
     async def lock(self, server_ids: Collection[int]) -> None:
         if server_ids:
@@ -88,9 +85,6 @@ class Transaction:
             players = {each.player_hash: each.player for each in wanted}
             self._retained |= {players[limits.player_hash]: limits for limits in found.limits}
 
-    async def load_feature_rows(self, kind: type[FeatureRows], callers: list[Caller]) -> None:
-        self._feature_rows[kind] = await kind.load(self, callers)
-
     @contextmanager
     def account(self, caller: Caller) -> Iterator[Account]:
         """Opens the wallet of a caller who has been loaded. If the block raises, none of it is kept."""
@@ -102,20 +96,17 @@ class Transaction:
             caller=caller,
             now=self.now,
             settings=self.settings(caller.server),
-            wallet=ledger.copy_wallet(stored)
-            if stored
-            else Wallet(server=caller.server, player=caller.player),
+            wallet=ledger.copy_wallet(stored) if stored else Wallet(*owner),
             retained=self._retained.get(caller.player, _NO_LIMITS),
             earlier_request=self._requests.get(caller.request_id),
-            feature_rows=self._feature_rows,
+            feature_rows=self.feature_rows,
         )
         account.prepare()
         yield account
         if account.wallet != stored:
             self._wallets[owner] = self._changed_wallets[owner] = account.wallet
-        self._entries += account.entries
+        self._new_rows += *account.entries, *account.retired_seeds
         self._rounds += account.rounds
-        self._retired_seeds += account.retired_seeds
         self.servers[caller.server].pot += sum(played.added_to_pot for played in account.rounds)
         if account.request:
             self._add_request(account.request)
@@ -129,17 +120,17 @@ class Transaction:
 
     def _add_request(self, request: Request) -> None:
         self._requests[request.id] = request
-        self._new_requests.append(request)
+        self._new_rows.append(request)
 
     def change_pot(self, server: int, reason: PotReason, amount: Millicents) -> None:
         if amount:
             self.servers[server].pot += amount
-            self._pot_entries.append(PotEntry(server=server, reason=reason.value, amount=amount))
+            self._new_rows.append(PotEntry(server=server, reason=reason.value, amount=amount))
 
     def log_action(
         self, server: int, actor: int | None, kind: str, target: int | None = None, /, **detail: Any
-    ) -> AdminAction:
-        """Adds to the admin log, and announces it in the log channel if there is one."""
+    ) -> int:
+        """Adds a line to the admin log, announces it in any log channel, and returns its serial."""
         action = AdminAction(
             server=server,
             serial=self._next_serial(server),
@@ -150,10 +141,10 @@ class Transaction:
             detail=json.dumps(detail),
             symbol=self.settings(server).symbol,
         )
-        self._actions.append(action)
+        self._new_rows.append(action)
         if log_channel := self.settings(server).log_channel:
             self.announce(server, log_channel, "action", serial=action.serial)
-        return action
+        return action.serial
 
     def announce(
         self, server: int, channel: int | None, kind: str, /, not_before: int = 0, **detail: Any
@@ -168,7 +159,7 @@ class Transaction:
             kind=kind,
             detail=json.dumps(detail),
         )
-        self._announcements.append(announcement)
+        self._new_rows.append(announcement)
 
     def _next_serial(self, server: int) -> int:
         self.servers[server].serial += 1
@@ -177,18 +168,13 @@ class Transaction:
     async def save(self) -> None:
         """Writes everything so far. Wallets must be loaded again after it, since SQL may now change them."""
         sql = self.sql
-        for feature_rows in self._feature_rows.values():
+        for feature_rows in self.feature_rows.values():
             await feature_rows.save()
         changed = [server for id, server in self.servers.items() if server != self._stored_servers[id]]
         await ledger.save_wallets(sql, list(self._changed_wallets.values()))
-        await ledger.append(sql, self._entries)
         await ledger.add_rounds(sql, self._rounds)
-        await ledger.append(sql, self._new_requests)
-        await ledger.append(sql, self._retired_seeds)
-        await ledger.append(sql, self._pot_entries)
+        await ledger.append(sql, self._new_rows)
         await servers.save(sql, changed)
-        await servers.add_actions(sql, self._actions)
-        await servers.add_announcements(sql, self._announcements)
         self.rounds_saved += len(self._rounds)
         self._stored_servers |= {server.id: copy(server) for server in changed}
         self._start_afresh()

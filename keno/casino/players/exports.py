@@ -168,7 +168,7 @@ def _open_ticket(draft: Mapping[str, Any]) -> Fields:
 
 
 def _seed_in_use(wallet: Wallet) -> Fields:
-    """The server seeds are secret, so only their commitments are given."""
+    """Returns only the commitments to the server seeds, since those are secret."""
     return {
         "seed": wallet.seed_number,
         "commitment": commitment(wallet.seed) if wallet.seed else None,
@@ -198,7 +198,7 @@ def _wager(wager: Wager) -> Fields:
 
 
 def _bet(bet: Bet, table: str) -> Fields:
-    """The stake is always the whole cost, so that stakes add up to what the wallet has staked."""
+    """Returns a bet whose stake is its whole cost, so that stakes add up to what the wallet has staked."""
     fields: Fields = {"stake": plain_figure(bet.total), "numbers": bet.numbers, "pay_table": table}
     match bet.selection:
         case Ways() as ways:

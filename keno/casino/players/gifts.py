@@ -1,7 +1,6 @@
 """A player is given money by the house, once a day, and by other players."""
 
 from datetime import datetime
-from typing import NamedTuple
 
 from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
@@ -66,11 +65,6 @@ class BankrollFull(Refusal):
     most: Money
 
 
-class Gift(NamedTuple):
-    giver: AccountView
-    amount: Cents
-
-
 async def claim_daily(casino: Casino, caller: Caller) -> AccountView:
     """Pays the `daily_amount` of the player's new streak, and returns the account as that left it."""
 
@@ -98,7 +92,8 @@ def daily_amount(settings: ServerSettings, streak: int) -> Cents:
     return settings.daily + settings.daily * min(streak - 1, 5) // 5
 
 
-async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
+async def give(casino: Casino, caller: Caller, player: int, typed: str) -> tuple[AccountView, Cents]:
+    """Gives `player` the `typed` amount. Returns the giver's account, and what that amount came to."""
     if player == caller.player:
         raise Refused(GiftToSelf())
     caller.require_server()
@@ -114,7 +109,7 @@ async def give(casino: Casino, caller: Caller, player: int, typed: str) -> Gift:
             giver.wallet.giftable = max(0, giver.wallet.giftable - amount)
             giver.post(Reason.GIFT, -amount, counterparty=player)
             recipient.post(Reason.GIFT, amount, counterparty=caller.player)
-    return Gift(giver, amount)
+    return giver, amount
 
 
 def most_to_give(wallet: Wallet, settings: ServerSettings) -> Cents:

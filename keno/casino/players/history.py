@@ -71,7 +71,7 @@ async def _wins(casino: Casino, owner: Caller, ahead: range) -> tuple[Sequence[E
 
 
 async def _everything(casino: Casino, owner: Caller, ahead: range) -> tuple[Sequence[Entry | Run], range]:
-    """Returns the same for all entries. When it meets a run, it folds it and reads on from its far end."""
+    """Returns a page of the entries `ahead`, with each run folded into one, and the range that it used."""
     sql, server, player = casino.reader, owner.server, owner.player
     shown: list[Entry | Run] = []
     used = 0

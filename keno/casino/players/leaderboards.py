@@ -22,11 +22,6 @@ class Standings(NamedTuple):
     own: ranks.Rank | None
 
 
-class HallOfFame(NamedTuple):
-    places: list[SeasonPlace]
-    has_more: bool
-
-
 async def standings(casino: Casino, caller: Caller, board: Leaderboard, page: int = 0) -> Standings:
     caller.require_server()
     sql, server, settings = casino.reader, caller.server, await casino.settings(caller.server)
@@ -75,7 +70,8 @@ async def check_members(casino: Casino, server: int, board: Leaderboard, page: i
     return None
 
 
-async def hall_of_fame(casino: Casino, caller: Caller, page: int = 0) -> HallOfFame:
+async def hall_of_fame(casino: Casino, caller: Caller, page: int = 0) -> tuple[list[SeasonPlace], bool]:
+    """Returns a page of past seasons' winners, and whether another page follows."""
     caller.require_server()
     places = await ranks.season_places(casino.reader, caller.server, page * PAGE_SIZE, PAGE_SIZE + 1)
-    return HallOfFame(places=places[:PAGE_SIZE], has_more=len(places) > PAGE_SIZE)
+    return places[:PAGE_SIZE], len(places) > PAGE_SIZE

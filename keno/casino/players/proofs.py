@@ -31,6 +31,8 @@ class NoSuchRound(Refusal):
 
 @dataclass(frozen=True, kw_only=True)
 class Commitments:
+    """Commitments are the hashes of a player's server seeds, with what else decides their next draw."""
+
     current: str
     next: str
     client_seed: str

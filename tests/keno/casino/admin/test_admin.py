@@ -9,7 +9,7 @@ from keno.casino.admin import bankrolls, configuration, seasons
 from keno.casino.admin.bankrolls import RemovingTooMuch
 from keno.casino.admin.seasons import SeasonOver
 from keno.casino.core import announcements
-from keno.casino.core.announcements import SeasonEnded, SeasonWinner
+from keno.casino.core.announcements import SeasonEnded
 from keno.casino.core.caller import ServersOnly
 from keno.casino.core.transaction import AlreadyDone
 from keno.casino.players import gifts, history, leaderboards
@@ -122,7 +122,7 @@ async def test_resetting_a_player_refunds_first_and_keeps_history(casino):
     await catch(casino, 5)
     await buy(casino, draws=2)
     await buy(casino, player=BOB)
-    reset = await bankrolls.reset_player(casino, caller(BOSS), ANN)
+    reset, _refunded = await bankrolls.reset_player(casino, caller(BOSS), ANN)
     assert (reset.before, reset.after, await bankroll(casino, BOB)) == (290_00, 100_00, 90_00)
     reasons = [entry.reason for entry in (await history.page(casino, caller())).entries]
     assert reasons == ["reset", "refund", "live_stake", "prize", "stake", "start"]
@@ -148,18 +148,18 @@ async def test_a_season_honours_winnings_from_play_alone(casino):
     await rank(casino, BOB, 5)
     await fund(casino, "1m", CAT)
     await buy(casino, draws=3)
-    ending = await seasons.end_now(casino, caller(BOSS), 1)
-    assert ending.ended.winners == [SeasonWinner(player=ANN, net=180_00)]
+    ended, _refunded = await seasons.end_now(casino, caller(BOSS), 1)
+    assert ended.winners == [(ANN, 180_00)]
     with refused(SeasonOver):
         await seasons.end_now(casino, caller(BOSS), 1)
     assert [await bankroll(casino, player) for player in (ANN, BOB, CAT)] == [100_00] * 3
     assert not await rows(casino, TicketRow, "tickets")
     await rank(casino, BOB, 6)
     await seasons.end_now(casino, caller(BOSS), 2)
-    fame = await leaderboards.hall_of_fame(casino, caller())
-    assert [(honour.season, honour.player) for honour in fame.places] == [(2, BOB), (1, ANN)]
+    fame, _has_more = await leaderboards.hall_of_fame(casino, caller())
+    assert [(honour.season, honour.player) for honour in fame] == [(2, BOB), (1, ANN)]
     news = await announcements.read(casino, (await announcements.due(casino))[-1])
-    assert news == SeasonEnded(season=2, winners=[SeasonWinner(player=BOB, net=180_00)], last_champion=ANN)
+    assert news == SeasonEnded(season=2, winners=[[BOB, 180_00]], outgoing=[[ANN, 180_00]])
 
 
 async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, open_casino, clock):
@@ -175,11 +175,8 @@ async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, 
     await due.settle(casino)
     after = await configuration.read(casino, SERVER)
     assert (after.season, after.season_at, await bankroll(casino)) == (2, moment("2026-07-31 15:00"), 100_00)
-    assert (
-        len((await leaderboards.hall_of_fame(casino, caller())).places)
-        == len(await announcements.due(casino))
-        == 1
-    )
+    fame, _has_more = await leaderboards.hall_of_fame(casino, caller())
+    assert len(fame) == len(await announcements.due(casino)) == 1
     assert (await rule(casino, monthly_seasons=False)).season_at is None
 
 
@@ -195,7 +192,7 @@ async def test_an_amount_may_carry_either_symbol_when_the_symbol_changes(casino,
 
 async def test_a_waiting_daily_draw_follows_a_change_of_zone(casino, clock):
     clock.set("2026-03-10 09:00")
-    await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "daily 20:00"))
+    await configuration.change(casino, caller(BOSS), {}, "daily 20:00")
     await buy(casino)
     await rule(casino, zone="Tokyo")
     assert [draw.closes_at for draw in await rows(casino, LiveDraw, "draws") if draw.closes_at] == [

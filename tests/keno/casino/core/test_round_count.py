@@ -10,12 +10,12 @@ pytestmark = pytest.mark.database
 
 async def test_instant_and_live_rounds_are_counted_once_they_are_committed(casino, clock):
     await play_a_while(casino, clock)  # 41 rounds, and one of a player who has since been deleted
-    assert (casino.played.rounds, casino.played.last_at) == (42, clock())
+    assert (casino.rounds_played, casino.last_round_at) == (42, clock())
     clock.advance(60)
     await bet(casino, ANN, "a", rounds=30)  # a repeat, which plays nothing
     with pytest.raises(Refused):
         await bet(casino, ANN, "too many", rounds=10**6)
-    assert (casino.played.rounds, casino.played.last_at) == (42, clock() - 60)
+    assert (casino.rounds_played, casino.last_round_at) == (42, clock() - 60)
 
 
 async def test_requests_count_as_waiting_until_their_batch_begins(casino):

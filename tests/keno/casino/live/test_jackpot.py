@@ -67,7 +67,7 @@ async def jackpots(casino):
 
 async def enter(casino, hits, spots, player=ANN, channel=CHANNEL):
     """A $10 ticket, alone in its draw."""
-    await configuration.change(casino, caller(BOSS), {}, (channel, "1"))  # which seals the channel's seeds
+    await configuration.change(casino, caller(BOSS, channel=channel), {}, "1")  # which seals its seeds
     await buy_to_catch(casino, hits, spots, player, channel=channel)
     await wait(casino)
 

@@ -212,12 +212,12 @@ async def test_live_play_can_be_turned_off_and_on_again(casino):
 
 
 async def test_a_schedule_sets_the_close_and_an_empty_draw_shows_nothing(casino, clock):
-    changed = await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "daily 20:00"))
+    changed = await configuration.change(casino, caller(BOSS), {}, "daily 20:00")
     assert changed.schedules == {CHANNEL: "20:00"}
     await wait(casino, DAY)
     assert await display.posts_due(casino) == []
     assert (await buy(casino, draws=2)).closes_at == moment("2026-03-05 20:00")
-    await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "every 30 minutes"))
+    await configuration.change(casino, caller(BOSS), {}, "every 30 minutes")
     await wait(casino, 30 * 60)
     assert (await stored(casino, 2)).closes_at == moment("2026-03-05 13:00")
 

@@ -119,7 +119,7 @@ async def test_under_the_old_rule_only_prizes_can_be_given_and_only_once(casino)
         await gifts.give(casino, caller(), BOB, "5.01")
     with refused(NothingToGive):
         await gifts.give(casino, caller(BOB), CAT, "1")
-    assert (await gifts.give(casino, caller(), BOB, "all")).amount == 5_00
+    assert (await gifts.give(casino, caller(), BOB, "all"))[1] == 5_00
     assert (await bankroll(casino), await bankroll(casino, BOB)) == (149_00, 120_00)
 
 
@@ -143,7 +143,7 @@ async def test_a_refused_gift_changes_nothing(casino):
 
 
 async def give(casino, typed="all", by=ANN, to=BOB):
-    return (await gifts.give(casino, caller(by), to, typed)).amount
+    return (await gifts.give(casino, caller(by), to, typed))[1]
 
 
 async def test_only_profit_can_be_given_and_never_free_money_or_a_gift(casino):

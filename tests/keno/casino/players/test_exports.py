@@ -36,7 +36,7 @@ def export(tmp_path):
 
 async def do_a_bit_of_everything(casino):
     await rule(casino, symbol="€", start="250", channels=(CHANNEL,), log_channel=CHANNEL)
-    await configuration.change(casino, caller(BOSS), {}, (CHANNEL, "every 30 minutes"))
+    await configuration.change(casino, caller(BOSS), {}, "every 30 minutes")
     await catch(casino, 6)
     await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7", rounds=20))
     await proofs.commitments(casino, caller(), "mine")
@@ -189,7 +189,7 @@ async def test_a_stranger_exports_empty_files(casino, export):
 
 
 async def test_an_admins_weekdays_role_and_jackpot_money_are_exported_as_people_read_them(casino, tmp_path):
-    await configuration.change(casino, caller(BOSS), {"required_role": SERVER}, (CHANNEL, "friday 20:00"))
+    await configuration.change(casino, caller(BOSS), {"required_role": SERVER}, "friday 20:00")
     await bankrolls.add_to_jackpot(casino, caller(BOSS), "12.50")
     whole, _ = await exports.export(casino, BOSS, tmp_path)
     role, schedule, jackpot = (

@@ -32,6 +32,7 @@ SIDE_BET_WORDS = {
         name=N_("Top half"),
         rule=N_("More than 10 of the 20 balls are from 1 to 40"),
         catch=Nn_("{count} ball in the top half", "{count} balls in the top half"),
+        # Translators: a picture's legend, which counts the balls in each half of the board.
         legend=(N_("Top"), N_("Bottom")),
         note="A bet on the top half of the board.",
     ),
@@ -46,6 +47,7 @@ SIDE_BET_WORDS = {
         name=N_("Odd numbers"),
         rule=N_("More than 10 of the 20 balls are odd"),
         catch=Nn_("{count} odd ball", "{count} odd balls"),
+        # Translators: a picture's legend, which counts the odd and the even balls.
         legend=(N_("Odd"), N_("Even")),
         note="A bet on odd numbers.",
     ),

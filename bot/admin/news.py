@@ -6,6 +6,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.admin.settings import SettingsControl, format_setting, format_value, refund_line
+from bot.contests.commands import describe_night_action
 from bot.core import scheduler
 from bot.core.boards import hits_with_odds
 from bot.core.context import CasinoClient, Context
@@ -14,6 +15,7 @@ from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, leng
 from bot.core.notes import mention_player, note, rank_badge, timestamp
 from bot.core.posts import ChannelPoster, Failure, Trouble
 from bot.live.commands import format_bar
+from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
 from keno.casino.core.announcements import Event, JackpotPaid, JackpotRolledOver, Refunded, SeasonEnded
 from keno.casino.players.history import PAGE_SIZE
@@ -161,8 +163,8 @@ def _describe(stored: AdminAction) -> str:
         case announcements.SettingsEdited():
             changes = (_describe_change(action, name, stored.symbol) for name in action.after)
             return " ".join([_("{admin} changed settings.", **values), *changes])
-        case announcements.NightSet():
-            return _describe_night(action, values)
+        case NightSet():
+            return describe_night_action(action, values)
         case announcements.Imported():
             return _describe_import(action, values)
         case announcements.Exported():
@@ -207,18 +209,6 @@ def _describe_change(edit: announcements.SettingsEdited, name: str, symbol: str)
         return _("{setting}: {after}.", setting=setting, after=after)
     before = format_setting(name, edit.before[name], edit.before.get("symbol", symbol))
     return _("{setting}: {after} (before: {before}).", setting=setting, after=after, before=before)
-
-
-def _describe_night(night: announcements.NightSet, values: dict[str, str]) -> str:
-    when = values["schedule" if night.schedule else "starts_at"]
-    if isinstance(night, announcements.NightCalledOff):
-        return _("{admin} called off the keno night in {channel}: {when}.", when=when, **values)
-    said = [_("{admin} set a keno night in {channel}, with a pool of {pool}: {when}.", when=when, **values)]
-    if night.draws:
-        said.append(ngettext("It has {count} draw.", "It has {count} draws.", night.draws))
-    if night.role:
-        said.append(_("It pings {role}.", **values))
-    return " ".join(said)
 
 
 def _describe_import(imported: announcements.Imported, values: dict[str, str]) -> str:

@@ -20,8 +20,8 @@ from bot.core.permissions import check_can_post
 from bot.core.posts import POST_ERRORS, ChannelPoster, describe_trouble
 from keno.casino.contests import display, joining, planning
 from keno.casino.contests.display import OwnNight, Programme
-from keno.casino.contests.planning import NightChannelNotAllowed, NightInput
-from keno.i18n import N_, _
+from keno.casino.contests.planning import NightCalledOff, NightChannelNotAllowed, NightInput, NightSet
+from keno.i18n import N_, _, ngettext
 from keno.messages import format_schedule
 from keno.parsing.text import own_word
 from keno.refusals import ChannelMention, Reasons, Refusal, Refused
@@ -196,6 +196,19 @@ def _plan_lines(night: Night, programme: Programme) -> list[str]:
     if night.role:
         lines.append(_("It pings {role}.", role=mention_role(night.role)))
     return lines
+
+
+def describe_night_action(night: NightSet, values: dict[str, str]) -> str:
+    """Returns a line of the admin log. The `values` are the admin and the action's fields, as text."""
+    when = values["schedule" if night.schedule else "starts_at"]
+    if isinstance(night, NightCalledOff):
+        return _("{admin} called off the keno night in {channel}: {when}.", when=when, **values)
+    said = [_("{admin} set a keno night in {channel}, with a pool of {pool}: {when}.", when=when, **values)]
+    if night.draws:
+        said.append(ngettext("It has {count} draw.", "It has {count} draws.", night.draws))
+    if night.role:
+        said.append(_("It pings {role}.", **values))
+    return " ".join(said)
 
 
 def _last_podium(programme: Programme) -> list[Component | None]:

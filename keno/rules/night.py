@@ -36,7 +36,11 @@ class NightState(StrEnum):
 
 @dataclass(slots=True)
 class NightOptions:
-    """A night's options are what an admin chose. The next night of a schedule takes over all of them."""
+    """A night's options are what an admin chose. The next night of a schedule takes over all of them.
+
+    A new one needs a field here and a column in a migration. `keno/casino/contests/planning.py` reads it from
+    `NightInput` and logs it in `NightSet`, and `bot/contests/commands.py` asks for it and shows it.
+    """
 
     server: int
     channel: int

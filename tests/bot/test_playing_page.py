@@ -7,8 +7,9 @@ import pytest
 
 from keno.rules.draw import Draw, InstantOrigin
 from keno.rules.money import format_money
-from keno.rules.wager import settle
+from keno.rules.wager import SideBet, settle
 from keno.store import ledger
+from tests.keno.casino.audit import HALVES
 
 PAGE = (Path(__file__).parents[2] / "docs/playing.md").read_text("utf-8")
 BALLS_DESCRIBED = {
@@ -32,3 +33,9 @@ async def test_an_example_costs_and_wins_what_the_page_says(hall, bet):
     draw = Draw(balls=BALLS_DESCRIBED[bet], wheel=1, origin=InstantOrigin(seed_number=0, nonce=0))
     assert format_money(settle(played.wager, draw).prize) == prize
     assert format_money(played.wager.total) == price
+
+
+@pytest.mark.parametrize("side_bet", SideBet)
+def test_every_side_bet_is_on_the_page_and_known_to_the_independent_audit(side_bet):
+    assert re.search(rf"[`:]{side_bet}`", PAGE)
+    assert HALVES[side_bet] == side_bet.marked

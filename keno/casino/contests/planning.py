@@ -9,7 +9,7 @@ from typing import NamedTuple
 from keno.casino import due
 from keno.casino.contests import running
 from keno.casino.core.admins import admin_transaction
-from keno.casino.core.announcements import NightCalledOff, NightSet
+from keno.casino.core.announcements import Action, holds
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
@@ -23,8 +23,9 @@ from keno.parsing.text import WORDS_FOR_OFF, normalize
 from keno.refusals import ChannelMention, Refusal, Refused
 from keno.rules.board import usual_spots
 from keno.rules.calendar import HOUR, next_scheduled, same_clock_time
-from keno.rules.money import MAX_STAKE, Money
+from keno.rules.money import MAX_STAKE, Cents, Money
 from keno.rules.night import ANNOUNCED_AHEAD, MOST_NIGHT_DRAWS, Night, NightState
+from keno.rules.settings import Kind
 from keno.store import nights
 
 _LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
@@ -79,6 +80,21 @@ class NightInput:
     @property
     def starts_now(self) -> bool:
         return normalize(self.start or "") == "now"
+
+
+class NightSet(Action, stored_as="night"):
+    """The admin log keeps these of a night's options."""
+
+    channel: int = holds(Kind.CHANNEL)
+    starts_at: int = holds(Kind.MOMENT)
+    schedule: str = holds(Kind.SCHEDULE)
+    pool: Cents = holds(Kind.AMOUNT)
+    draws: int = 0
+    role: int | None = holds(Kind.ROLE, default=None)
+
+
+class NightCalledOff(NightSet, stored_as="night_off"):
+    """A night was called off, or its plan was removed."""
 
 
 class Planned(NamedTuple):

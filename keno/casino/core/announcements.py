@@ -19,12 +19,12 @@ from keno.store.rows import Announcement
 ACTIONS: dict[str, type["Action"]] = {}  # by the name that each is stored under
 
 
-def _holds(kind: Kind, *, default: Any = MISSING) -> Any:
+def holds(kind: Kind, *, default: Any = MISSING) -> Any:
     """Returns a field of an action that the log and the export show by its kind, and not as it is stored."""
     return field(default=default, metadata={Kind: kind})
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(_holds,))
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(holds,))
 class Action:
     """An action is a line of the admin log. A subclass is a frozen dataclass, whose field names are stored.
 
@@ -50,27 +50,14 @@ class SettingsEdited(Action, stored_as="settings"):
 
 
 class ScheduleSet(Action, stored_as="schedule"):
-    channel: int = _holds(Kind.CHANNEL)
-    before: str | None = _holds(Kind.SCHEDULE, default=None)
-    schedule: str = _holds(Kind.SCHEDULE)
-
-
-class NightSet(Action, stored_as="night"):
-    channel: int = _holds(Kind.CHANNEL)
-    starts_at: int = _holds(Kind.MOMENT)
-    schedule: str = _holds(Kind.SCHEDULE)
-    pool: Cents = _holds(Kind.AMOUNT)
-    draws: int = 0
-    role: int | None = _holds(Kind.ROLE, default=None)
-
-
-class NightCalledOff(NightSet, stored_as="night_off"):
-    """A night was called off, or its plan was removed."""
+    channel: int = holds(Kind.CHANNEL)
+    before: str | None = holds(Kind.SCHEDULE, default=None)
+    schedule: str = holds(Kind.SCHEDULE)
 
 
 class BankrollChanged(Action, stored_as="money"):
-    before: Cents = _holds(Kind.AMOUNT)
-    after: Cents = _holds(Kind.AMOUNT)
+    before: Cents = holds(Kind.AMOUNT)
+    after: Cents = holds(Kind.AMOUNT)
 
 
 class BankrollReset(BankrollChanged, stored_as="reset"):
@@ -78,28 +65,28 @@ class BankrollReset(BankrollChanged, stored_as="reset"):
 
 
 class ServerReset(Action, stored_as="reset_server"):
-    after: Cents | None = _holds(Kind.AMOUNT, default=None)
+    after: Cents | None = holds(Kind.AMOUNT, default=None)
 
 
 class SeasonEndedByAdmin(Action, stored_as="season"):
     season: int
-    after: Cents | None = _holds(Kind.AMOUNT, default=None)
+    after: Cents | None = holds(Kind.AMOUNT, default=None)
 
 
 class SeasonEndedByMonth(Action, stored_as="monthly_season"):
     season: int
-    after: Cents = _holds(Kind.AMOUNT)
+    after: Cents = holds(Kind.AMOUNT)
 
 
 class JackpotRaised(Action, stored_as="jackpot"):
-    amount: Cents = _holds(Kind.AMOUNT)
-    pot: Cents = _holds(Kind.AMOUNT)
+    amount: Cents = holds(Kind.AMOUNT)
+    pot: Cents = holds(Kind.AMOUNT)
 
 
 class Imported(Action, stored_as="import"):
     rows: int
     added: bool = False
-    amount: Cents | None = _holds(Kind.AMOUNT, default=None)
+    amount: Cents | None = holds(Kind.AMOUNT, default=None)
 
 
 class Exported(Action, stored_as="export"):
@@ -108,7 +95,7 @@ class Exported(Action, stored_as="export"):
 
 class Refunded(Action, stored_as="refund"):
     tickets: int
-    amount: Cents = _holds(Kind.AMOUNT)
+    amount: Cents = holds(Kind.AMOUNT)
 
 
 NO_REFUND = Refunded(tickets=0, amount=0)

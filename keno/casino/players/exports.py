@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
+from keno.casino.contests import planning  # noqa: F401  # it declares the night's kinds of action
 from keno.casino.core.account import Config
 from keno.casino.core.announcements import ACTIONS
 from keno.casino.core.casino import Casino

@@ -1,11 +1,17 @@
 """Changing a night around the time of its announcement, and who is told of it."""
 
 import json
+import re
+from dataclasses import fields
+from pathlib import Path
 
 import discord
 import pytest
 
+from bot.core.commands import keno_admin
+from keno.casino.contests.planning import NightSet
 from keno.rules.calendar import DAY, HOUR
+from keno.rules.night import NightOptions
 from tests.bot import nights
 from tests.bot.hall import buttons, files, private, raw_text, text
 from tests.bot.nights import pings
@@ -165,3 +171,13 @@ async def test_an_announcement_that_may_have_gone_out_before_a_long_outage_pings
     assert (hall.posted(), pings(hall)) == ([], [role.id])
     await hall.wait(400)
     assert (len(hall.posted()), pings(hall)) == (1, [])
+
+
+def test_every_option_of_a_night_is_in_the_manual_and_the_admin_log():
+    page = (Path(__file__).parents[3] / "docs/night.md").read_text("utf-8")
+    options = [option.name for option in keno_admin.get_command("night").parameters]
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == options
+    not_typed = {"server", "parent_channel", "language"}
+    assert {each.name for each in fields(NightOptions)} - not_typed <= {
+        each.name for each in fields(NightSet)
+    }

@@ -16,6 +16,7 @@ from keno.casino.players import proofs
 from keno.pictures import animation
 from keno.rules.board import format_numbers
 from keno.rules.money import format_money
+from keno.rules.wager import SideBet
 from keno.store import live
 from tests.bot.hall import buttons, files, parts, private, public, text
 from tests.bot.live.test_lobby import open_lobby
@@ -82,7 +83,7 @@ async def test_a_way_ticket_opens_first_and_its_receipt_names_its_ways(hall):
 async def test_the_lobby_shows_each_side_bets_terms_and_sells_the_same_one_twice(hall):
     await open_lobby(hall)
     labels = [option["label"] for option in menu_of(hall)["options"]]
-    assert (menu_of(hall)["placeholder"], len(labels)) == (MENU, 5)
+    assert (menu_of(hall)["placeholder"], len(labels)) == (MENU, len(SideBet))
     assert re.fullmatch(r"Top half: pays \$2.40, returns 95.6\d?%", labels[0])
     assert re.fullmatch(r"Split: pays \$4.70, returns 95.5\d?%", labels[4])
     for _ in range(2):

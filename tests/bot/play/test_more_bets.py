@@ -81,8 +81,8 @@ async def test_a_side_bet_shows_its_return_and_then_its_half(hall):
 async def test_saved_numbers_are_in_a_menu_and_in_autocomplete(hall):
     sets = json.dumps({"Mum": "3 14"})
     await hall.casino.update(hall.caller(), lambda account: setattr(account.wallet, "saved_numbers", sets))
-    choices = await hall.one.autocomplete(hall.channel, "keno bet", "numbers", "m")
-    assert [choice["value"] for choice in choices] == ["m", "Mum"]
+    choices = await hall.one.autocomplete(hall.channel, "keno bet", "numbers", "mu")
+    assert [choice["value"] for choice in choices] == ["mu", "Mum"]
     ticket = await hall.keno("pick")
     await hall.press(ticket, "More")
     await hall.choose(ticket, "Saved, hot or cold numbers", ["Mum"])

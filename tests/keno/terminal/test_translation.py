@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from keno.i18n import speaking
+from keno.rules.wager import SideBet
 from tests.keno.locales.made_up import PSEUDO, po, pseudo_po
 
 
@@ -26,7 +27,7 @@ def untranslated(keno, pseudo_language):
 def test_play_shows_only_its_commands_untranslated(untranslated):
     answers = ["1", "menu", "instructions", "history", "payoffs", "7", "spots 9", "spots 2", "auto"]
     answers += ["play", "0", "1", "81", "1 2 / 3", "1 2 3", "1", "quick", "2", "same", "auto 3"]
-    answers += ["more", "payoffs more", "top", "bottom", "odd", "even", "split", "multiplier", "hot 2"]
+    answers += ["more", "payoffs more", *SideBet, "multiplier", "hot 2"]
     answers += ["cold 2", "saved", "save lucky", "saved", "forget lucky"]
     answers += ["ways", "1 2 3", "9", "2", "1", "y", "quit"]
     assert untranslated(f"play --table 1.toml --language {PSEUDO}", *answers) == set(

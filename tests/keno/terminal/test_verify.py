@@ -74,7 +74,7 @@ def test_every_kind_of_ticket_line_is_taken(keno):
     result = keno(
         *LIVE, "--client-seed", hashlib.sha256(saved.encode()).hexdigest(), "--tickets", "-", typed=saved
     )
-    assert "matches the 14 tickets" in result.stdout
+    assert f"matches the {len(wagers)} tickets" in result.stdout
     assert "Wheel" in result.stdout
     assert "Wheel" not in keno(*LIVE, "--tickets", "-", typed=TICKETS).stdout
 

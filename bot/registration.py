@@ -34,7 +34,7 @@ Tree = app_commands.CommandTree[Any]
 
 
 class CommandTranslator(app_commands.Translator):
-    """It reads every catalogue, and keeps them to itself. So make one to register with, and then drop it."""
+    """A translator holds every catalogue in memory. So make one to register with, and then drop it."""
 
     def __init__(self) -> None:
         self._language = cache(load_language)
@@ -57,7 +57,7 @@ class NotInvited(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Application:
-    """This is what Discord knows of the bot."""
+    """An application is what Discord knows of the bot."""
 
     name: str
     invite: str

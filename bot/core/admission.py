@@ -25,7 +25,7 @@ REPLY_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 10.0, inf)  # seconds
 
 
 class Verdict(IntEnum):
-    """These run from the mildest to the strictest."""
+    """A verdict is what becomes of an interaction. They run from the mildest to the strictest."""
 
     SERVE = auto()
     REFUSE = auto()
@@ -53,7 +53,7 @@ class Admission:
 
     @property
     def crowding(self) -> float:
-        """It runs from 0, with no press on a post in hand, to 1, with so many that any answer may be late."""
+        """Crowding runs from 0, with no press on a post in hand, to 1, when any answer may be late."""
         return min(self._served[True] / CROWD, 1)
 
     @contextmanager
@@ -91,7 +91,7 @@ Setback = Literal[
 
 
 class Counts:
-    """These are the figures that the host's monitor reports."""
+    """The counts are the figures that the host's monitor reports."""
 
     def __init__(self) -> None:
         self.setbacks: Counter[Setback] = Counter(dict.fromkeys(get_args(Setback), 0))

@@ -1,4 +1,4 @@
-"""A wager's hits and prize on a screen, in words, on a board or as an animation. Every feature shows them."""
+"""Every feature shows a wager's hits and prize with these: in words, on a board or as an animation."""
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
@@ -95,10 +95,10 @@ def _as_draw(balls: tuple[int, ...], wheel: int = 1) -> Draw:
 
 
 def _animation(
-    wager: Wager, balls: tuple[int, ...], format_prize: Callable[[Cents], str], wheel: int
+    wager: Wager, balls: tuple[int, ...], format_amount: Callable[[Cents], str], wheel: int
 ) -> bytes:
     def shown(outcome: Outcome) -> str:
-        return format_prize(outcome.prize) if outcome.prize else ""
+        return format_amount(outcome.prize) if outcome.prize else ""
 
     so_far = (settle(wager, _as_draw(balls[:landed])) for landed in range(len(balls) + 1))
     prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
@@ -112,12 +112,12 @@ def _animation(
 
 
 async def watch(
-    title: str, wager: Wager, balls: tuple[int, ...], format_prize: Callable[[Cents], str], wheel: int = 1
+    title: str, wager: Wager, balls: tuple[int, ...], format_amount: Callable[[Cents], str], wheel: int = 1
 ) -> Screen:
     """Returns an animation of a draw on one ticket or, if many are waiting for theirs, how it ends."""
     heading = f"### 🎱 {title}"
     if len(_animations_waiting) < MOST_ANIMATIONS_WAITING:
-        gif = _start_drawing(partial(_animation, wager, balls, format_prize, wheel), _animation_thread)
+        gif = _start_drawing(partial(_animation, wager, balls, format_amount, wheel), _animation_thread)
         _animations_waiting.add(gif)
         gif.add_done_callback(_animations_waiting.discard)
         rule = messages.rule_of(wager)
@@ -133,7 +133,7 @@ async def watch(
         )
     outcome = settle(wager, draw := _as_draw(balls, wheel))
     image = await _start_drawing(partial(board_picture, wager, draw, outcome.prize), _board_thread)
-    prize = format_prize(outcome.prize) if outcome.prize else _("no prize")
+    prize = format_amount(outcome.prize) if outcome.prize else _("no prize")
     return card(
         text(heading, score_line(wager, balls, outcome.hits, prize)),
         image,

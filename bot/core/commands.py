@@ -1,9 +1,10 @@
-"""The two top-level commands, and the options that several subcommands share."""
+"""The two top-level commands are made here, with the options that several subcommands share."""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -11,9 +12,7 @@ from discord.app_commands import AppCommandContext, AppCommandThread, Choice
 
 from bot.core.context import ADMIN_COMMAND, Context, Interaction
 from bot.core.layout import answer_in_members_language, clipped
-from keno.casino.core.account import Account
-from keno.casino.tickets import drafts, own_numbers
-from keno.casino.tickets.drafts import Draft
+from keno.casino.tickets import open_tickets
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.messages import table_line
@@ -44,8 +43,7 @@ MULTIPLIER = N_("Pay double, and a wheel multiplies any prize")
 _LONGEST_CHOICE = 100
 
 
-@dataclass(frozen=True, kw_only=True)
-class ChosenChannel:
+class ChosenChannel(NamedTuple):
     id: int
     parent: int | None  # of a thread
 
@@ -59,20 +57,11 @@ class _ChannelTransformer(app_commands.Transformer):
 
     @property
     def channel_types(self) -> list[discord.ChannelType]:
-        kinds = discord.ChannelType
-        return [
-            kinds.text,
-            kinds.news,
-            kinds.voice,
-            kinds.public_thread,
-            kinds.private_thread,
-            kinds.news_thread,
-        ]
+        kinds = ("text", "news", "voice", "public_thread", "private_thread", "news_thread")
+        return [discord.ChannelType[kind] for kind in kinds]
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> ChosenChannel:
-        return ChosenChannel(
-            id=value.id, parent=value.parent_id if isinstance(value, AppCommandThread) else None
-        )
+        return ChosenChannel(value.id, value.parent_id if isinstance(value, AppCommandThread) else None)
 
 
 ChannelOption = app_commands.Transform[ChosenChannel, _ChannelTransformer]
@@ -97,11 +86,8 @@ def suggest(typed: str, usual: tuple[str, ...]) -> list[Choice[str]]:
     if len(typed) > _LONGEST_CHOICE:
         return []
     words = typed.strip().lower()
-    longer = [
-        each
-        for each in usual
-        if each.lower().startswith(words) and each.lower() != words and not words[:1].isdigit()
-    ]
+    completions = () if words[:1].isdigit() else usual  # a figure is complete as it was typed
+    longer = [each for each in completions if each.lower().startswith(words) and each.lower() != words]
     return [Choice(name=each, value=each) for each in ([typed] if words else []) + longer]
 
 
@@ -109,10 +95,7 @@ async def _accepted(interaction: Interaction, inputs: Mapping[str, BetInput]) ->
     """Returns the suggestions that this player's ticket would take."""
     accepted, casino, caller = [], interaction.client.casino, Context(interaction).caller
     is_live = interaction.command is not None and interaction.command.name == "live"
-
-    def start(account: Account) -> Draft:
-        return replace(drafts.new(account), live_channel=caller.channel if is_live else None)
-
+    start = partial(open_tickets.start_afresh, live_channel=caller.channel if is_live else None)
     with suppress(StoreError):
         account = await casino.read(caller)
         for suggestion, typed in inputs.items():
@@ -133,16 +116,13 @@ async def gifts(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 async def numbers(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Side bets and hot and cold numbers are offered once a player begins to type them."""
-    usual, table = (
-        [*map(own_word, ("quick", "same", "quick 3", "quick 5", "quick 10"))],
-        table_name(interaction.namespace.table),
-    )
+    usual = [own_word(each) for each in ("quick", "same", "quick 3", "quick 5", "quick 10")]
     if begun := typed.strip().lower():
         others = map(own_word, ("hot 5", "cold 5", *map(str, SideBet)))
         usual += (each for each in others if each.lower().startswith(begun))
-    with suppress(StoreError, Refused):
-        usual += await own_numbers.matching(interaction.client.casino, Context(interaction).caller, typed)
-    inputs = {each: BetInput(numbers=each, table=table) for each in usual}
+    with suppress(StoreError):
+        usual += (await interaction.client.casino.read(Context(interaction).caller)).wallet.saved_sets
+    inputs = {each: BetInput(numbers=each, table=table_name(interaction.namespace.table)) for each in usual}
     return suggest(typed, await _accepted(interaction, inputs))
 
 

@@ -1,12 +1,12 @@
-"""What a handler is given: who is asking, what they chose, and what all interactions share."""
+"""A handler is given a context: who is asking, what they chose, and what all interactions share."""
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import discord
 
@@ -39,8 +39,7 @@ class BotsDontPlay(Refusal):
     sentence = N_("Bots don't have bankrolls.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Pass:
+class _Pass(NamedTuple):
     expires_at: datetime
     roles: frozenset[int]  # any of them may be the one that was given the command
 
@@ -131,13 +130,13 @@ class Context:
 
     @property
     def values(self) -> list[str]:
-        """These were chosen in a menu. Discord may leave the list out when it is empty."""
+        """Returns what was chosen in a menu. Discord may leave the list out when it is empty."""
         return list(self.data.get("values") or ())
 
     @property
     def fields(self) -> dict[str, Any]:
-        """These are a form's answers by id: text, or a list of choices."""
-        return {field["custom_id"]: _answer_in(field) for field in _fields(self.data)}
+        """Returns a form's answers by id: text, or a list of choices."""
+        return dict(_answers_in(self.data))
 
     @property
     def on_public_message(self) -> bool:
@@ -146,7 +145,7 @@ class Context:
 
     @property
     def message_owner(self) -> int | None:
-        """This is the user to whom the message with the control was a reply, if it was one."""
+        """Returns the user to whom the message with the control was a reply, if it was one."""
         message = self.interaction.message
         return message.interaction_metadata.user.id if message and message.interaction_metadata else None
 
@@ -192,16 +191,16 @@ def _roles_and_joining(user: discord.abc.User) -> tuple[tuple[int, ...], int | N
     return tuple(role.id for role in user.roles), int(user.joined_at.timestamp()) if user.joined_at else None
 
 
-def _fields(node: Any) -> Iterator[Any]:
+def _answers_in(node: Any) -> Iterator[tuple[str, Any]]:
+    """Yields the id and the answer of each field, however deep in rows and labels it is."""
     for child in node.get("components") or ():
         field = child.get("component", child)
-        yield from [field] if "custom_id" in field else _fields(field)
-
-
-def _answer_in(field: Any) -> Any:
-    if field["type"] == discord.ComponentType.text_input.value:
-        return field.get("value") or ""
-    return field.get("values") or []
+        if "custom_id" not in field:
+            yield from _answers_in(field)
+        elif field["type"] == discord.ComponentType.text_input.value:
+            yield field["custom_id"], field.get("value") or ""
+        else:
+            yield field["custom_id"], field.get("values") or []
 
 
 def for_prizes(client: CasinoClient) -> LookUp:

@@ -1,4 +1,4 @@
-"""The one way in for commands, buttons, menus and forms: it answers in time, and always truthfully."""
+"""Every command, button, menu and form comes in here, and is answered in time and truthfully."""
 
 import asyncio
 import inspect
@@ -15,24 +15,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import aiohttp
 import discord
 
-from bot.core import notes
+from bot.core import layout, notes
 from bot.core.admission import Verdict, counts
 from bot.core.context import Context, Interaction
-from bot.core.layout import (
-    NETWORK_ERRORS,
-    Answer,
-    BaseControl,
-    Control,
-    Edit,
-    Form,
-    Screen,
-    answer_in_members_language,
-    as_modal,
-    as_view,
-    control_id_on,
-    draw_pictures,
-    files,
-)
+from bot.core.layout import NETWORK_ERRORS, Answer, BaseControl, Control, Edit, Form, Screen, as_view, files
 from bot.core.names import show_names
 from keno.casino.core import caller
 from keno.casino.core.casino import Busy
@@ -157,7 +143,7 @@ class Reply:
         if self.acknowledged:  # a form can only be a first answer
             await self._send(notes.note(_("I was too slow to open the form. Please press the button again.")))
             return
-        await _call(lambda: self._interaction.response.send_modal(as_modal(form)))
+        await _call(lambda: self._interaction.response.send_modal(layout.as_modal(form)))
         self.acknowledged = True
 
     async def _edit(self, screen: Screen) -> None:
@@ -199,7 +185,7 @@ class Reply:
             async with aiohttp.ClientSession() as session:  # SimCord's client has none to lend
                 webhook = discord.Webhook.partial(application, token, session=session, client=client)
                 # If the ticket followed a defer, its token names the message whose button was pressed.
-                if control_id_on(await webhook.fetch_message(_ORIGINAL_MESSAGE), Control.CANCEL):
+                if layout.control_id_on(await webhook.fetch_message(_ORIGINAL_MESSAGE), Control.CANCEL):
                     closed = notes.note(_("This ticket is closed. What took its place is shown below."))
                     await webhook.edit_message(_ORIGINAL_MESSAGE, view=as_view(closed), attachments=[])
 
@@ -231,7 +217,7 @@ async def serve(interaction: Interaction, handler: Handler) -> None:
         if verdict is Verdict.DROP:
             counts.setbacks["dropped"] += 1
             return
-        answer_in_members_language(interaction)
+        layout.answer_in_members_language(interaction)
         context, reply = Context(interaction), Reply(interaction)
         try:
             if verdict is Verdict.REFUSE:
@@ -291,7 +277,7 @@ async def _prepare(context: Context, handler: Handler) -> Answer:
 
 async def _complete(context: Context, screen: Screen, *, cached: int | None) -> None:
     await show_names(screen, context.members, cached=cached)
-    await draw_pictures(screen, context.client.picture_threads)
+    await layout.draw_pictures(screen, context.client.picture_threads)
 
 
 def _failure(context: Context, error: Exception) -> Screen:

@@ -1,4 +1,4 @@
-"""What a handler can answer with, and short ways to build the `discord.ui` components that screens share."""
+"""A handler answers with a screen, an edit or a form. These functions build their `discord.ui` parts."""
 
 import asyncio
 import io
@@ -93,10 +93,7 @@ def as_modal(form: Form) -> ui.Modal:
 
 
 def card(
-    *parts: Component | None,
-    colour: int = GREY,
-    public: bool = False,
-    ticket_to_close: str = "",
+    *parts: Component | None, colour: int = GREY, public: bool = False, ticket_to_close: str = ""
 ) -> Screen:
     """Returns a screen. Here and in `text` and `row`, an empty part is left out, so parts can be optional."""
     container: ui.Container[Any] = ui.Container(*filter(None, parts), accent_colour=colour)

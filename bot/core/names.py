@@ -1,4 +1,4 @@
-"""Members' display names, and who is a member at all. They are kept in memory only, and never stored."""
+"""The bot learns who is a member, and their display names, here. It keeps them in memory only."""
 
 import asyncio
 import re
@@ -7,6 +7,7 @@ from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -38,15 +39,13 @@ class Members:
         return None if self.unanswered else self.names
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class _Sighting:
+class _Sighting(NamedTuple):
     at: float
     name: str | None  # None for someone who is not a member
     bot: bool
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class _Request:
+class _Request(NamedTuple):
     at: float
     shard: int
     server: int

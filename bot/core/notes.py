@@ -1,4 +1,4 @@
-"""Discord's markup, how to keep what people typed from being read as markup, and short private notes."""
+"""A note is a short private screen. The markup that screens share, and its escaping, are here too."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from keno.rules.settings import GiftRule
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which would reverse the rest of a line
-_EFFECTS = {
+_COMMIT_SENTENCES = {
     CommitStatus.NOTHING: N_("Nothing was charged. Try again in a moment."),
     # Translators: follows "Something went wrong on my side." "It" is the player's request.
     CommitStatus.COMMITTED: N_(
@@ -135,16 +135,12 @@ def confirm(label: str, id: str, *lines: str | None) -> Screen:
     return card(text(*lines), buttons, colour=RED)
 
 
-def dismissed() -> Screen:
-    return note(_("Cancelled. Nothing changed."))
-
-
-def failure(reference: str, effect: CommitStatus, *, database: bool) -> Screen:
+def failure(reference: str, status: CommitStatus, *, database: bool) -> Screen:
     cause = (
         _("Keno's database is not working right now.") if database else _("Something went wrong on my side.")
     )
     for_host = _("For the bot's host: reference {reference}", reference=reference)
-    return note(f"{cause} {_(_EFFECTS[effect])}", f"-# {for_host}", colour=RED)
+    return note(f"{cause} {_(_COMMIT_SENTENCES[status])}", f"-# {for_host}", colour=RED)
 
 
 def outdated() -> Screen:

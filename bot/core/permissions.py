@@ -1,4 +1,4 @@
-"""What the bot needs in order to post a picture in a channel. Replies to commands need nothing."""
+"""The bot needs permissions to post a picture in a channel by itself. Replies to commands need none."""
 
 from collections import UserString
 

@@ -130,9 +130,8 @@ class ChannelPoster:
             return Failure(Trouble.BOT_ERROR.stored(), retry_in)
         if isinstance(error, discord.Forbidden):
             missing = permissions.missing_in_channel(self._client, self._channel.id)
-            failure = Failure(
-                (Trouble.MISSING_PERMISSIONS if missing else Trouble.FORBIDDEN).stored(*missing)
-            )
+            trouble = Trouble.MISSING_PERMISSIONS if missing else Trouble.FORBIDDEN
+            failure = Failure(trouble.stored(*missing))
         elif isinstance(error, discord.NotFound):
             failure = Failure(Trouble.CHANNEL_GONE.stored())
         elif isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:

@@ -13,14 +13,12 @@ from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, explain, timestamp
 from bot.play.proofs import proof
-from bot.play.rounds import result
+from bot.play.rounds import result_or_ticket
 from bot.play.ticket import ticket
 from keno.casino.core.limits import obstacles
 from keno.casino.instant import play
 from keno.casino.players import history
 from keno.casino.tickets import editing, own_numbers, saved_numbers
-from keno.casino.tickets.drafts import Draft
-from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.own_numbers import BallCounts
 from keno.casino.tickets.saved_numbers import LONGEST_NAME, MOST_SETS, SavedSet, SavedSets, SetsChanged
 from keno.i18n import N_, _, ngettext
@@ -93,20 +91,14 @@ async def play_set(context: Context, shown_by: str, terms: int) -> Answer:
     """Two taps are two interactions, so the key is the button's own. The list then gets new buttons."""
     casino, caller = context.casino, context.caller
     own = await saved_numbers.show(casino, caller)
-    if not (chosen := next((each for each in own.sets if own.terms(each) == terms), None)):
+    if not (chosen := next((each for each in own.sets if each.terms == terms), None)):
         return Edit(_sets_screen(own._replace(news=SetsChanged()), caller.key))
-    outcome: play.Receipt | OpenTicket
-    selection = saved_numbers.selection_of(chosen.numbers)
     if chosen.plays_at_once:
-        table = own.account.usual_table
-        draft = Draft(selection=selection, chosen=selection.numbers, stake=own.stake, table=table)
-        outcome = await play.play_draft(casino, caller.with_key(f"n{shown_by}-{terms}"), draft)
+        outcome = await play.play_draft(casino, caller.with_key(f"n{shown_by}-{terms}"), chosen.draft)
     else:
-        outcome = await editing.open_new(casino, caller, editing.selecting(selection))
-    return Edit(
-        _sets_screen(await saved_numbers.show(casino, caller), caller.key),
-        follow_up=result(outcome) if isinstance(outcome, play.Receipt) else ticket(outcome),
-    )
+        outcome = await editing.open_new(casino, caller, editing.selecting(chosen.draft.selection))
+    own = await saved_numbers.show(casino, caller)
+    return Edit(_sets_screen(own, caller.key), follow_up=result_or_ticket(outcome))
 
 
 def _sets_screen(own: SavedSets, key: str) -> Screen:
@@ -129,10 +121,10 @@ def _sets_screen(own: SavedSets, key: str) -> Screen:
 
 
 def _play_button(saved: SavedSet, own: SavedSets, key: str) -> layout.Component:
-    id, name = NumbersControl.PLAY_SET.id(key, own.terms(saved)), layout.clipped(saved.name, LONGEST_NAME)
+    id, name = NumbersControl.PLAY_SET.id(key, saved.terms), layout.clipped(saved.name, LONGEST_NAME)
     if not saved.plays_at_once:
         return button(f"{name}…", id)
-    return button(f"{name} · {own.account.settings.format_money(own.stake)}", id, ButtonStyle.green)
+    return button(f"{name} · {own.account.settings.format_money(saved.draft.stake)}", id, ButtonStyle.green)
 
 
 @keno.command(name="draws", description=N_("See past draws, and hot and cold numbers"))
@@ -211,6 +203,11 @@ def _hot_and_cold(
 ) -> Screen:
     hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
     counts = partial(hot_and_cold, counted.counts, board=counted.board)
+    plays = row(
+        # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
+        button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
+        button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
+    )
     return card(
         text(f"### {title}"),
         layout.picture("counts.png", _("A board of how often each number was drawn."), counts),
@@ -220,13 +217,7 @@ def _hot_and_cold(
             f"🧊 `{own_word('cold')} {_NAMED}`: {cold}",
             f"-# {rule}",
         ),
-        row(
-            # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
-            button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
-            button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
-        )
-        if may_bet
-        else None,
+        plays if may_bet else None,
         *parts,
         colour=BLUE,
     )

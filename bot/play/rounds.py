@@ -1,36 +1,16 @@
-"""Instant rounds: the two commands, the result of a round or a run, and the buttons under it."""
+"""`/keno bet` and `/keno pick` play instant rounds. Their results and the buttons under them are here too."""
 
 from enum import auto
 
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import commands, notes
-from bot.core.boards import (
-    bankroll_chart,
-    board_picture,
-    drawn_line,
-    format_prize,
-    mark_picks,
-    prize_colour,
-)
+from bot.core import boards, commands, layout, notes
+from bot.core.boards import board_picture, format_prize, prize_colour
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
-from bot.core.layout import (
-    GREY,
-    Answer,
-    BaseControl,
-    Component,
-    Control,
-    Edit,
-    Screen,
-    audience,
-    button,
-    card,
-    row,
-    text,
-)
+from bot.core.layout import Answer, BaseControl, Component, Control, Edit, Screen, button, card, row, text
 from bot.core.notes import caution_lines, commitment_line, escape, explain, mention_player, timestamp
 from bot.play.odds import play_table_button
 from bot.play.ticket import ticket
@@ -44,7 +24,8 @@ from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import Round
-from keno.rules.wager import Wager, is_big_win
+from keno.rules.settings import ServerSettings
+from keno.rules.wager import is_big_win
 
 
 class ResultControl(BaseControl):
@@ -53,7 +34,7 @@ class ResultControl(BaseControl):
     CHANGE = auto()
 
 
-def _result_or_ticket(outcome: Receipt | OpenTicket) -> Screen:
+def result_or_ticket(outcome: Receipt | OpenTicket) -> Screen:
     return result(outcome) if isinstance(outcome, Receipt) else ticket(outcome)
 
 
@@ -90,7 +71,7 @@ async def bet(
         ways=ways,
         multiplier=multiplier,
     )
-    return _result_or_ticket(await play.bet(context.casino, context.caller, typed))
+    return result_or_ticket(await play.bet(context.casino, context.caller, typed))
 
 
 @keno.command(description=N_("Choose your numbers. If a stake is waiting, the round plays at once"))
@@ -98,7 +79,7 @@ async def bet(
 @app_commands.autocomplete(numbers=commands.numbers)
 @command
 async def pick(context: Context, numbers: str | None = None) -> Answer:
-    return _result_or_ticket(await play.pick(context.casino, context.caller, numbers))
+    return result_or_ticket(await play.pick(context.casino, context.caller, numbers))
 
 
 @handles(Control.START)
@@ -106,24 +87,19 @@ async def start(context: Context) -> Answer:
     return ticket(await editing.open_new(context.casino, context.caller, editing.quick_pick))
 
 
-@handles(ResultControl.AGAIN)
-async def again(context: Context, owner: int, key: str, big_win: int) -> Answer:
-    return await _replay(context, owner, key, big_win, new_numbers=False)
+def _button_replays(control: ResultControl, *, new_numbers: bool) -> None:
+    @handles(control)
+    async def replay(context: Context, owner: int, key: str, big_win: int) -> Answer:
+        """The next result takes the place of this one, unless this one is a big win."""
+        outcome = await play.again(context.casino, context.caller, owner, key, new_numbers=new_numbers)
+        screen = result_or_ticket(outcome)
+        is_next = isinstance(outcome, Receipt) and not outcome.repeat
+        in_place = is_next and not big_win and screen.public == context.on_public_message
+        return Edit(screen) if in_place else screen
 
 
-@handles(ResultControl.NEW)
-async def new_numbers(context: Context, owner: int, key: str, big_win: int) -> Answer:
-    return await _replay(context, owner, key, big_win, new_numbers=True)
-
-
-async def _replay(context: Context, owner: int, key: str, big_win: int, *, new_numbers: bool) -> Answer:
-    """The next result takes the place of this one, unless this one is a big win."""
-    outcome = await play.again(context.casino, context.caller, owner, key, new_numbers=new_numbers)
-    if isinstance(outcome, OpenTicket):
-        return ticket(outcome)
-    screen = result(outcome)
-    in_place = not outcome.repeat and not big_win and screen.public == context.on_public_message
-    return Edit(screen) if in_place else screen
+_button_replays(ResultControl.AGAIN, new_numbers=False)
+_button_replays(ResultControl.NEW, new_numbers=True)
 
 
 @handles(ResultControl.CHANGE)
@@ -133,13 +109,13 @@ async def change(context: Context, owner: int, key: str) -> Answer:
 
 def result(receipt: Receipt) -> Screen:
     public = receipt.settings.public and not receipt.repeat
-    with audience(receipt.settings, public=public):
+    with layout.audience(receipt.settings, public=public):
         return _result(receipt, public=public)
 
 
 def _result(receipt: Receipt, *, public: bool) -> Screen:
     best, settings, broke = receipt.best, receipt.settings, receipt.out_of_money
-    is_run = receipt.rounds_asked > 1
+    is_run, colour = receipt.rounds_asked > 1, prize_colour(best.wager.total, best.outcome.prize)
     chart_title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", len(receipt.rounds))
     bankroll = _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll))
     return card(
@@ -147,11 +123,11 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
             _("This press played nothing. An earlier one played this, and you were charged only once.")
             if receipt.repeat
             else None,
-            *(_run_headline(receipt) if is_run else _headline(receipt, best)),
+            *(_run_headline(receipt) if is_run else _headline(best, settings)),
             caution_lines(receipt.cautions),
         ),
         board_picture(best.wager, best.draw, best.outcome.prize),
-        bankroll_chart(receipt.bankrolls, chart_title, settings) if is_run else None,
+        boards.bankroll_chart(receipt.bankrolls, chart_title, settings) if is_run else None,
         text(
             *_numbers(best),
             f"{bankroll} · {_round_numbers(receipt)}",
@@ -161,7 +137,7 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
             commitment_line(receipt.commitment),
         ),
         None if receipt.repeat else _buttons(receipt, best),
-        colour=prize_colour(best.wager.total, best.outcome.prize) if receipt.won > receipt.staked else GREY,
+        colour=colour if receipt.won > receipt.staked else layout.GREY,
         public=public,
         ticket_to_close=receipt.closed_ticket_token,
     )
@@ -174,7 +150,7 @@ def past_round(receipt: Receipt) -> Screen:
     else:
         name = _("Round {round}", round=played.number)
     return card(
-        text(*_headline(receipt, played)),
+        text(*_headline(played, receipt.settings)),
         board_picture(played.wager, played.draw, played.outcome.prize),
         text(
             *_numbers(played),
@@ -186,42 +162,27 @@ def past_round(receipt: Receipt) -> Screen:
     )
 
 
-def ticket_closed(receipt: Receipt) -> Screen:
-    """Returns what becomes of the ticket when its result is posted in the channel."""
-    staked, won = map(receipt.settings.format_money, (receipt.staked, receipt.won))
-    return notes.note(_("Ticket played: {staked} staked and {won} won.", staked=staked, won=won))
-
-
 def _heading(title: str, *, big_win: bool) -> str:
     return f"## 🎉 {title}" if big_win else f"### {title}"
 
 
-def _headline(receipt: Receipt, played: Round) -> list[str]:
-    settings, stake, prize = receipt.settings, played.wager.total, played.outcome.prize
+def _headline(played: Round, settings: ServerSettings) -> list[str]:
+    stake, prize = played.wager.total, played.outcome.prize
     title = f"{messages.catch(played.wager, played.outcome.hits)} · {format_prize(prize, settings)}"
     return [
         _heading(title, big_win=is_big_win(stake, prize)),
-        _with_extras(
-            _(
-                "{player} staked {stake} on {table}.",
-                player=mention_player(played.player),
-                stake=settings.format_money(stake),
-                table=_played_on(played.wager),
-            ),
-            played.wager,
-        ),
+        _who_staked(N_("{player} staked {stake} on {table}."), played, settings),
         *messages.outcome_lines(played.wager, played.draw, played.outcome, settings.symbol),
     ]
 
 
-def _played_on(wager: Wager) -> str:
-    """A side bet pays the same on every table, so it is named instead."""
-    return escape(wager.table.name) if wager.selection.uses_pay_table else messages.picks(wager)
-
-
-def _with_extras(sentence: str, wager: Wager) -> str:
+def _who_staked(sentence: str, played: Round, settings: ServerSettings) -> str:
+    """Fills in the sentence. A side bet pays the same on every table, so it is named in the table's place."""
+    wager, player = played.wager, mention_player(played.player)
+    table = escape(wager.table.name) if wager.selection.uses_pay_table else messages.picks(wager)
+    line = _(sentence, player=player, stake=settings.format_money(wager.total), table=table)
     extras = " · ".join(messages.extras_of(wager))
-    return f"{sentence} ({extras})" if extras else sentence
+    return f"{line} ({extras})" if extras else line
 
 
 def _run_headline(receipt: Receipt) -> list[str]:
@@ -233,15 +194,7 @@ def _run_headline(receipt: Receipt) -> list[str]:
             f"{rounds} · {money(net, signed=True)}",
             big_win=net > 0 and is_big_win(best.wager.total, best.outcome.prize),
         ),
-        _with_extras(
-            _(
-                "{player} played {stake} a round on {table}.",
-                player=mention_player(best.player),
-                stake=money(best.wager.total),
-                table=_played_on(best.wager),
-            ),
-            best.wager,
-        ),
+        _who_staked(N_("{player} played {stake} a round on {table}."), best, receipt.settings),
         f"{totals} {_why_it_stopped(receipt)}".strip(),
         _(
             "The best was round {round}: **{catch}, {prize}**",
@@ -265,8 +218,8 @@ def _why_it_stopped(receipt: Receipt) -> str:
 
 
 def _numbers(played: Round) -> list[str | None]:
-    picks = mark_picks(played.wager, played.draw.balls)
-    return [_("Picks: {numbers}", numbers=picks) if picks else None, drawn_line(played.draw.balls)]
+    picks = boards.mark_picks(played.wager, played.draw.balls)
+    return [_("Picks: {numbers}", numbers=picks) if picks else None, boards.drawn_line(played.draw.balls)]
 
 
 def _round_numbers(receipt: Receipt) -> str:
@@ -278,26 +231,15 @@ def _round_numbers(receipt: Receipt) -> str:
 
 def _buttons(receipt: Receipt, best: Round) -> Component | None:
     """Returns the buttons under a result, but none that the bankroll can't pay for."""
-    total = best.wager.total * receipt.rounds_asked
-    price, request, table = (
-        receipt.settings.format_money(total),
-        (best.player, receipt.key),
-        receipt.table_to_try,
-    )
-    big_win = int(is_big_win(best.wager.total, best.outcome.prize))
-    replays = (
-        button(
-            _("Play again {price}", price=price),
-            ResultControl.AGAIN.id(*request, big_win),
-            ButtonStyle.blurple,
-        ),
-        # Translators: a button that plays again at once, with random numbers.
-        button(_("New numbers {price}", price=price), ResultControl.NEW.id(*request, big_win))
-        if best.wager.numbers
-        else None,
-    )
+    total, table = best.wager.total * receipt.rounds_asked, receipt.table_to_try
+    price, request = receipt.settings.format_money(total), (best.player, receipt.key)
+    replay = (*request, int(is_big_win(best.wager.total, best.outcome.prize)))
+    again = button(_("Play again {price}", price=price), ResultControl.AGAIN.id(*replay), ButtonStyle.blurple)
+    # Translators: a button that plays again at once, with random numbers.
+    new_numbers = button(_("New numbers {price}", price=price), ResultControl.NEW.id(*replay))
     return row(
-        *(replays if total <= receipt.bankroll else ()),
+        again if total <= receipt.bankroll else None,
+        new_numbers if total <= receipt.bankroll and best.wager.numbers else None,
         # Translators: a button that opens the same bet as a ticket, to edit it.
         None if receipt.out_of_money else button(_("Change"), ResultControl.CHANGE.id(*request)),
         # Translators: a button that proves that a draw was fair.

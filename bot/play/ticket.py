@@ -1,10 +1,11 @@
-"""The ticket, which is a player's private view of what they are about to play, and its page of more bets."""
+"""A ticket is a player's private view of what they are about to play. Its second page has more bets."""
 
 from collections.abc import Mapping, Sequence
 from enum import auto
 
 from discord import ButtonStyle
 
+from bot.core import layout
 from bot.core.boards import board_options, pay_line
 from bot.core.layout import (
     BLUE,
@@ -14,11 +15,8 @@ from bot.core.layout import (
     Screen,
     button,
     card,
-    clipped,
-    divider,
     menu,
     option,
-    picture,
     row,
     text,
 )
@@ -81,10 +79,10 @@ def ticket(opened: OpenTicket) -> Screen:
             _price_line(opened),
             _("Bankroll: {amount}", amount=opened.settings.format_money(opened.bankroll)),
         ),
-        picture("ticket.png", alt_text, board(draft.numbers, **board_options(wager))),
+        layout.picture("ticket.png", alt_text, board(draft.numbers, **board_options(wager))),
         *_menus(opened),
         text(*_pay_lines(opened)) if opened.is_complete else text(_what_is_missing(opened)),
-        divider(),
+        layout.divider(),
         text(_when_it_is_charged(opened)),
         row(
             # Translators: a button that chooses random numbers.
@@ -280,6 +278,7 @@ def _spend_button(opened: OpenTicket) -> Component:
     elif draft.total <= opened.bankroll < draft.price:
         # Translators: a button that plays several rounds, which stop if this much money has been lost.
         label = _("Play up to {price}", price=money(opened.bankroll))
+        id = TicketControl.PLAY.id(draft.id, draft.revision, opened.bankroll)
     else:
         label = _("Play {price}", price=price)
     return button(label, id, ButtonStyle.green, enabled=opened.is_complete and not opened.stake_faults)
@@ -352,9 +351,8 @@ def _side_bet_menu(opened: OpenTicket) -> Component:
         for side_bet in SideBet
     ]
     # A menu's id may stand only once in a message, so the last part tells it from that of own numbers.
-    return menu(
-        TicketControl.FILL_NUMBERS.id(opened.draft.id, "side"), _("Side bet, with no numbers"), options
-    )
+    id = TicketControl.FILL_NUMBERS.id(opened.draft.id, "side")
+    return menu(id, _("Side bet, with no numbers"), options)
 
 
 def _group_menu(opened: OpenTicket) -> Component:
@@ -365,11 +363,10 @@ def _group_menu(opened: OpenTicket) -> Component:
 def _own_numbers_menu(opened: OpenTicket) -> Component:
     spots, allowed = opened.wager.spots, opened.wager.table.spots
     spots = spots if spots in allowed else usual_spots(allowed)
-    options = [option(clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
+    options = [option(layout.clipped(name), name, numbers) for name, numbers in opened.saved_numbers.items()]
     options += (
         option(messages.hot_name(spots), f"hot {spots}"),
         option(messages.cold_name(spots), f"cold {spots}"),
     )
-    return menu(
-        TicketControl.FILL_NUMBERS.id(opened.draft.id, "own"), _("Saved, hot or cold numbers"), options
-    )
+    id = TicketControl.FILL_NUMBERS.id(opened.draft.id, "own")
+    return menu(id, _("Saved, hot or cold numbers"), options)

@@ -1,34 +1,17 @@
-"""What a ticket's buttons and menus do, and the form behind its Stake button."""
+"""A ticket's buttons and menus are handled here, and so is the form behind its Stake button."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from discord import ButtonStyle
 
-from bot.core import notes
+from bot.core import layout, notes
 from bot.core.context import Context
 from bot.core.dispatch import handles
-from bot.core.layout import (
-    RED,
-    Answer,
-    BaseControl,
-    Component,
-    Control,
-    Edit,
-    Form,
-    Screen,
-    button,
-    card,
-    clipped,
-    control_id_on,
-    labelled,
-    menu,
-    option,
-    row,
-    text,
-    text_box,
-)
+from bot.core.layout import Answer, Component, Edit, Form, Screen, button, labelled, menu, option
 from bot.core.notes import explain
 from bot.play import rounds
 from bot.play.ticket import TicketControl, menu_numbers, more_bets, ticket
@@ -52,17 +35,16 @@ class TwoStakes(Refusal):
     sentence = N_("You chose one stake and typed another. Give just one.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class StakeAnswers:
-    preset: str = ""
-    amount: str = ""
+class StakeAnswers(NamedTuple):
+    preset: str
+    amount: str
     rounds: int
-    stop_on_win: bool
+    stop_on_win: int  # 0 or 1, as in a menu and in a button's id
 
 
 def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
     draft, settings, money = opened.draft, opened.settings, opened.settings.format_money
-    answers = answers or StakeAnswers(rounds=draft.rounds, stop_on_win=draft.stop_on_win)
+    answers = answers or StakeAnswers("", "", draft.rounds, draft.stop_on_win)
     least, most = opened.least_stake, max(opened.least_stake, opened.most_stake)
     # Where the stake is paid several times, it may be far below the server's minimum.
     unit = settings.min_stake if least == settings.min_stake else 10 ** (len(str(least)) - 1)
@@ -80,30 +62,24 @@ def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form
         ),
         labelled(
             _("Or type a stake"),
-            text_box("amount", answers.amount, limits, required=False, longest=_LONGEST_STAKE),
+            layout.text_box("amount", answers.amount, limits, required=False, longest=_LONGEST_STAKE),
         ),
-        *(
-            [_draws_field(answers.rounds)]
-            if draft.live_channel
-            else _rounds_fields(answers.rounds, answers.stop_on_win)
-        ),
+        *([_draws_field(answers.rounds)] if draft.live_channel else _rounds_fields(answers)),
     ]
     return Form(TicketControl.RESTAKE.id(draft.id), _("Your stake"), fields)
 
 
-def _stake_refused(id: str, answers: StakeAnswers, refused: Refused) -> Screen:
+def _stake_refused(id: str, answers: StakeAnswers, reasons: Sequence[Refusal]) -> Screen:
     """Discord can't answer a form with a form, so a button carries the answers back to it."""
-    amount = clipped(answers.amount, _LONGEST_STAKE).replace(":", " ")  # a colon would split the id
-    correct = TicketControl.CORRECT_STAKE.id(
-        id, answers.preset, amount, answers.rounds, int(answers.stop_on_win)
-    )
-    return card(
-        text(*explain(refused.reasons)),
-        row(
+    amount = layout.clipped(answers.amount, _LONGEST_STAKE).replace(":", " ")  # a colon would split the id
+    correct = TicketControl.CORRECT_STAKE.id(id, *answers._replace(amount=amount))
+    return layout.card(
+        layout.text(*explain(reasons)),
+        layout.row(
             button(_("Correct it"), correct, ButtonStyle.blurple),
             button(_("Back to the ticket"), TicketControl.BACK_TO_TICKET.id(id)),
         ),
-        colour=RED,
+        colour=layout.RED,
     )
 
 
@@ -115,14 +91,14 @@ def _draws_field(draws: int) -> Component:
     return labelled(_("How many draws"), menu("rounds", "", options))
 
 
-def _rounds_fields(rounds: int, stop_on_win: bool) -> list[Component]:
+def _rounds_fields(answers: StakeAnswers) -> list[Component]:
     counts = [
-        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == rounds)
-        for count in sorted({*_ROUNDS, rounds})
+        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == answers.rounds)
+        for count in sorted({*_ROUNDS, answers.rounds})
     ]
     stops = [
-        option(_("Play them all"), 0, chosen=not stop_on_win),
-        option(_("Stop when a round makes a profit"), 1, chosen=stop_on_win),
+        option(_("Play them all"), 0, chosen=not answers.stop_on_win),
+        option(_("Stop when a round makes a profit"), 1, chosen=bool(answers.stop_on_win)),
     ]
     return [
         labelled(_("How many rounds"), menu("rounds", "", counts)),
@@ -134,7 +110,7 @@ def _rounds_fields(rounds: int, stop_on_win: bool) -> list[Component]:
 def _edited(context: Context, opened: OpenTicket) -> Edit:
     """If a live ticket's draw has closed meanwhile, the ticket says so, and so will its receipt."""
     message = context.interaction.message
-    buy_id = control_id_on(message, TicketControl.BUY) if message else ""
+    buy_id = layout.control_id_on(message, TicketControl.BUY) if message else ""
     if 0 < (meant := int(buy_id.rpartition(":")[-1] or 0)) < opened.draw:
         caution = sales.DrawClosed(missed=meant, draw=opened.draw)
         opened = replace(opened, missed_draw=meant, cautions=(*opened.cautions, caution))
@@ -145,7 +121,7 @@ async def _edit(context: Context, id: str, edit: editing.Edit) -> Edit:
     return _edited(context, await editing.change(context.casino, context.caller, id, edit))
 
 
-def _button_edits(control: BaseControl, edit: editing.Edit) -> None:
+def _button_edits(control: layout.BaseControl, edit: editing.Edit) -> None:
     @handles(control)
     async def press(context: Context, id: str) -> Answer:
         return await _edit(context, id, edit)
@@ -216,43 +192,42 @@ async def restake(context: Context, id: str) -> Answer:
         preset="".join(fields.get("preset", ())),
         amount=fields.get("amount", "").strip(),
         rounds=int(fields["rounds"][0]),
-        stop_on_win=fields.get("stop") == ["1"],
+        stop_on_win=int(fields.get("stop") == ["1"]),
     )
     if answers.preset and answers.amount:
-        return Edit(_stake_refused(id, answers, Refused(TwoStakes())))
-    typed = BetInput(
-        amount=answers.preset or answers.amount or None,
-        rounds=answers.rounds,
-        stop_on_win=answers.stop_on_win,
-    )
+        return Edit(_stake_refused(id, answers, [TwoStakes()]))
+    amount = answers.preset or answers.amount or None
+    typed = BetInput(amount=amount, rounds=answers.rounds, stop_on_win=bool(answers.stop_on_win))
     try:
         return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
     except Refused as refused:
         if isinstance(refused.reasons[0], TicketClosed | OnABreak):  # which no other answer would mend
             raise
-        return Edit(_stake_refused(id, answers, refused))
+        return Edit(_stake_refused(id, answers, refused.reasons))
 
 
 @handles(TicketControl.CORRECT_STAKE)
 async def correct_stake(
     context: Context, id: str, preset: str, amount: str, rounds: int, stop: int
 ) -> Answer:
-    answers = StakeAnswers(preset=preset, amount=amount, rounds=rounds, stop_on_win=bool(stop))
+    answers = StakeAnswers(preset, amount, rounds, stop)
     return _stake_form(await editing.read(context.casino, context.caller, id), answers)
 
 
-@handles(Control.CANCEL)
+@handles(layout.Control.CANCEL)
 async def cancel(context: Context, id: str) -> Answer:
     await editing.cancel(context.casino, context.caller, id)
     return Edit(notes.note(_("Ticket cancelled. Nothing was charged.")))
 
 
 @handles(TicketControl.PLAY)
-async def press_play(context: Context, id: str, revision: int) -> Answer:
-    outcome = await play.press_play(context.casino, context.caller, id, revision)
+async def press_play(context: Context, id: str, revision: int, up_to: int = 0) -> Answer:
+    outcome = await play.press_play(context.casino, context.caller, id, revision, up_to)
     if isinstance(outcome, OpenTicket):
         return Edit(ticket(outcome))
     screen = rounds.result(outcome)
     if outcome.repeat:  # a double tap: an edit would overwrite the first tap's result
         return screen
-    return Edit(rounds.ticket_closed(outcome), follow_up=screen) if screen.public else Edit(screen)
+    staked, won = map(outcome.settings.format_money, (outcome.staked, outcome.won))
+    played = notes.note(_("Ticket played: {staked} staked and {won} won.", staked=staked, won=won))
+    return Edit(played, follow_up=screen) if screen.public else Edit(screen)

@@ -10,7 +10,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice
 
-from bot.core import commands, layout, notes
+from bot.core import commands, layout
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
@@ -173,4 +173,4 @@ async def delete(context: Context, asked_at: int) -> Answer:
 
 @handles(Control.DISMISS)
 async def dismiss(context: Context) -> Answer:
-    return Edit(notes.dismissed())
+    return Edit(note(_("Cancelled. Nothing changed.")))

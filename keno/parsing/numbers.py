@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from keno.i18n import N_, Nn_, _, format_count, ngettext
 from keno.messages import spot_counts
@@ -51,7 +51,7 @@ _EXAMPLE_SPOTS = 3
 
 
 class Example(tuple[int, ...]):
-    """These are numbers that would be accepted, for a refusal to suggest."""
+    """An example is numbers that would be accepted, for a refusal to suggest."""
 
     def __str__(self) -> str:
         return format_numbers(self)
@@ -173,7 +173,7 @@ class WrongWays(Refusal):
 
 
 class TypedNumbers:
-    """This is what a player typed where numbers go. It is normalized here, once for all its readers."""
+    """Typed numbers are any text from where numbers go. It is normalized here, once for all its readers."""
 
     def __init__(self, text: str) -> None:
         check_length(text)
@@ -216,13 +216,9 @@ def _split(separator: re.Pattern[str], words: str) -> list[str]:
 
 
 def _example(allowed: Sequence[int], board: Board) -> Example:
-    return _example_of(_EXAMPLE_SPOTS if _EXAMPLE_SPOTS in allowed else usual_spots(allowed), board)
-
-
-@cache
-def _example_of(spots: int, board: Board) -> Example:
-    candidates = [n for n in dict.fromkeys([*_EXAMPLE_NUMBERS, *board.numbers]) if n in board.numbers]
-    return Example(sorted(candidates[:spots]))
+    spots = _EXAMPLE_SPOTS if _EXAMPLE_SPOTS in allowed else usual_spots(allowed)
+    candidates = dict.fromkeys([*(n for n in _EXAMPLE_NUMBERS if n <= board.balls), *board.numbers[:spots]])
+    return Example(sorted([*candidates][:spots]))
 
 
 def check_spots(count: int, allowed: Sequence[int], *, board: Board = STANDARD_BOARD) -> None:
@@ -266,7 +262,6 @@ def read_numbers(
     typed: TypedNumbers, allowed: Sequence[int], last: Numbers = (), *, board: Board = STANDARD_BOARD
 ) -> Numbers:
     """Reads a whole ticket of an `allowed` size: numbers, `quick`, `7 11 quick 5`, or `same` for `last`."""
-    words, text = typed.words, typed.text
     if quick := typed.quick:
         kept = _numbers_kept(typed, allowed, board)
         spots = int(quick["spots"] or spots_to_fill(allowed, len(kept)))
@@ -276,13 +271,13 @@ def read_numbers(
         if len(kept) > spots:
             raise Refused(MoreThanTheQuickPick(count=len(kept), spots=spots))
         return tuple(sorted([*kept, *random_numbers(board, spots - len(kept), kept)]))
-    if words == "same" and not last:
+    if typed.words == "same" and not last:
         raise Refused(NothingToRepeat())
     reasons, example = Reasons(), _example(allowed, board)
     # The last ticket is checked like a typed one, since it may be from a table with another board.
-    numbers, ranges = (
-        (list(last), []) if words == "same" else _list_numbers(typed.groups, text, board, example, reasons)
-    )
+    numbers, ranges = list(last), list[str]()
+    if typed.words != "same":
+        numbers, ranges = _list_numbers(typed.groups, typed.text, board, example, reasons)
     count_is_known = not reasons
     _check_numbers(numbers, board.balls, example, reasons)
     # The player will correct or drop a bad number, so the size is at fault only if neither would help.
@@ -290,7 +285,7 @@ def read_numbers(
         not reasons or len(set(numbers)) > max(allowed) or (count_is_known and len(numbers) < min(allowed))
     )
     if size_is_at_fault and len(numbers) not in allowed:
-        ranges = [as_typed(each, text) for each in ranges[:1]]
+        ranges = [as_typed(each, typed.text) for each in ranges[:1]]
         reasons.append(WrongSpots(count=len(numbers), allowed=allowed, example=example, ranges=ranges))
     reasons.raise_if_any()
     return tuple(sorted(numbers))

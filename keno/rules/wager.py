@@ -1,4 +1,4 @@
-"""What a player agreed to, and the one function that scores it."""
+"""A wager is what a player agreed to, and `settle` is the one function that scores it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, Self
 
 from keno.rules.board import (
@@ -40,7 +41,7 @@ class Selection:
 
     @property
     def marked(self) -> Collection[int]:
-        """These numbers count as hits when they are drawn."""
+        """The marked numbers count as hits when they are drawn."""
         return self.numbers
 
     @property
@@ -50,12 +51,12 @@ class Selection:
 
     @property
     def counts(self) -> Mapping[int, int]:
-        """This is how many bets it holds, by their spots. Each bet costs one stake."""
+        """Returns how many bets it holds, by their spots. Each bet costs one stake."""
         return {len(self.marked): 1}
 
     @property
     def stored(self) -> str:
-        """This text is stored beside the numbers. It is hashed into live draws, so it must never change."""
+        """Returns the text stored beside its numbers. Live draws hash it, so it must never change."""
         return ""
 
     @property
@@ -65,7 +66,7 @@ class Selection:
 
     @property
     def needs_confirming(self) -> bool:
-        """It is True if a player can't tell the price from what they typed, and so must see it first."""
+        """Says whether a player can't tell the price from what they typed, and so must see it first."""
         return False
 
     def catches(self, balls: Collection[int]) -> Mapping[Catch, int]:
@@ -106,9 +107,7 @@ class Ways(Selection):
     spots: tuple[int, ...] = ()  # the sizes of way that are played, ascending
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "numbers", tuple(sorted(number for group in self.groups for number in group))
-        )
+        object.__setattr__(self, "numbers", tuple(sorted(chain(*self.groups))))
 
     @staticmethod
     def of(selection: Selection) -> "Ways":
@@ -118,7 +117,7 @@ class Ways(Selection):
 
     @property
     def has_groups(self) -> bool:
-        """It is False if every number is a king."""
+        """Says whether any number is in a group with others."""
         return len(self.groups) < len(self.numbers)
 
     @property
@@ -127,7 +126,7 @@ class Ways(Selection):
 
     @cached_property
     def possible(self) -> Mapping[int, int]:
-        """This is how many ways the groups make of each size, smallest first."""
+        """Returns how many ways the groups make of each size, smallest first."""
         with_no_hits = tuple(sorted((len(group), 0) for group in self.groups))
         found = _count_catches(with_no_hits, tuple(range(1, len(self.numbers) + 1)))
         return {catch.spots: count for catch, count in found.items()}
@@ -285,17 +284,17 @@ class Bet:
 
     @property
     def extras(self) -> str:
-        """This text stores what makes it more than a straight ticket: `groups=1 2/3:ways=2:multiplier`."""
+        """The extras store what makes it more than a straight ticket: `groups=1 2/3:ways=2:multiplier`."""
         return ":".join(filter(None, (self.selection.stored, "multiplier" if self.multiplier else "")))
 
     @property
     def stakes(self) -> int:
-        """This is how often the stake is paid in one draw. It is 0 until a way ticket's sizes are chosen."""
+        """Returns how often the stake is paid in one draw. It is 0 until a way ticket's sizes are chosen."""
         return sum(self.selection.counts.values()) * (WHEEL_MEAN if self.multiplier else 1)
 
     @cached_property
     def total(self) -> Cents:
-        """This is what it costs in one draw."""
+        """The total is what it costs in one draw."""
         return self.stake * self.stakes
 
 
@@ -327,7 +326,7 @@ class Wager(Bet):
 
     @property
     def exact_return(self) -> Fraction:
-        """This share of its total comes back on average, with each prize rounded down to the cent."""
+        """Returns the share of its total that comes back on average, with prizes rounded down to the cent."""
         prizes = (part_of(self.stake, pay) * chance for pay, chance in self._pays_and_chances())
         return sum(prizes, Fraction()) / self.stake
 

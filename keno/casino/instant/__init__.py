@@ -1,4 +1,4 @@
-"""Rounds that one player plays alone, on their own seed.
+"""An instant round is one that a player plays alone, on their own seed.
 
 It may use `core`, `tickets` and the store.
 """

@@ -1,7 +1,9 @@
-"""Every command and button that plays an instant round, and the receipt that it gives."""
+"""Every command and button that plays an instant round ends here, and gets a receipt."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
@@ -73,10 +75,6 @@ class Receipt:
         return self.rounds[0].wager
 
     @property
-    def at(self) -> int:
-        return self.rounds[0].at
-
-    @property
     def staked(self) -> Cents:
         return self.wager.total * len(self.rounds)
 
@@ -90,22 +88,20 @@ class Receipt:
 
     @property
     def bankrolls(self) -> list[Cents]:
-        """These are the bankrolls before the first round, and after each."""
-        amounts = [self.bankroll + self.staked - self.won]
-        for played in self.rounds:
-            amounts.append(amounts[-1] - played.wager.total + played.outcome.prize)
-        return amounts
+        """Returns the bankrolls before the first round, and after each."""
+        nets = (played.outcome.prize - played.wager.total for played in self.rounds)
+        return list(accumulate(nets, initial=self.bankroll + self.staked - self.won))
 
 
 async def bet(casino: Casino, caller: Caller, typed: BetInput) -> Receipt | OpenTicket:
     """Plays if numbers came with the amount or are waiting. Otherwise the stake waits on a ticket."""
-    typed = await with_hot_or_cold(casino, caller, typed, drafts.new)
+    start = partial(open_tickets.resume, typed=typed, live_channel=None)
+    typed = await with_hot_or_cold(casino, caller, typed, start)
 
     def decide(account: Account) -> Receipt | OpenTicket:
         limits.check_may_bet(account)
-        draft = open_tickets.resume(account, typed, None) if typed.numbers is None else drafts.new(account)
         given = Waiting.NOTHING if typed.amount is None else Waiting.STAKE
-        return _play_or_open(account, draft, typed, given)
+        return _play_or_open(account, start(account), typed, given)
 
     return await _once(casino, caller, decide)
 
@@ -122,11 +118,11 @@ async def pick(casino: Casino, caller: Caller, numbers: str | None = None) -> Re
     def decide(account: Account) -> Receipt | OpenTicket:
         limits.check_may_bet(account)
         draft = resume(account)
-        if numbers is None:  # what was waiting goes on waiting, and for no longer than before
-            return open_tickets.open_in_reply(
-                account, draft, draft.waiting, draft.opened_at if draft.waiting else 0
-            )
-        return _play_or_open(account, draft, typed, Waiting.NUMBERS)
+        if numbers is not None:
+            return _play_or_open(account, draft, typed, Waiting.NUMBERS)
+        if draft.waiting and open_tickets.is_recent(account, draft):  # it waits on, but no longer than before
+            return open_tickets.open_in_reply(account, draft, draft.waiting, draft.opened_at)
+        return open_tickets.open_in_reply(account, draft)
 
     typed = await with_hot_or_cold(casino, caller, BetInput(numbers=numbers), resume)
     return await _once(casino, caller, decide)
@@ -143,15 +139,16 @@ def _play_or_open(account: Account, before: Draft, typed: BetInput, given: Waiti
     elif is_paired and open_tickets.seed_has_changed(account, before):
         draft = draft.noting(SeedChanged())
     elif (typed.is_whole or is_paired) and not draft.selection.needs_confirming:
-        reviewed = drafts.review(account, draft)
-        if isinstance(reviewed, Ready) or not reviewed.changes:
-            return _play(account, drafts.require_ready(reviewed), open_tickets.discard(account))
+        agreed = open_tickets.ready_or_opened(account, draft, given)
+        return _play(account, agreed, open_tickets.discard(account)) if isinstance(agreed, Ready) else agreed
     return open_tickets.open_in_reply(account, draft, given)
 
 
-async def press_play(casino: Casino, caller: Caller, id: str, revision: int) -> Receipt | OpenTicket:
+async def press_play(
+    casino: Casino, caller: Caller, id: str, revision: int, up_to: Cents = 0
+) -> Receipt | OpenTicket:
     def decide(account: Account) -> Receipt | OpenTicket:
-        agreed = open_tickets.take_agreed(account, id, revision, live_channel=None)
+        agreed = open_tickets.take_agreed(account, id, revision, live_channel=None, up_to=up_to)
         return _play(account, agreed) if isinstance(agreed, Ready) else agreed
 
     return await _once(casino, caller.with_key(open_tickets.request_key(id)), decide)
@@ -178,7 +175,7 @@ async def again(
     table = casino.config.tables.get(earlier.table)
     draft = replace(earlier, chosen=()).shuffled(table.board) if new_numbers and table else earlier
     result = await play_draft(casino, caller.with_key(_key_after(key)), draft)
-    if isinstance(result, Receipt) and result.repeat and casino.now() > result.at + DOUBLE_TAP:
+    if isinstance(result, Receipt) and result.repeat and casino.now() > result.best.at + DOUBLE_TAP:
         return await _reopen(casino, caller, owner, earlier, ButtonUsed())
     return result
 

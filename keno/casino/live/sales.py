@@ -14,7 +14,7 @@ from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
 from keno.casino.live.channels import HouseTicket, TicketSales, house_ticket, mark_lobby_outdated
 from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import Draft, Ready, ShowAgain
+from keno.casino.tickets.drafts import Draft, Ready, Review
 from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_, Nn_
@@ -99,7 +99,7 @@ class Offer:
     """An offer is several tickets that one press would buy. Nothing has been charged for them."""
 
     account: AccountView
-    tickets: tuple[Ready | ShowAgain, ...]
+    tickets: tuple[Review, ...]
     terms: int  # a checksum of their drafts, which the button holds
     cautions: tuple[Message, ...]
 
@@ -108,9 +108,7 @@ async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | 
     """Buys at once if the amount and the numbers were both given. Otherwise it opens a ticket."""
 
     def start(account: Account) -> Draft:
-        if typed.numbers is None:
-            return open_tickets.resume(account, typed, caller.channel)
-        return replace(drafts.new(account), live_channel=caller.channel)
+        return open_tickets.resume(account, typed, caller.channel)
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
         limits.check_may_bet(account)
@@ -327,6 +325,6 @@ def _offer(account: Account, earlier: list[Draft]) -> Offer:
     reviewed = tuple(drafts.review(account, draft) for draft in earlier)
     offered = (each.draft for each in reviewed)
     terms = repr([(each.numbers, each.stake, each.rounds, each.table, each.extras) for each in offered])
-    changes = (change for each in reviewed if isinstance(each, ShowAgain) for change in each.changes)
+    changes = (change for each in reviewed for change in each.changes)
     cautions = tuple(dict.fromkeys(changes))
     return Offer(account=account, tickets=reviewed, terms=zlib.crc32(terms.encode()), cautions=cautions)

@@ -3,7 +3,7 @@
 Nothing else decides that, and nothing but the player's own edits changes a draft's stake.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
@@ -72,7 +72,7 @@ class Draft(Bet):
 
     @property
     def price(self) -> Cents:
-        """This is what all its rounds or draws cost."""
+        """The price is what all its rounds or draws cost."""
         return self.total * self.rounds
 
     @property
@@ -159,25 +159,21 @@ def table_for(account: Account, draft: Draft) -> PayTable:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ready:
-    """The draft can be paid for just as the player gave it. Only this can be played or sold."""
-
-    draft: Draft
-    wager: Wager
-
-
-@dataclass(frozen=True, kw_only=True)
-class ShowAgain:
-    """The draft can't be paid for until the player has seen why. At least one reason is given."""
+class Review:
+    """A review is a draft, with all that its player must see before it can be paid for."""
 
     draft: Draft  # with the changes made
     wager: Wager
-    changes: tuple[Caution, ...]  # that had to be made, and that the player has not agreed to
-    stake_faults: tuple[Refusal, ...]
-    selection_faults: tuple[Refusal, ...]
+    changes: Sequence[Caution]  # that had to be made, and that the player has not agreed to
+    stake_faults: Sequence[Refusal]
+    selection_faults: Sequence[Refusal]
 
 
-def review(account: Account, draft: Draft) -> Ready | ShowAgain:
+class Ready(Review):
+    """A review that found no change to make and no fault is ready. Nothing else can be played or sold."""
+
+
+def review(account: Account, draft: Draft) -> Review:
     """Checks a draft against the server's tables and limits, and the bankroll. It changes nothing."""
     table, wanted = table_for(account, draft), draft.table or account.usual_table
     if draft.needs_standard_board:
@@ -197,19 +193,17 @@ def review(account: Account, draft: Draft) -> Ready | ShowAgain:
             limits.check_stake(account, draft.stake, draft.draws_prepaid, stakes)
     with selection_faults.collecting():
         check_selection(draft.selection, table)
-    if not (changes or stake_faults or selection_faults):
-        return Ready(draft=draft, wager=draft.wager_on(table))
-    return ShowAgain(
+    return (Review if changes or stake_faults or selection_faults else Ready)(
         draft=draft,
         wager=draft.wager_on(table),
-        changes=tuple(changes),
-        stake_faults=tuple(stake_faults),
-        selection_faults=tuple(selection_faults),
+        changes=changes,
+        stake_faults=stake_faults,
+        selection_faults=selection_faults,
     )
 
 
-def require_ready(reviewed: Ready | ShowAgain) -> Ready:
-    if isinstance(reviewed, ShowAgain):
+def require_ready(reviewed: Review) -> Ready:
+    if not isinstance(reviewed, Ready):
         raise Refused(*reviewed.stake_faults, *reviewed.selection_faults)
     return reviewed
 

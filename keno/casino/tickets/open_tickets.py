@@ -2,14 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts
-from keno.casino.tickets.drafts import Draft, Ready, ShowAgain, Waiting
+from keno.casino.tickets.drafts import Draft, Ready, Review, Waiting
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
@@ -50,12 +50,12 @@ class MultiplierTakenOff(Caution):
 
 @dataclass(frozen=True, kw_only=True)
 class OpenTicket:
-    """This is all that a ticket's screen shows. Nothing has been charged for it."""
+    """An open ticket holds all that its screen shows. Nothing has been charged for it."""
 
     draft: Draft
     wager: Wager
     is_complete: bool  # it has the numbers and ways that its table takes
-    stake_faults: tuple[Refusal, ...]
+    stake_faults: Sequence[Refusal]
     cautions: tuple[Message, ...]
     settings: ServerSettings
     offered: Mapping[str, PayTable]
@@ -95,11 +95,21 @@ def is_recent(account: Account, draft: Draft) -> bool:
     return account.now <= draft.opened_at + PAIRING_TIME
 
 
+def start_afresh(account: Account, live_channel: int | None) -> Draft:
+    """Returns a new draft for a command, on any table that the player has just chosen on their ticket."""
+    draft = replace(drafts.new(account), live_channel=live_channel)
+    if (shown := stored(account)) and shown.table_sticks and is_recent(account, shown):
+        return replace(draft, table=shown.table, table_sticks=True)
+    return draft
+
+
 def resume(account: Account, typed: BetInput, live_channel: int | None) -> Draft:
-    """Returns the draft that a command carries on with, if it gives only a part of a bet.
+    """Returns the draft that a command fills in. With no numbers typed, it is that of the open ticket.
 
     A ticket that was left long ago lends only its stake and numbers, so nobody pays for what they forgot.
     """
+    if typed.numbers is not None:
+        return start_afresh(account, live_channel)
     draft = stored(account)
     if draft and not is_recent(account, draft):
         notes = [MultiplierTakenOff()] if draft.multiplier and typed.multiplier is None else []
@@ -121,19 +131,18 @@ def show(account: Account, draft: Draft) -> OpenTicket:
         taken_off = [NumbersTakenOff(balls=table.board.balls)] if len(on_board) < draft.spots else []
         draft = draft.with_numbers(on_board, table).noting(*taken_off)
     reviewed = drafts.review(account, draft)
-    faulty = reviewed if isinstance(reviewed, ShowAgain) else None
     if draft.table in ("", account.usual_table) and account.usual_table not in account.offered_tables:
         account.wallet.chosen_table = drafts.offered_table(account).name  # so that they are told only once
-    draft = _store(account, reviewed.draft)
+    draft = _store(account, reviewed)
     pairs = draft.waiting and is_recent(account, draft) and draft.rounds == 1  # a run needs a press
     least, most = limits.stake_limits(account, draft.draws_prepaid, draft.stakes)
     offered = account.offered_tables
     return OpenTicket(
         draft=draft,
         wager=reviewed.wager,
-        is_complete=not (faulty and faulty.selection_faults),
-        stake_faults=faulty.stake_faults if faulty else (),
-        cautions=(*(faulty.changes if faulty else ()), *draft.notes),
+        is_complete=not reviewed.selection_faults,
+        stake_faults=reviewed.stake_faults,
+        cautions=(*reviewed.changes, *draft.notes),
         settings=account.settings,
         offered=drafts.on_standard_board(offered) if draft.needs_standard_board else offered,
         bankroll=account.bankroll,
@@ -145,15 +154,29 @@ def show(account: Account, draft: Draft) -> OpenTicket:
     )
 
 
-def _store(account: Account, draft: Draft) -> Draft:
-    draft = replace(draft, commitment="" if draft.live_channel else account.commitment)
-    costs_more_than_typed = draft.multiplier and draft.waiting == Waiting.NUMBERS
-    if draft.live_channel or draft.selection.needs_confirming or costs_more_than_typed:
-        draft = replace(draft, waiting=Waiting.NOTHING)  # only its button pays for it
+def _store(account: Account, reviewed: Review) -> Draft:
+    draft = reviewed.draft
+    draft = replace(
+        draft,
+        commitment="" if draft.live_channel else account.commitment,
+        waiting=draft.waiting if _may_wait(reviewed) else Waiting.NOTHING,
+        typed_amount="" if draft.stakes else draft.typed_amount,  # a stake that has been priced stays
+    )
     if (before := stored(account)) and before != draft:
         draft = replace(draft, revision=before.revision + 1)
     account.wallet.draft = json.dumps({name: getattr(draft, name) for name in sorted(_STORED)})
     return draft
+
+
+def _may_wait(reviewed: Review) -> bool:
+    """Says whether the other of `bet` and `pick` may play the draft. If not, only its button pays for it."""
+    draft = reviewed.draft
+    if draft.live_channel or draft.selection.needs_confirming:
+        return False
+    if draft.waiting == Waiting.STAKE:
+        # Under a side bet, the ticket may name another table than the one that numbers would play on.
+        return not reviewed.stake_faults and draft.table == reviewed.wager.table.name
+    return not (reviewed.selection_faults or draft.multiplier)  # which would double the amount that is typed
 
 
 def open_in_reply(
@@ -171,12 +194,10 @@ def open_in_reply(
     return replace(show(account, draft), closed_ticket_token=closed_ticket_token)
 
 
-def ready_or_opened(account: Account, draft: Draft) -> Ready | OpenTicket:
+def ready_or_opened(account: Account, draft: Draft, waiting: str = Waiting.NOTHING) -> Ready | OpenTicket:
     """Reviews a bet that was asked for whole. Faults refuse it, and changes open it as a ticket."""
     reviewed = drafts.review(account, draft)
-    if isinstance(reviewed, ShowAgain) and reviewed.changes:
-        return open_in_reply(account, draft)
-    return drafts.require_ready(reviewed)
+    return open_in_reply(account, draft, waiting) if reviewed.changes else drafts.require_ready(reviewed)
 
 
 async def with_live_draw(casino: Casino, server: int, ticket: OpenTicket) -> OpenTicket:
@@ -193,19 +214,22 @@ def seed_has_changed(account: Account, draft: Draft) -> bool:
     return draft.commitment not in ("", account.commitment)
 
 
-def take_agreed(account: Account, id: str, revision: int, live_channel: int | None) -> Ready | OpenTicket:
-    """Takes the draft that a press agreed to out of the wallet, or shows why it can't be paid for."""
+def take_agreed(
+    account: Account, id: str, revision: int, live_channel: int | None, up_to: Cents = 0
+) -> Ready | OpenTicket:
+    """Takes the draft that a press agreed to out of the wallet, or shows why it can't be paid for.
+
+    A run that costs more than the bankroll is agreed to only `up_to` the bankroll that its button showed.
+    """
     draft = shown_as(account, id)
     limits.check_may_bet(account)
-    if (draft.revision, draft.live_channel) != (revision, live_channel):
-        if (
-            draft.live_channel and live_channel
-        ):  # only the channel of the press was checked, so it moves there
-            draft = replace(draft, live_channel=live_channel)
+    if (draft.revision, draft.live_channel) != (revision, live_channel) or 0 < up_to < account.bankroll:
+        if draft.live_channel and live_channel:
+            draft = replace(draft, live_channel=live_channel)  # only the channel of the press was checked
         return show(account, draft.noting(TicketChanged()))
     if seed_has_changed(account, draft):
         return show(account, draft.noting(SeedChanged()))
-    if isinstance(reviewed := drafts.review(account, draft), ShowAgain):
+    if not isinstance(reviewed := drafts.review(account, draft), Ready):
         return show(account, draft)
     discard(account)
     return reviewed

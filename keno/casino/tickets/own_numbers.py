@@ -83,12 +83,6 @@ class BallCounts(NamedTuple):
         return tuple(sorted([*self.counts][-spots:]))
 
 
-async def matching(casino: Casino, caller: Caller, typed: str = "") -> dict[str, str]:
-    """Returns the saved sets whose names contain what has been typed so far."""
-    sets, wanted = (await casino.read(caller)).wallet.saved_sets, _comparable(typed)
-    return {name: numbers for name, numbers in sets.items() if wanted in _comparable(name)}
-
-
 def find_name(sets: Mapping[str, str], typed: str) -> str | None:
     """Returns the name as it was saved, whatever case or width it is typed in."""
     wanted = _comparable(typed)

@@ -9,13 +9,12 @@ from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, own_numbers
-from keno.casino.tickets.drafts import Ready
+from keno.casino.tickets.drafts import Draft, Ready
 from keno.i18n import N_, Nn_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_groups, read_numbers
 from keno.refusals import Message, Reasons, Refusal, Refused
 from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_numbers
-from keno.rules.money import Cents
-from keno.rules.wager import Selection, Straight, Ways
+from keno.rules.wager import Straight, Ways
 
 MOST_SETS = 10
 LONGEST_NAME = 32
@@ -63,24 +62,25 @@ class SetsChanged(Message):
 class SavedSet(NamedTuple):
     name: str
     numbers: str  # as a player would type them
+    draft: Draft  # that would play it, with the player's usual stake and table
     plays_at_once: bool  # or else it needs a ticket, to choose its ways or to say what does not fit
 
     @property
     def id(self) -> int:
-        """This is short enough for a control, and is different once the set has changed."""
+        """The id is short enough for a control, and is different once the set has changed."""
         return zlib.crc32(f"{self.name}\n{self.numbers}".encode())
+
+    @property
+    def terms(self) -> int:
+        """The terms are a number that stands for all that a press on its Play button agrees to."""
+        price = self.draft.stake if self.plays_at_once else None
+        return zlib.crc32(f"{self.id} {price} {self.draft.table}".encode())
 
 
 class SavedSets(NamedTuple):
     account: AccountView
     sets: list[SavedSet]
-    stake: Cents  # that a set would be played with, on the account's usual table
     news: Message | None  # of what the request did
-
-    def terms(self, played: SavedSet) -> int:
-        """Returns a number that stands for all that a press on the set's Play button agrees to."""
-        price = self.stake if played.plays_at_once else None
-        return zlib.crc32(f"{played.id} {price} {self.account.usual_table}".encode())
 
 
 async def show(casino: Casino, caller: Caller) -> SavedSets:
@@ -126,17 +126,14 @@ async def forget(casino: Casino, caller: Caller, id: int) -> SavedSets:
     return await casino.update(caller, decide)
 
 
-def selection_of(numbers: str) -> Selection:
-    groups = tuple(map(parse_numbers, numbers.split("/")))
-    return Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
-
-
 def _listed(account: Account, news: Message | None = None) -> SavedSets:
-    draft, sets = drafts.new(account), []
+    usual, sets = drafts.new(account), []
     for name, numbers in account.wallet.saved_sets.items():
-        reviewed = drafts.review(account, draft.with_selection(selection_of(numbers)))
-        sets.append(SavedSet(name, numbers, plays_at_once=isinstance(reviewed, Ready)))
-    return SavedSets(account, sets, draft.stake, news)
+        groups = tuple(map(parse_numbers, numbers.split("/")))
+        selection = Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
+        reviewed = drafts.review(account, usual.with_selection(selection, chosen=selection.numbers))
+        sets.append(SavedSet(name, numbers, reviewed.draft, plays_at_once=isinstance(reviewed, Ready)))
+    return SavedSets(account, sets, news)
 
 
 def _check_name(name: str) -> None:

@@ -1,4 +1,4 @@
-"""Writes what a player typed, in a command or a form, on a draft."""
+"""What a player typed, in a command or a form, is written on a draft here."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -32,7 +32,7 @@ class SmallerBoard(Refusal):
 
 @dataclass(frozen=True, kw_only=True)
 class BetInput:
-    """These are a command's options, as the player typed them. None leaves that part of a draft as it is."""
+    """A bet's input is a command's options, as they were typed. None leaves that part of a draft alone."""
 
     amount: str | None = None
     numbers: str | None = None  # or groups of them, or a side bet
@@ -131,10 +131,9 @@ def _with_stake(account: Account, draft: Draft, typed: BetInput, stakes: int) ->
     stake, notes = draft.stake, list[Message]()
     if typed.amount is not None:
         stake, notes = limits.read_stake(account, typed.amount, draft.draws_prepaid, stakes)
-    elif draft.typed_amount and stakes:
+    elif draft.typed_amount and typed.ways and stakes:
         with suppress(Refused):  # the ticket then says why its stake does not fit
             stake, notes = limits.read_stake(account, draft.typed_amount, draft.draws_prepaid, stakes)
     elif typed.rounds is not None and draft.draws_prepaid > 1 and stakes:
         limits.check_stake(account, stake, draft.draws_prepaid, stakes)
-    typed_amount = "" if stakes else typed.amount or draft.typed_amount
-    return replace(draft, stake=stake, typed_amount=typed_amount, notes=(*draft.notes, *notes))
+    return replace(draft, stake=stake, typed_amount=typed.amount or draft.typed_amount).noting(*notes)

@@ -142,7 +142,7 @@ async def test_a_ticket_returns_to_the_players_own_board_after_a_side_bet(hall, 
     if button:
         assert "on **fifty**" in private(await hall.press(ticket, button))
     else:
-        assert "staked $1 on fifty" in text(await hall.keno("pick", numbers="3 14 15"))
+        assert "on **fifty**" in private(await hall.keno("pick", numbers="3 14 15"))
 
 
 async def test_hot_numbers_that_replace_a_side_bet_are_those_of_the_players_own_board(hall):

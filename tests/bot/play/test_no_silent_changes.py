@@ -152,3 +152,55 @@ async def test_a_way_ticket_of_twelve_numbers_can_be_built_by_touch(hall):
     await hall.choose(ticket, WAYS, [4])
     await hall.press(ticket, "Play $3")
     assert "3 ways" in public(hall.channel.last_message)
+
+
+async def test_a_run_never_risks_more_than_its_button_said(hall):
+    await fund(hall, "83")
+    ticket = await hall.keno("pick", numbers=SEVEN)
+    await hall.submit(await hall.one.click(ticket, label="Stake"), amount="10", rounds=["100"])
+    await fund(hall, "500")
+    await hall.press(ticket, "Play up to $83")
+    assert await hall.bankroll() == 500
+    assert "Nothing was staked" in text(ticket)
+    await hall.press(ticket, "Play up to $500")
+    assert (await hall.wallet()).rounds
+
+
+@pytest.mark.parametrize("presses", [["More", "Remove ways"], ["Clear", "Quick pick"]])
+async def test_a_share_that_was_typed_for_ways_is_not_read_again_once_they_are_gone(hall, presses):
+    ticket = await hall.keno("bet", amount="half", numbers="1 2 / 3 4")
+    for label in presses:
+        await hall.press(ticket, label)
+    assert "Stake **$50**" in text(ticket)
+    assert "Stake **$50**" in text(await with_multiplier(hall, ticket))
+
+
+async def test_a_stake_that_cannot_be_paid_does_not_wait_for_numbers(hall):
+    ticket = await with_multiplier(hall, await hall.keno("bet", amount="80"))
+    assert "Nothing is charged until you press Play" in text(ticket)
+    await fund(hall, "500")
+    assert buttons(await hall.keno("pick", numbers="7"))[-1] == "Play $160"
+
+
+async def test_numbers_that_the_table_does_not_take_do_not_wait_for_a_stake(hall):
+    ticket = await hall.keno("pick", numbers="50 60 70")
+    await hall.choose(ticket, "Table", ["forty-high"])
+    assert "Nothing is charged until you press Play" in text(ticket)
+    assert "Stake **$5** on **forty" in private(await hall.keno("bet", amount="5"))
+
+
+async def test_a_refused_command_works_once_the_way_back_has_been_taken(hall):
+    await hall.keno("bet", amount="1", numbers="7", table="forty-high")
+    await hall.keno("bet", amount="1")
+    await hall.wait(302)  # a ticket that was left waiting must not make the next one seem old
+    await hall.choose(await hall.keno("pick"), "Table", ["classic"])
+    for _ in range(2):
+        assert "on classic" in public(await hall.keno("bet", amount="1", numbers="50 60 70"))
+
+
+async def test_a_stake_does_not_wait_to_be_played_on_a_table_that_its_ticket_does_not_name(hall):
+    ticket = await hall.keno("bet", amount="5", table="forty-high")
+    await hall.press(ticket, "More")
+    await hall.choose(ticket, "Side bet, with no numbers", ["top"])
+    assert "forty" not in text(ticket)
+    assert buttons(await hall.keno("pick", numbers="7"))[-1] == "Play $5"

@@ -72,8 +72,9 @@ async def test_the_second_half_plays_after_a_refusal_and_a_restart(casino, open_
 @either_order
 async def test_after_five_minutes_it_needs_a_press(casino, clock, first, second):
     await first(casino)
-    clock.advance(301)
-    await play.pick(casino, caller())
+    clock.advance(299)
+    await play.pick(casino, caller())  # showing it again gives it no more time
+    clock.advance(2)
     ticket = await second(casino)
     assert (cautions(ticket), await bankroll(casino)) == ([WaitedTooLong], 100_00)
     receipt = await press(casino, ticket)

@@ -32,7 +32,6 @@ async def test_a_name_gives_its_numbers_however_it_is_typed_and_only_to_its_owne
     await save(casino, name, "15, 3, 14")
     assert await resolve(casino, typed) == "3 14 15"
     assert await resolve(casino, typed, player=BOB) == typed
-    assert await own_numbers.matching(casino, caller(), name[:1]) == {name: "3 14 15"}
 
 
 @pytest.mark.parametrize(

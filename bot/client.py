@@ -9,21 +9,18 @@ from types import SimpleNamespace
 
 import aiohttp
 import discord
-from discord import app_commands
 
 from bot import registration
-from bot.core import dispatch, notes
+from bot.core import dispatch
 from bot.core.admission import Verdict
 from bot.core.commands import make_tree
-from bot.core.context import CasinoClient, Context, Interaction
-from bot.core.layout import Answer
+from bot.core.context import CasinoClient
 from bot.core.permissions import invite_link
 from bot.core.scheduler import Scheduler
 from keno.casino.core.casino import Casino
 
 log = logging.getLogger(__name__)
 
-_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 PICTURE_THREADS = 4  # more than two cores can run, since each spends part of its time waiting for the GIL
 _CLOCK_TOLERANCE = 30  # seconds. A header is read late when the bot is busy
 FINISH_SECONDS = 8  # Docker waits ten before it kills
@@ -77,7 +74,8 @@ class KenoBot(CasinoClient):
             http_trace=http_trace,
         )
         self.tree = make_tree(self)
-        self.tree.error(self._on_command_error)
+        self.tree.error(dispatch.on_command_error)
+        self.event(dispatch.on_interaction)
         self.scheduler = Scheduler(self, self.serves)
         self._dev_guild = dev_guild
         self._own_shards = shard_ids
@@ -105,23 +103,6 @@ class KenoBot(CasinoClient):
 
     async def on_shard_connect(self, shard: int) -> None:
         self.ages.reconnecting.discard(shard)
-
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type in _CONTROLS:
-            await dispatch.serve(interaction, dispatch.route)
-
-    async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        """Answers what fails before a handler runs, as when Discord still lists an older command."""
-
-        async def fail(context: Context) -> Answer:
-            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-                return notes.outdated()
-            raise error
-
-        if isinstance(error, app_commands.CommandInvokeError):
-            log.error("Interaction %s failed outside its handler", interaction.id, exc_info=error)
-        elif interaction.type is discord.InteractionType.application_command:
-            await dispatch.serve(interaction, fail)
 
     async def finish(self) -> None:
         """Takes no more work, and waits a short while for what is in progress."""

@@ -13,7 +13,7 @@ from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_player, note, rank_badge, timestamp
-from bot.core.posts import ChannelPoster, Failure, Trouble
+from bot.core.posts import ChannelPoster, Failure, FailureCause
 from bot.live.commands import format_bar
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
@@ -39,13 +39,13 @@ async def _announce(client: CasinoClient, announcement: Announcement) -> None:
     failure = Failure("")
     try:
         if isinstance(event, SeasonEnded) and (role := settings.champion_role):
-            role_trouble = await _move_champion_role(client, announcement.server, role, event)
-            await announcements.note_role_trouble(casino, announcement.server, role_trouble)
+            role_failure = await _move_champion_role(client, announcement.server, role, event)
+            await announcements.note_role_failure(casino, announcement.server, role_failure)
         if announcement.channel:
             await poster.send(_screen(settings, event), f"notice {announcement.serial} {announcement.at}")
     except Exception as error:
         failure = poster.failure(error, overdue_by=casino.now() - announcement.at)
-    await announcements.tried(casino, announcement, failure.trouble, failure.retry_in)
+    await announcements.tried(casino, announcement, failure.cause, failure.retry_in)
 
 
 async def _move_champion_role(client: CasinoClient, server: int, role: int, ended: SeasonEnded) -> str:
@@ -60,10 +60,10 @@ async def _move_champion_role(client: CasinoClient, server: int, role: int, ende
             change = member.add_roles if player == champion else member.remove_roles
             await change(discord.Object(role), reason=_("Keno season champion"))
         except discord.Forbidden:
-            return Trouble.ROLE_FORBIDDEN.stored()
+            return FailureCause.ROLE_FORBIDDEN.stored()
         except discord.NotFound as error:
             if error.code == _UNKNOWN_ROLE:  # otherwise it is the member who has left
-                return Trouble.ROLE_GONE.stored()
+                return FailureCause.ROLE_GONE.stored()
     return ""
 
 

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.admin import news
-from bot.admin.settings import overview, refund_line, setting_lines, trouble_lines
+from bot.admin.settings import failure_lines, overview, refund_line, setting_lines
 from bot.core.commands import keno_admin
 from bot.core.context import Context, for_prizes
 from bot.core.dispatch import command, handles
@@ -93,7 +93,7 @@ def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
     return note(
         "### " + _("Season {season}", season=shown.season),
         *(f"⚠️ {warning}" for warning in warnings if warning),
-        *trouble_lines(shown),
+        *failure_lines(shown),
         end,
         *setting_lines(settings, "monthly_seasons", "season_channel", "champion_role"),
         colour=BLUE,

@@ -23,7 +23,7 @@ from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import Answer, Component, Edit, Form, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, escape, mention_channel, mention_role, timestamp
-from bot.core.posts import describe_trouble
+from bot.core.posts import describe_failure
 from bot.live.commands import format_bar
 from keno.casino.admin import configuration
 from keno.casino.admin.configuration import NO_GIFTS, SettingsOverview
@@ -38,7 +38,7 @@ from keno.rules.money import format_money, plain_figure
 from keno.rules.settings import LOBBY_SECONDS, SETTINGS, GiftRule, Kind, ServerSettings
 
 _MOST_CHOICES = 25  # in one of Discord's menus
-_MOST_TROUBLES = 8
+_MOST_FAILURES = 8
 _SHORTEST_LOBBY, _LONGEST_LOBBY = LOBBY_SECONDS
 _EMOJI_NAME = re.compile(r"(?<!<)(?<!<a):(\w+):")
 _POSTED_IN = (ChannelType.text, ChannelType.news)
@@ -202,8 +202,10 @@ def _chosen(settings: ServerSettings, name: str) -> Any:
     return NO_GIFTS if name == "gift_rule" and not settings.gifts else getattr(settings, name)
 
 
-def trouble_lines(shown: SettingsOverview) -> list[str]:
-    return [describe_trouble(channel, stored) for channel, stored in shown.troubles.items()][:_MOST_TROUBLES]
+def failure_lines(shown: SettingsOverview) -> list[str]:
+    return [describe_failure(channel, stored) for channel, stored in shown.last_failures.items()][
+        :_MOST_FAILURES
+    ]
 
 
 def refund_line(refunded: Refunded, symbol: str) -> str:
@@ -244,7 +246,7 @@ def _panel(shown: SettingsOverview, warning: str = "") -> Screen:
     switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
     elsewhere = _("Join and the jackpot are in `/keno-admin live`, and seasons in `/keno-admin season`.")
     return card(
-        text("### " + _("Keno settings"), warning and f"⚠️ {warning}", *trouble_lines(shown)),
+        text("### " + _("Keno settings"), warning and f"⚠️ {warning}", *failure_lines(shown)),
         *(part for group in groups for part in (group, layout.divider())),
         text(*setting_lines(settings, "public")),
         _form_buttons(pages),
@@ -322,7 +324,7 @@ def _live_panel(context: Context, shown: SettingsOverview) -> Screen:
     return card(
         text(
             "### " + _("Live draws"),
-            *trouble_lines(shown),
+            *failure_lines(shown),
             refund_line(shown.refunded, settings.symbol),
             *setting_lines(settings, "live", "lobby_seconds", "jackpot", "zone"),
             *(lines or [_("No channel has a schedule, so a first ticket opens each draw.")]),

@@ -17,7 +17,7 @@ from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, button, card, divider, row, text
 from bot.core.notes import confirm, explain, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
-from bot.core.posts import POST_ERRORS, ChannelPoster, describe_trouble
+from bot.core.posts import POST_ERRORS, ChannelPoster, describe_failure
 from keno.casino.contests import display, joining, planning
 from keno.casino.contests.display import OwnNight, Programme
 from keno.casino.contests.planning import NightCalledOff, NightChannelNotAllowed, NightInput, NightSet
@@ -144,9 +144,9 @@ def _warnings(context: Context, programme: Programme) -> Iterator[str]:
         if why := _why_no_ping(context.client.get_guild(night.server), night):
             yield f"⚠️ {why}"
     shown = [*programme.coming, *([programme.last.night] if programme.last else [])]
-    for channel, trouble in programme.troubles.items():
+    for channel, cause in programme.last_failures.items():
         if any(night.channel == channel for night in shown):
-            yield describe_trouble(channel, trouble)
+            yield describe_failure(channel, cause)
     if programme.skipped:
         time = timestamp(programme.skipped.starts_at, "f")
         yield "-# " + _("The night of {time} could not be held, and was skipped.", time=time)

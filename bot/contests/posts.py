@@ -61,7 +61,7 @@ async def _show(client: CasinoClient, night: Night) -> None:
                 await poster.edit(night.message, _superseded(earlier))
     except Exception as error:
         failure = poster.failure(error, overdue_by=now - max(night.starts_at, night.rolls_until))
-        await display.post_tried(casino, night, again_in=failure.retry_in, trouble=failure.trouble)
+        await display.post_tried(casino, night, again_in=failure.retry_in, cause=failure.cause)
 
 
 def _rolling_title(night: Night) -> str:

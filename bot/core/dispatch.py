@@ -14,6 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import aiohttp
 import discord
+from discord import app_commands
 
 from bot.core import layout, notes
 from bot.core.admission import Verdict, counts
@@ -42,6 +43,7 @@ TOKEN_LASTS = timedelta(minutes=14)  # Discord's 15, less the time that an answe
 # expects a numeric id, and has no other way to the reply to an earlier interaction. It would escape the
 # "@" of a real `str`.
 _ORIGINAL_MESSAGE: Any = UserString("@original")
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _handlers: dict[str, tuple[Callable[..., Awaitable[Answer]], inspect.Signature]] = {}  # by control
 
 
@@ -93,6 +95,25 @@ def handler_for(custom_id: str) -> Handler | None:
 async def route(context: Context) -> Answer:
     handler = handler_for(context.data["custom_id"])
     return await handler(context) if handler else notes.outdated()
+
+
+async def on_interaction(interaction: Interaction) -> None:
+    if interaction.type in _CONTROLS:
+        await serve(interaction, route)
+
+
+async def on_command_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:
+    """Answers what fails before a handler runs, as when Discord still lists an older command."""
+
+    async def fail(context: Context) -> Answer:
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            return notes.outdated()
+        raise error
+
+    if isinstance(error, app_commands.CommandInvokeError):
+        log.error("Interaction %s failed outside its handler", interaction.id, exc_info=error)
+    elif interaction.type is discord.InteractionType.application_command:
+        await serve(interaction, fail)
 
 
 class Reply:

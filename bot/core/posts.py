@@ -27,8 +27,8 @@ RETRY_SECONDS = 15
 GIVE_UP_AFTER = HOUR
 
 
-class Trouble(StrEnum):
-    """A trouble is why the bot last failed to post. The values are stored, so they never change."""
+class FailureCause(StrEnum):
+    """A cause is why the bot failed to post or to give a role. The values are stored, so never change."""
 
     MISSING_PERMISSIONS = auto()  # with keys of `permissions.NAMES`
     FORBIDDEN = auto()
@@ -44,30 +44,30 @@ class Trouble(StrEnum):
 
 
 _SENTENCES: dict[str, str] = {
-    Trouble.MISSING_PERMISSIONS: N_("Last time, the bot was missing {permissions}."),
-    Trouble.FORBIDDEN: N_("Last time, the bot was missing View Channel, Send Messages or Attach Files."),
-    Trouble.CHANNEL_GONE: N_("Last time, the channel was gone."),
-    Trouble.REJECTED: N_("Last time, Discord refused a message, with code {code}."),
-    Trouble.UNREACHABLE: N_("Last time, Discord could not be reached."),
-    Trouble.BOT_ERROR: N_("Last time, the bot met an error, which is in its host's log."),
-    Trouble.ROLE_FORBIDDEN: N_(
+    FailureCause.MISSING_PERMISSIONS: N_("Last time, the bot was missing {permissions}."),
+    FailureCause.FORBIDDEN: N_("Last time, the bot was missing View Channel, Send Messages or Attach Files."),
+    FailureCause.CHANNEL_GONE: N_("Last time, the channel was gone."),
+    FailureCause.REJECTED: N_("Last time, Discord refused a message, with code {code}."),
+    FailureCause.UNREACHABLE: N_("Last time, Discord could not be reached."),
+    FailureCause.BOT_ERROR: N_("Last time, the bot met an error, which is in its host's log."),
+    FailureCause.ROLE_FORBIDDEN: N_(
         "Last time, the bot could not move the champion's role. "
         "It needs Manage Roles, and a role of its own above that one."
     ),
-    Trouble.ROLE_GONE: N_("Last time, the champion's role had been deleted."),
+    FailureCause.ROLE_GONE: N_("Last time, the champion's role had been deleted."),
 }
 
 
 class Failure(NamedTuple):
-    trouble: str  # as it is stored for the admins' panel
+    cause: str  # as it is stored for the admins' panel
     retry_in: int | None = None  # seconds
 
 
-def describe_trouble(channel: int, stored: str) -> str:
-    """Returns a line for the panel. `channel` is 0 for a trouble with the champion's role."""
+def describe_failure(channel: int, stored: str) -> str:
+    """Returns a line for the panel. `channel` is 0 for a failure to move the champion's role."""
     code, *values = stored.split(":")
     sentence = _SENTENCES.get(code, N_("Last time, the bot could not post."))  # a later version's code
-    if code == Trouble.MISSING_PERMISSIONS:
+    if code == FailureCause.MISSING_PERMISSIONS:
         sentence = _(sentence, permissions=join_and([_(permissions.NAMES[name]) for name in values]))
     else:
         sentence = _(sentence, code="".join(values))
@@ -127,16 +127,16 @@ class ChannelPoster:
         retry_in = RETRY_SECONDS if overdue_by < GIVE_UP_AFTER else None
         if not isinstance(error, POST_ERRORS):
             log.error("A post in channel %d could not be made", self._channel.id, exc_info=error)
-            return Failure(Trouble.BOT_ERROR.stored(), retry_in)
+            return Failure(FailureCause.BOT_ERROR.stored(), retry_in)
         if isinstance(error, discord.Forbidden):
             missing = permissions.missing_in_channel(self._client, self._channel.id)
-            trouble = Trouble.MISSING_PERMISSIONS if missing else Trouble.FORBIDDEN
-            failure = Failure(trouble.stored(*missing))
+            cause = FailureCause.MISSING_PERMISSIONS if missing else FailureCause.FORBIDDEN
+            failure = Failure(cause.stored(*missing))
         elif isinstance(error, discord.NotFound):
-            failure = Failure(Trouble.CHANNEL_GONE.stored())
+            failure = Failure(FailureCause.CHANNEL_GONE.stored())
         elif isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
-            failure = Failure(Trouble.REJECTED.stored(error.code))
+            failure = Failure(FailureCause.REJECTED.stored(error.code))
         else:
-            failure = Failure(Trouble.UNREACHABLE.stored(), retry_in)
-        log.warning("Could not post in channel %d: %s", self._channel.id, failure.trouble)
+            failure = Failure(FailureCause.UNREACHABLE.stored(), retry_in)
+        log.warning("Could not post in channel %d: %s", self._channel.id, failure.cause)
         return failure

@@ -20,7 +20,7 @@ from keno.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-TROUBLE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds first
+FAILURE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds first
 
 
 class Turn(IntEnum):
@@ -103,7 +103,7 @@ async def forget_the_expired(casino: Casino) -> None:
     async with casino.transaction() as transaction:
         sql, now = transaction.sql, transaction.now
         await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)
-        await servers.drop_old_troubles(sql, now - TROUBLE_SHOWN_FOR)
+        await servers.drop_old_failures(sql, now - FAILURE_SHOWN_FOR)
         for forget in _expiries:
             await forget(transaction)
     await casino.database.scrub()

@@ -65,18 +65,18 @@ async def remove_announcement(sql: Sql, announcement: Announcement) -> None:
     await sql.run(query, announcement.server, announcement.serial)
 
 
-async def set_trouble(sql: Sql, server: int, channel: int, cause: str, at: int) -> None:
+async def set_last_failure(sql: Sql, server: int, channel: int, cause: str, at: int) -> None:
     """Keeps why the bot last failed in a channel. A blank cause clears it."""
     await sql.run("DELETE FROM troubles WHERE server = $1 AND channel = $2", server, channel)
     if cause:
         await sql.insert("troubles (server, channel, cause, at)", [(server, channel, cause, at)])
 
 
-async def drop_old_troubles(sql: Sql, before: int) -> None:
+async def drop_old_failures(sql: Sql, before: int) -> None:
     await sql.run("DELETE FROM troubles WHERE at < $1", before)
 
 
-async def troubles(sql: Sql, server: int) -> dict[int, str]:
+async def last_failures(sql: Sql, server: int) -> dict[int, str]:
     """Returns why the bot last failed to post, by channel, with the latest failure first."""
     rows = await sql.run("SELECT channel, cause FROM troubles WHERE server = $1 ORDER BY at DESC", server)
     return {channel: cause for channel, cause in rows}  # noqa: C416 (a row is not typed as a pair)

@@ -81,7 +81,7 @@ class SettingsOverview:
     season: int
     season_at: int | None
     schedules: Mapping[int, str]  # by channel
-    troubles: Mapping[int, str]  # by channel: why the bot last failed to post there
+    last_failures: Mapping[int, str]  # by channel: why the bot last failed to post there
     refunded: Refunded = NO_REFUND  # by the change that was just made
 
 
@@ -93,7 +93,7 @@ async def read(casino: Casino, server: int) -> SettingsOverview:
         season=row.season,
         season_at=row.season_at,
         schedules={each.id: each.schedule for each in await live.scheduled_channels(casino.reader, server)},
-        troubles=await servers.troubles(casino.reader, server),
+        last_failures=await servers.last_failures(casino.reader, server),
     )
 
 

@@ -78,7 +78,7 @@ class Programme:
     planned: Sequence[Night]
     last: Scoreboard | None
     skipped: Night | None  # if that is what became of the latest night
-    troubles: Mapping[int, str]  # by channel: why the bot last failed to post there
+    last_failures: Mapping[int, str]  # by channel: why the bot last failed to post there
 
     @property
     def coming(self) -> list[Night]:
@@ -113,7 +113,7 @@ async def programme(casino: Casino, server: int) -> Programme:
         planned=await nights.planned(sql, server),
         last=await scoreboard(casino, last, last.drawn) if last else None,
         skipped=skipped if skipped and not (last and last.starts_at > skipped.starts_at) else None,
-        troubles=await servers.troubles(sql, server),
+        last_failures=await servers.last_failures(sql, server),
     )
 
 
@@ -197,9 +197,9 @@ async def post_tried(
     *,
     message: int | None = None,
     again_in: int | None = None,
-    trouble: str = "",
+    cause: str = "",
 ) -> None:
-    """Records the `message` that now shows the night, or the `trouble`. Its draws go on either way."""
+    """Records the `message` that now shows the night, or the `cause`. Its draws go on either way."""
     async with casino.transaction(shown.server) as transaction:
         sql, now = transaction.sql, transaction.now
         night = await nights.find(sql, shown.server, shown.number) or shown
@@ -211,4 +211,4 @@ async def post_tried(
             again_in = LOBBY_EDIT_DELAY if night.drawn == shown.drawn else 0
         night.post_due_at = None if again_in is None else now + again_in
         await nights.save(sql, night)
-        await servers.set_trouble(sql, night.server, night.channel, trouble, now)
+        await servers.set_last_failure(sql, night.server, night.channel, cause, now)

@@ -148,8 +148,8 @@ async def read(casino: Casino, stored: Announcement) -> Event:
     return cast(Event, _EVENTS[stored.kind](**detail))
 
 
-async def tried(casino: Casino, stored: Announcement, trouble: str = "", retry_in: int | None = None) -> None:
-    """Removes an announcement, or puts it off. `trouble` is why it was not posted, for the admins' panel."""
+async def tried(casino: Casino, stored: Announcement, cause: str = "", retry_in: int | None = None) -> None:
+    """Removes an announcement, or puts it off. `cause` is why it was not posted, for the admins' panel."""
     async with casino.transaction(stored.server) as transaction:
         sql, now = transaction.sql, transaction.now
         if retry_in is None:
@@ -157,10 +157,10 @@ async def tried(casino: Casino, stored: Announcement, trouble: str = "", retry_i
         else:
             await servers.put_off_announcement(sql, stored, now + retry_in)
         if stored.channel:
-            await servers.set_trouble(sql, stored.server, stored.channel, trouble, now)
+            await servers.set_last_failure(sql, stored.server, stored.channel, cause, now)
 
 
-async def note_role_trouble(casino: Casino, server: int, trouble: str) -> None:
+async def note_role_failure(casino: Casino, server: int, cause: str) -> None:
     """Stores why the champion did not get their role. It is under no channel, so that no post clears it."""
     async with casino.transaction(server) as transaction:
-        await servers.set_trouble(transaction.sql, server, 0, trouble, transaction.now)
+        await servers.set_last_failure(transaction.sql, server, 0, cause, transaction.now)

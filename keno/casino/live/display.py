@@ -197,14 +197,14 @@ async def posts_due(casino: Casino) -> list[LiveDraw]:
 
 @asynccontextmanager
 async def _updating(
-    casino: Casino, draw: LiveDraw, trouble: str = ""
+    casino: Casino, draw: LiveDraw, cause: str = ""
 ) -> AsyncIterator[tuple[Transaction, LiveDraw]]:
     """Yields the draw as it now stands, since it may have changed during the post, and then saves it."""
     async with casino.transaction(draw.server) as transaction:
         stored = await live.find_draw(transaction.sql, draw.server, draw.channel, draw.number) or draw
         yield transaction, stored
         await live.save_draws(transaction.sql, [stored])
-        await servers.set_trouble(transaction.sql, draw.server, draw.channel, trouble, transaction.now)
+        await servers.set_last_failure(transaction.sql, draw.server, draw.channel, cause, transaction.now)
 
 
 async def lobby_posted(casino: Casino, draw: LiveDraw, message: int | None, tickets_shown: int) -> None:
@@ -225,9 +225,9 @@ async def result_posted(
         stored.result_due_at = None if edit_in is None else transaction.now + edit_in
 
 
-async def post_failed(casino: Casino, draw: LiveDraw, trouble: str, retry_in: int | None) -> None:
+async def post_failed(casino: Casino, draw: LiveDraw, cause: str, retry_in: int | None) -> None:
     """Puts off the post that was due, or gives it up. The draw is played and paid all the same."""
-    async with _updating(casino, draw, trouble) as (transaction, stored):
+    async with _updating(casino, draw, cause) as (transaction, stored):
         retry_at = None if retry_in is None else transaction.now + retry_in
         if draw.is_over:
             stored.result_due_at = retry_at

@@ -71,10 +71,13 @@ async def test_a_notice_is_kept_until_it_is_told(casino, clock):
     (notice,) = await announcements.due(casino)
     await announcements.tried(casino, notice, "Send Messages", retry_in=30)
     assert await announcements.due(casino) == []
-    assert (await configuration.read(casino, SERVER)).troubles == {CHANNEL: "Send Messages"}
+    assert (await configuration.read(casino, SERVER)).last_failures == {CHANNEL: "Send Messages"}
     clock.advance(30)
     await announcements.tried(casino, *await announcements.due(casino))
-    assert (await announcements.due(casino), (await configuration.read(casino, SERVER)).troubles) == ([], {})
+    assert (await announcements.due(casino), (await configuration.read(casino, SERVER)).last_failures) == (
+        [],
+        {},
+    )
 
 
 async def test_bad_amounts_change_nothing(casino):

@@ -245,5 +245,5 @@ async def test_a_failed_post_does_not_block_the_draw(casino):
     await display.post_failed(casino, *await display.posts_due(casino), "Attach Files", None)
     await let_it_roll(casino)
     assert (await history.page(casino, caller())).entries[0].reason == "live_prize"
-    assert (await configuration.read(casino, SERVER)).troubles == {CHANNEL: "Attach Files"}
+    assert (await configuration.read(casino, SERVER)).last_failures == {CHANNEL: "Attach Files"}
     assert await display.posts_due(casino) == []

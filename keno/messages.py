@@ -1,4 +1,4 @@
-"""This is the wording that the bot and the terminal share: odds, wagers, results and schedules."""
+"""The bot and the terminal share this wording of odds, wagers, results and schedules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _MOST_CATCHES_LISTED = 6
 
 @dataclass(frozen=True, kw_only=True)
 class SideBetWords:
-    """These are all the words for one side bet, in English. They are translated where they are shown."""
+    """A side bet has these words, in English. They are translated where they are shown."""
 
     name: str
     rule: str  # says when it wins

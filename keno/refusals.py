@@ -72,7 +72,7 @@ class Refusal(Message):
 
 
 class Unreadable(Refusal):
-    """This kind of refusal quotes what a person typed."""
+    """A refusal of unreadable text quotes what the person typed."""
 
     typed: str
 
@@ -112,7 +112,7 @@ class Refused(Exception):
 
 
 class Reasons(list[Refusal]):
-    """This list collects the refusals of several checks, so that a player hears all of them at once."""
+    """Reasons are the refusals of several checks, collected so that a player hears all of them at once."""
 
     @contextmanager
     def collecting(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""These are the commands. Each imports its own work, so that `--help` is quick and the bot is small."""
+"""Each command imports its own work, so that `--help` is quick and the running bot is small."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Checks each thing that the bot needs, and says how to mend what is wrong. It changes no data."""
+"""The doctor checks each thing that the bot needs, and says how to mend it. It changes no data."""
 
 import asyncio
 from collections.abc import Iterator

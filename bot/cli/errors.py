@@ -19,7 +19,7 @@ _CLOSE_CODES = {
 
 
 class SetupFault(Exception):
-    """The message says what the host has to change."""
+    """The bot is set up wrongly. The message says what the host has to change."""
 
     exit_code = 78  # EX_CONFIG: no restart mends it, so systemd is told not to try
 
@@ -87,7 +87,7 @@ def reaching_discord() -> Iterator[None]:
 
 
 class Stop:
-    """This hears a signal to stop. `loop.add_signal_handler` works neither at start-up nor on Windows."""
+    """A stop is asked for by a signal. `loop.add_signal_handler` would miss start-up and Windows."""
 
     def __init__(self) -> None:
         self.asked = False

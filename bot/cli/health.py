@@ -1,4 +1,4 @@
-"""Serves health checks and Prometheus's /metrics. Neither holds the id of a player or a server.
+"""Health checks and Prometheus's /metrics are served here. Neither holds the id of a player or a server.
 
 They are answered on the bot's own event loop, so a bot that is stuck does not answer.
 """
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack
 from itertools import accumulate
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from aiohttp import web
 
@@ -71,11 +71,11 @@ async def _listen(stack: AsyncExitStack, host: str, port: int, *routes: web.Rout
     await web.TCPSite(runner, host, port).start()
 
 
-class _Metrics:
-    """This reads the bot's own sums when Prometheus asks, so that play does no work for it."""
+class _Metrics(NamedTuple):
+    """Metrics are read from the bot's own sums when Prometheus asks, so that play does no work for them."""
 
-    def __init__(self, client: KenoBot, status: Status) -> None:
-        self._client, self._status = client, status
+    client: KenoBot
+    status: Status
 
     def collect(self) -> Iterator[Any]:
         from prometheus_client import REGISTRY
@@ -83,7 +83,7 @@ class _Metrics:
         from prometheus_client.utils import floatToGoString
 
         yield from REGISTRY.collect()  # the process's memory and processor time
-        client, casino, status = self._client, self._client.casino, self._status
+        client, casino, status = self.client, self.client.casino, self.status
         yield CounterMetricFamily("keno_rounds", "Rounds played, instant and live.", casino.rounds_played)
         setbacks = CounterMetricFamily(
             "keno_setbacks", "Interactions that were refused, dropped or failed.", labels=["kind"]

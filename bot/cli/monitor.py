@@ -1,4 +1,4 @@
-"""These tasks look after a running bot: they watch it, back it up, and tell its owner of problems."""
+"""The monitor looks after a running bot: it watches it, backs it up, and tells its owner of problems."""
 
 import asyncio
 import logging

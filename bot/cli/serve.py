@@ -1,4 +1,4 @@
-"""Runs the bot: opens the database, connects, and finishes the requests under way when asked to stop."""
+"""The bot opens its database, connects, and finishes the requests under way when it is asked to stop."""
 
 import asyncio
 import gc
@@ -27,7 +27,7 @@ from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.rules.paytable import PayTable
 from keno.store import schema
-from keno.store.database import Database, StoreError
+from keno.store.database import StoreError
 from keno.store.schema import is_url
 
 if sys.platform == "win32":
@@ -71,7 +71,12 @@ async def _serve(settings: HostSettings, token: str, tables: Mapping[str, PayTab
             await health.answer_platform(parts, port)
         named = locations.with_application_name(location)
         database = await parts.enter_async_context(locations.opened(named))
-        if await schema.migrate(database, partial(_before_upgrade, settings, database)):
+        if await schema.is_outdated(database):
+            if not settings.has_shard_0:
+                raise Outage(f"{database.name} needs upgrading. Start the process that has shard 0 first.")
+            made = await backups.add(database, "before-upgrade", time.time())
+            log.info("Upgrading the database. It was backed up to %s", made)
+        if await schema.migrate(database):
             log.info("Made a new, empty database: %s", database.name)
         else:
             log.info("Using the database %s", database.name)
@@ -141,15 +146,8 @@ async def _recover(backups: BackupFolder, transaction: Transaction, last_beat: i
         log.warning("This database is older than its backups. %s", done.warning)
 
 
-async def _before_upgrade(settings: HostSettings, database: Database) -> None:
-    if not settings.has_shard_0:
-        raise Outage(f"{database.name} needs upgrading. Start the process that has shard 0 first.")
-    made = await BackupFolder(settings.keno_database).add(database, "before-upgrade", time.time())
-    log.info("Upgrading the database. It was backed up to %s", made)
-
-
 async def _refuse_if_lost(settings: HostSettings, token: str) -> None:
-    """Asks Discord whether the bot has run before, since nothing on the disk may be left to say so."""
+    """Refuses to start afresh if Discord says that the bot has run before. The disk may not know."""
     location = settings.keno_database
     if await locations.has_data(location):
         return

@@ -1,4 +1,4 @@
-"""Reads the host's settings, and asks for a token at the first start.
+"""The host's settings come from the environment or from .env. The first start asks for a token.
 
 No message here repeats a value, since any of them may be a misplaced secret.
 """
@@ -130,7 +130,7 @@ class HostSettings(BaseSettings):
 
     @property
     def platform_port(self) -> int | None:
-        """This is where a hosting platform checks that the bot runs. A PORT in .env is another program's."""
+        """A hosting platform checks on this port that the bot runs. A PORT in .env is another program's."""
         text = os.environ.get("PORT", "")
         port = int(text) if text.isdecimal() else 0
         return port if 1 <= port <= 65535 and port != self.keno_metrics_port else None

@@ -1,7 +1,6 @@
 """A status says how the running bot is. It writes one every few seconds, for `keno-bot status` to read."""
 
 import time
-from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
@@ -12,12 +11,13 @@ from pydantic import BaseModel, ValidationError
 from bot.cli.errors import Outage, SetupFault
 from bot.cli.settings import HostSettings
 from keno.maintenance import locations
+from keno.rules.calendar import as_datetime
 
 SILENT_SECONDS = 60  # after which a status is too old to be believed
 
 
 class Problem(StrEnum):
-    """These are served on /healthz, so they leave out the cause, which may name a player."""
+    """A problem is served on /healthz, so it leaves out the cause, which may name a player."""
 
     DISCONNECTED = "It is not connected to Discord."
     DATABASE = "Its database is failing."
@@ -26,7 +26,7 @@ class Problem(StrEnum):
 
 
 class Status(BaseModel, frozen=True):
-    """Times are Unix seconds, or 0 for none."""
+    """A status has its times in Unix seconds, or 0 for none."""
 
     written_at: float  # by `time.monotonic`, which a machine's processes share and nobody can set
     version: str
@@ -99,4 +99,4 @@ def show() -> bool:
 
 
 def moment(at: float) -> str:
-    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M:%S} UTC"
+    return f"{as_datetime(at):%Y-%m-%d %H:%M:%S} UTC"

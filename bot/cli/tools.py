@@ -1,4 +1,4 @@
-"""These are the host's tools. Each does one job on the database, and returns the lines to print."""
+"""A tool does one job on the host's database, and returns the lines to print."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

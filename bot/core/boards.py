@@ -11,11 +11,11 @@ from bot.core.layout import BLUE, GOLD, GREEN, GREY, Component, Screen, card, pi
 from keno import messages
 from keno.i18n import _, format_count, ngettext
 from keno.messages import one_in
-from keno.pictures.animation import Spin, ticket_animation
+from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
 from keno.pictures.chart import chart
 from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, format_numbers
-from keno.rules.draw import WHEEL, Draw, LiveOrigin
+from keno.rules.draw import Draw, LiveOrigin
 from keno.rules.money import Cents
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, SideBet, Wager, Ways, is_big_win, settle
@@ -84,11 +84,6 @@ def _start_drawing(draw: Callable[[], T], thread: ThreadPoolExecutor) -> asyncio
     return asyncio.get_running_loop().run_in_executor(thread, copy_context().run, draw)
 
 
-def wheel_spin(wheel: int, prize: str = "") -> Spin:
-    """The same faces pass whatever the result, so that they don't give it away."""
-    return Spin(faces=sorted(set(WHEEL)), result=wheel, prize=prize)
-
-
 def _as_draw(balls: tuple[int, ...], wheel: int = 1) -> Draw:
     """Where the balls came from makes no difference to a score."""
     return Draw(balls=balls, wheel=wheel, origin=LiveOrigin(channel=0, number=0))
@@ -102,12 +97,12 @@ def _animation(
 
     so_far = (settle(wager, _as_draw(balls[:landed])) for landed in range(len(balls) + 1))
     prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
-    return ticket_animation(
-        wager.selection.marked,
+    return animation(
         balls,
-        list(prizes_by_hits.values()),
+        picks=wager.selection.marked,
+        prizes=list(prizes_by_hits.values()),
         groups=board_options(wager)["groups"],
-        spin=wheel_spin(wheel, shown(settle(wager, _as_draw(balls, wheel)))) if wager.multiplier else None,
+        spin=Spin(wheel, shown(settle(wager, _as_draw(balls, wheel)))) if wager.multiplier else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""Starts the demo, keeps it going, and stops it."""
+"""The demo is started, kept going and stopped here."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Runs a whole line such as `/keno bet amount:10 numbers:3 14 15`, as Discord does and SimCord does not."""
+"""A line such as `/keno bet amount:10 numbers:3 14 15` runs as on Discord. SimCord can't read one."""
 
 import re
 from collections.abc import Mapping
@@ -13,15 +13,6 @@ from bot.demo.server import SIMULATED_MARK, Server
 from keno.i18n import N_, _, join_and, join_or
 
 _OPTION_NAME = re.compile(r"(?:^|\s)([a-z_-]+):", re.IGNORECASE)
-
-_UNKNOWN_COMMAND = N_("You have no command {typed}. Type / to see yours.")
-_TAKES_NO_OPTIONS = N_("{command} takes no options.")
-_UNKNOWN_OPTION = N_("There is no option {typed} here. Use {options}.")
-_REPEATED_OPTION = N_("Give {option} only once.")
-_MISSING_OPTIONS = N_("This command also needs {options}.")
-_NOT_A_CHOICE = N_("{option} can't be {typed}. Use {choices}.")
-_NOT_A_NUMBER = N_("{option} takes a whole number, not {typed}.")
-_OUT_OF_RANGE = N_("{option} goes from {least} to {most}.")
 _NEEDS_BOX = N_("To give {option}, type only the command's name, choose it in the list, and fill in its box.")
 
 
@@ -38,7 +29,7 @@ async def run_line(server: Server, member: simcord.MemberActor, line: str) -> si
     assert isinstance(command, app_commands.Command)
     options = {option.display_name: option for option in command.parameters}
     if rest and not options:
-        raise BadLine(_(_TAKES_NO_OPTIONS, command=_bold(f"/{name}")))
+        raise BadLine(_("{command} takes no options.", command=_bold(f"/{name}")))
     values = {key: _value(server, options[key], text) for key, text in _split_options(rest, options).items()}
     try:
         return await member.slash(server.channel, name, **values)
@@ -52,7 +43,8 @@ def _split_command(line: str, names: tuple[str, ...]) -> tuple[str, str]:
         length = len(name.split())
         if " ".join(words[:length]).lower() == name:
             return name, " ".join(words[length:])
-    raise BadLine(_(_UNKNOWN_COMMAND, typed=_bold("/" + " ".join(words[:2]))))
+    typed = _bold("/" + " ".join(words[:2]))
+    raise BadLine(_("You have no command {typed}. Type / to see yours.", typed=typed))
 
 
 def _split_options(text: str, options: Mapping[str, app_commands.Parameter]) -> dict[str, str]:
@@ -60,24 +52,27 @@ def _split_options(text: str, options: Mapping[str, app_commands.Parameter]) -> 
     unnamed, *parts = _OPTION_NAME.split(text)
     typed = {next(iter(options)): unnamed} if unnamed else {}
     for name, value in zip(map(str.lower, parts[::2]), parts[1::2], strict=True):
+        label = _bold(name)
         if name not in options:
-            raise BadLine(_(_UNKNOWN_OPTION, typed=_bold(name), options=join_or([*map(_bold, options)])))
+            known = join_or([*map(_bold, options)])
+            raise BadLine(_("There is no option {typed} here. Use {options}.", typed=label, options=known))
         if name in typed:
-            raise BadLine(_(_REPEATED_OPTION, option=_bold(name)))
+            raise BadLine(_("Give {option} only once.", option=label))
         typed[name] = value.strip()
     if missing := [name for name, option in options.items() if option.required and not typed.get(name)]:
-        raise BadLine(_(_MISSING_OPTIONS, options=join_and([*map(_bold, missing)])))
+        raise BadLine(_("This command also needs {options}.", options=join_and([*map(_bold, missing)])))
     return {name: value for name, value in typed.items() if value}
 
 
 def _value(server: Server, option: app_commands.Parameter, typed: str) -> object:
-    label = _bold(option.display_name)
+    label, shown = _bold(option.display_name), _bold(typed)
     if choices := _choices(server, option):
         for name, value in choices.items():
             if _plain_name(typed) in (_plain_name(name), str(value).casefold()):
                 return value
         listed = join_or([*map(_bold, choices)])
-        raise BadLine(_(_NOT_A_CHOICE, option=label, typed=_bold(typed), choices=listed))
+        fault = _("{option} can't be {typed}. Use {choices}.", option=label, typed=shown, choices=listed)
+        raise BadLine(fault)
     if option.type is OptionType.string:
         return typed
     if option.type is not OptionType.integer:
@@ -85,10 +80,10 @@ def _value(server: Server, option: app_commands.Parameter, typed: str) -> object
     try:
         number = int(typed)
     except ValueError:
-        raise BadLine(_(_NOT_A_NUMBER, option=label, typed=_bold(typed))) from None
+        raise BadLine(_("{option} takes a whole number, not {typed}.", option=label, typed=shown)) from None
     least, most = option.min_value, option.max_value
     if least is not None and most is not None and not least <= number <= most:
-        raise BadLine(_(_OUT_OF_RANGE, option=label, least=least, most=most))
+        raise BadLine(_("{option} goes from {least} to {most}.", option=label, least=least, most=most))
     return number
 
 

@@ -25,6 +25,8 @@ _JOIN_DRAW, _JOIN_NIGHT = LiveControl.JOIN.id(""), NightControl.NIGHT_JOIN.id(""
 
 @dataclass(frozen=True, kw_only=True)
 class Visit:
+    """A visit is when a person opened the page, and when they last tapped on it."""
+
     opened_at: float
     tapped_at: float | None = None
 
@@ -40,7 +42,7 @@ class SimulatedMembers:
         self._server, self._random = server, random
         self._posts = cycle((self._buy_live_ticket, self._show_leaderboard, self._play_round))
         self._joined: set[simcord.MemberActor] = set()
-        self._lobby_id: str | None = None
+        self._lobby_id = ""
         self._next_join_at = self._next_post_at = 0.0
 
     async def fill_leaderboards(self) -> None:
@@ -56,11 +58,11 @@ class SimulatedMembers:
         if not visit or now < self._next_join_at:
             return
         self._next_join_at = now + _BETWEEN_JOINS
-        lobby, lobby_id = self._open_lobby() or (None, None)
-        if self._lobby_id not in (None, lobby_id):  # the lobby that they joined has closed
+        lobby, lobby_id = self._open_lobby()
+        if self._lobby_id not in ("", lobby_id):  # the lobby that they joined has closed
             self._joined.clear()
         self._lobby_id = lobby_id
-        if lobby and lobby_id:
+        if lobby:
             self._next_post_at = now + _AFTER_A_LOBBY
             await self._join(lobby, lobby_id)
         elif now >= self._next_post_at and (visit.is_watching(now) or self._first_draw_is_due(visit, now)):
@@ -71,7 +73,7 @@ class SimulatedMembers:
         """Says whether a visitor who never pauses has waited long enough to be shown one all the same."""
         return not self._next_post_at and now - visit.opened_at >= _VISITOR_IS_BUSY
 
-    def _open_lobby(self) -> tuple[discord.Message, str] | None:
+    def _open_lobby(self) -> tuple[discord.Message | None, str]:
         """Returns the newest message that can be joined, and the id of its button."""
         for message in reversed(self._server.channel.history()[-_MESSAGES_READ:]):
             for item in discord.ui.LayoutView.from_message(message).walk_children():
@@ -79,7 +81,7 @@ class SimulatedMembers:
                     id = item.custom_id or ""
                     if id.startswith((_JOIN_DRAW, _JOIN_NIGHT)):
                         return message, id
-        return None
+        return None, ""
 
     async def _join(self, lobby: discord.Message, join_id: str) -> None:
         if waiting := [member for member in self._server.simulated if member not in self._joined]:

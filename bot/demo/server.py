@@ -1,4 +1,4 @@
-"""This makes the demo's Discord server: its channels, its members, and the welcome that is posted there."""
+"""The demo has one Discord server, with two channels, some members and a posted welcome."""
 
 from dataclasses import dataclass
 

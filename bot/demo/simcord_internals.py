@@ -117,7 +117,7 @@ class _PageServer(PreviewServer):
 
 
 class Page(Preview):
-    """This is the demo's channel as a web page. To SimCord, each browser tab that shows it is a `_Page`."""
+    """The page shows the demo's channel. To SimCord, each browser tab that has it open is a `_Page`."""
 
     _PAGE_LEASE_SECONDS = 24 * 3600.0  # a tab that the browser had put to sleep was dead after ten minutes
 
@@ -144,7 +144,7 @@ class Page(Preview):
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        """Whatever drives SimCord takes a turn, after which each tab is shown what the bot did.
+        """Gives the block sole use of SimCord, and then shows each tab what the bot did.
 
         SimCord refuses a second operation while one is running, and a tab that was refused freezes.
         """

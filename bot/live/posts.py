@@ -8,7 +8,7 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.core import scheduler
-from bot.core.boards import drawn_line, wheel_spin
+from bot.core.boards import drawn_line
 from bot.core.context import CasinoClient
 from bot.core.layout import (
     BLUE,
@@ -37,7 +37,7 @@ from keno.casino.live.channels import HouseTicket
 from keno.casino.live.display import DrawResult, Lobby, NearMiss, Results
 from keno.i18n import _, ngettext
 from keno.messages import one_in, percent
-from keno.pictures.animation import animation
+from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
 from keno.rules.board import format_numbers
 from keno.rules.draw import ROLL_SECONDS, SharedDraw, commitment
@@ -100,7 +100,7 @@ async def send_rolling(
     poster: ChannelPoster, draw: SharedDraw, title: str, watch_id: str, wheel: int | None = None
 ) -> int:
     """Posts a draw's animation. Nothing but the picture may give the result away, not even its alt text."""
-    gif = partial(animation, draw.drawn_balls, spin=wheel_spin(wheel) if wheel else None)
+    gif = partial(animation, draw.drawn_balls, spin=Spin(wheel) if wheel else None)
     screen = card(
         text(f"## {title}"),
         picture("draw.gif", _("Twenty balls land on the board one by one. The result follows in text."), gif),

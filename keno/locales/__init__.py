@@ -19,11 +19,11 @@ _hosts_catalogues: dict[str, Catalogue] = {}
 
 
 class BadCatalogue(Exception):
-    """The message names the file, the line and the fault."""
+    """A translation can't be used. The message names the file, the line and the fault."""
 
 
 def load_hosts_catalogues(folder: Path = _HOSTS_FOLDER) -> None:
-    """Reads them all now, so that a broken one is refused at the start."""
+    """Reads all of the host's .po files now, so that a broken one is refused at the start."""
     found: dict[str, Catalogue] = {}
     for path in sorted(folder.glob("[!.]*")):
         if path.name.lower().endswith(".po.txt"):

@@ -1,4 +1,4 @@
-"""Reads one .po file, and refuses whatever could fail, or mislead, once a player is waiting."""
+"""A .po file is read here, and refused if it could fail, or mislead, once a player is waiting."""
 
 import gettext
 import re
@@ -38,7 +38,7 @@ class _Fault(Exception):
 
 
 class _Entries(Catalog):
-    """This refuses a second translation of a message, which Babel's own catalogue drops in silence."""
+    """These entries refuse a second translation of a message, which Babel's own would drop in silence."""
 
     def __setitem__(self, id: str | tuple[str, ...] | list[str], message: Message) -> None:
         if id and (first := self.get(id if isinstance(id, str) else id[0], message.context)):

@@ -77,12 +77,12 @@ def extract() -> Catalog:
         if first and first.id != message.id:
             raise ValueError(f"gettext can't tell {first.id!r} from {message.id!r}. Reword one of them.")
         template[message.id] = message
-    for message in template:
-        message.flags.discard("python-format")  # Babel takes "10% of" for one
     return template
 
 
 def as_bytes(catalog: Catalog) -> bytes:
+    for message in catalog:
+        message.flags.discard("python-format")  # Babel takes "10% of" for one
     file = io.BytesIO()
     write_po(file, catalog, width=110, include_lineno=False, ignore_obsolete=True)
     return file.getvalue().rstrip() + b"\n"
@@ -99,8 +99,6 @@ def _updated(path: Path, template: Catalog) -> Catalog:
             if message.id and any(message.string or ()):
                 catalog[message.id] = message
     catalog.update(template)
-    for message in catalog:
-        message.flags.discard("python-format")
     return catalog
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from keno.maintenance.checks import Tables, WalletCheck, draw_faults, night_faults
+from keno.rules.draw import Seeds
 from keno.rules.money import MILLICENTS_PER_CENT, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry
 from keno.store import audit, bulk
-from keno.store.audit import AuditedRound, AuditedTicket
 from keno.store.database import Database, Pages, Row, Sql
-from keno.store.rows import LiveDraw, Wallet
+from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet
 from keno.store.sqlite import Sqlite
 
 MOST_NAMED = 100
@@ -22,8 +22,9 @@ Progress = Callable[[str, int, int], object]  # the step, the rows done, and the
 
 @dataclass
 class Report:
+    """A report counts what an audit has read, and the faults that it found."""
+
     wallets: int = 0
-    entries: int = 0
     rounds: int = 0
     draws: int = 0
     faults: int = 0
@@ -41,7 +42,7 @@ class Report:
 
 
 class _Rows:
-    """This is a sorted stream of rows, which are taken a key at a time."""
+    """A sorted stream of rows is taken a key at a time, so that several can be read side by side."""
 
     def __init__(self, pages: Pages, read: Callable[[int], None]) -> None:
         self._pages, self._read = pages, read
@@ -60,7 +61,7 @@ class _Rows:
 
 
 def unwatched(step: str, done: int, total: int) -> None:
-    """This is the `Progress` of a job that nobody is waiting on."""
+    """Ignores the progress of a job that nobody is waiting on."""
 
 
 def counter(progress: Progress, step: str, total: int) -> Callable[[int], None]:
@@ -116,9 +117,10 @@ async def _wallets(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, repor
     entries, rounds = rows(audit.ENTRIES), rows(audit.ROUNDS)
 
     async def check_rounds(check: WalletCheck, *key: int) -> None:
-        async for row in rounds.up_to(*key):
+        async for *row, seed, client_seed, tickets in rounds.up_to(*key):
             report.rounds += 1
-            check.round(AuditedRound.read(row))
+            seeds = Seeds(server_seed=seed, client_seed=client_seed) if seed else None
+            check.round(RoundRow(*row), seeds, tickets)
 
     async for *row, on_tickets in rows(audit.WALLETS).up_to():
         wallet = Wallet(*row)
@@ -126,7 +128,6 @@ async def _wallets(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, repor
         report.wallets += 1
         check = WalletCheck(wallet, tables, partial(report.add, _player(*owner)))
         async for entry_row in entries.up_to(*owner):
-            report.entries += 1
             if (entry := Entry(*entry_row)).round is not None:
                 await check_rounds(check, *owner, entry.round)
             check.entry(entry)
@@ -142,7 +143,7 @@ async def _draws(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, report:
         draw = LiveDraw(*row)
         report.draws += bool(draw.balls)
         key = draw.server, draw.channel, draw.number
-        sold = [AuditedTicket.read(each) async for each in tickets.up_to(*key)]
+        sold = {TicketRow(*ticket): bool(has_round) async for *ticket, has_round in tickets.up_to(*key)}
         for fault in draw_faults(draw, sold, tables):
             report.add(_draw(*key), fault)
     for stray in await audit.missing_draws(sql):
@@ -160,7 +161,7 @@ async def _jackpots(sql: Sql, report: Report) -> None:
 
 async def _nights(sql: Sql, tables: Tables, report: Report) -> None:
     for night in await audit.nights(sql):
-        records = await audit.records(sql, night)
+        records = await audit.night_records(sql, night)
         report.draws += night.drawn
         for fault in night_faults(records, tables.get(night.paytable)):
             report.add(f"Night {night.number} of server {night.server}", fault)

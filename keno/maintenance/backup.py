@@ -10,7 +10,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
-from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +19,7 @@ import keno
 from keno.maintenance import locations
 from keno.maintenance.audit import Progress, Report, audit_database, counter, unwatched
 from keno.maintenance.locations import Declined
-from keno.rules.calendar import HOUR
+from keno.rules.calendar import HOUR, as_datetime
 from keno.store import bulk, schema
 from keno.store.database import Database, StoreError, Unavailable
 from keno.store.sqlite import Sqlite
@@ -33,7 +32,7 @@ _AUTOMATIC = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_(daily|before-upgrade|before-res
 
 
 class BadBackup(Declined):
-    """The message says what is wrong with the file."""
+    """A file can't be restored. The message says what is wrong with it."""
 
 
 @contextmanager
@@ -81,7 +80,7 @@ async def _copy(database: Database, path: Path, progress: Progress = unwatched) 
 
 
 class BackupFolder:
-    """This keeps the automatic backups, whose names start with the UTC time. Other files are left alone."""
+    """The folder has the automatic backups, whose names start with the UTC time. Other files stay."""
 
     def __init__(self, location: str) -> None:
         self.folder = locations.backup_folder(location)
@@ -106,7 +105,7 @@ class BackupFolder:
     def reserve(self, occasion: Occasion, now: float) -> Path:
         """Returns a free name, which is recorded as the newest."""
         self.make_folder()
-        paths = (self.folder / f"{_utc(at):%Y-%m-%d_%H%M%S}_{occasion}.db" for at in count(now))
+        paths = (self.folder / f"{as_datetime(at):%Y-%m-%d_%H%M%S}_{occasion}.db" for at in count(now))
         path = next(path for path in paths if not path.exists())
         with scratch_file(self.folder) as order:
             order.write_text("".join(f"{each.name}\n" for each in (*self.copies(), path)))
@@ -124,7 +123,8 @@ class BackupFolder:
         return [path for path in self.copies() if path.name.endswith("_daily.db")]
 
     def is_daily_due(self, now: float) -> bool:
-        return not (dailies := self.dailies()) or not dailies[-1].name.startswith(f"{_utc(now):%Y-%m-%d}")
+        today = f"{as_datetime(now):%Y-%m-%d}"
+        return not (dailies := self.dailies()) or not dailies[-1].name.startswith(today)
 
     async def add(self, database: Database, occasion: Occasion, now: float) -> Path:
         await back_up(database, path := self.reserve(occasion, now))
@@ -150,16 +150,12 @@ class BackupFolder:
                     shutil.rmtree(unfinished, ignore_errors=True)
 
     def _remove_old(self) -> None:
-        """Goes by count and not by date, so that no long stop or wrong clock costs the last backups."""
+        """Removes by count and not by date, so that no long stop or wrong clock costs the last backups."""
         copies, dailies = self.copies(), self.dailies()
         if len(dailies) >= DAILIES_KEPT:
             for old in copies[: copies.index(dailies[-DAILIES_KEPT])]:
                 for file in locations.files_of(old):
                     file.unlink(missing_ok=True)
-
-
-def _utc(moment: float) -> datetime:
-    return datetime.fromtimestamp(moment, UTC)
 
 
 async def check_backup(file: Path, progress: Progress = unwatched, *, name: str = "") -> Report:

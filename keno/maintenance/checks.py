@@ -1,16 +1,15 @@
 """These checks say what must hold of the records of a wallet, a live draw and a night. None shows a seed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
-from keno.rules.draw import Draw, InstantOrigin, SharedDraw, make_draw
+from keno.rules.draw import Draw, InstantOrigin, Seeds, SharedDraw, make_draw
 from keno.rules.money import Cents, format_money
 from keno.rules.night import Award, NightState, NightTicket, awards, scored, ticket_lines
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, profit_after
 from keno.rules.wager import Wager, settle
-from keno.store.audit import AuditedRound, AuditedTicket, NightRecords
+from keno.store.audit import NightRecords
 from keno.store.ledger import origin_of, wager_of
 from keno.store.rows import DrawState, LiveDraw, RoundRow, TicketRow, Wallet
 
@@ -42,20 +41,14 @@ class _Fault(Exception):
     """A fault is the rest of a sentence that starts with a round or a ticket."""
 
 
-class _RoundEntry(NamedTuple):
-    round: int | None
-    reason: str
-    amount: Cents
-
-
 class WalletCheck:
-    """Rebuilds a wallet from its records, which come in order, each round just before its entries."""
+    """A check rebuilds a wallet from its records, which come in order, each round before its entries."""
 
     def __init__(self, wallet: Wallet, tables: Tables, fault: Callable[[str], None]) -> None:
         self._wallet, self._tables, self._fault = wallet, tables, fault
         self._rebuilt = Wallet(server=wallet.server, player=wallet.player)
         self._balance = self._paid_for_tickets = 0
-        self._awaited: list[_RoundEntry] = []  # the entries that the last round should have
+        self._awaited: dict[str, Cents] = {}  # the entries that the last round should have, by reason
 
     def entry(self, entry: Entry) -> None:
         rebuilt, number, amount = self._rebuilt, entry.number, entry.amount
@@ -74,28 +67,28 @@ class WalletCheck:
             rebuilt.season_rounds = rebuilt.giftable = 0
         elif entry.reason == Reason.JACKPOT or (entry.reason == Reason.GIFT and amount < 0):
             rebuilt.giftable = max(0, rebuilt.giftable + amount)
-        if (paid := _RoundEntry(round=entry.round, reason=entry.reason, amount=amount)) in self._awaited:
-            self._awaited.remove(paid)
+        if entry.round == rebuilt.rounds and self._awaited.get(entry.reason) == amount:
+            del self._awaited[entry.reason]
         elif entry.round is not None or entry.reason in _FOR_A_ROUND:
             self._fault(f"entry {number}, a {entry.reason} of {format_money(amount)}, matches no round")
 
-    def round(self, audited: AuditedRound) -> None:
-        wallet, rebuilt, row = self._wallet, self._rebuilt, audited.row
-        number, origin, seeds = row.number, origin_of(row), audited.seeds
+    def round(self, row: RoundRow, seeds: Seeds | None, tickets: int) -> None:
+        """Checks a round, given its seeds if they have left the wallet, and how many tickets name it."""
+        wallet, rebuilt, number, origin = self._wallet, self._rebuilt, row.number, origin_of(row)
         in_week = number > wallet.rounds - wallet.week_rounds
         self._close_round()
         if number != rebuilt.rounds + 1:
             self._fault(f"round {number} comes where round {rebuilt.rounds + 1} should")
         if isinstance(origin, InstantOrigin):
-            self._count_nonce(number, origin)
-            self._awaited = [_RoundEntry(round=number, reason=Reason.STAKE, amount=-row.stake)]
+            self._check_nonce(number, origin)
+            self._awaited = {Reason.STAKE: -row.stake}
             if row.prize:
-                self._awaited.append(_RoundEntry(round=number, reason=Reason.PRIZE, amount=row.prize))
+                self._awaited[Reason.PRIZE] = row.prize
             if origin.seed_number == wallet.seed_number and wallet.seed:
                 seeds = wallet.seeds
         else:
-            self._awaited = [_RoundEntry(round=number, reason=Reason.LIVE_PRIZE, amount=row.prize)]
-            if audited.tickets != 1:
+            self._awaited = {Reason.LIVE_PRIZE: row.prize}
+            if tickets != 1:
                 self._fault(f"round {number} is of a live draw that has no ticket for it")
         try:
             wager = _read_wager(row, self._tables)
@@ -130,8 +123,8 @@ class WalletCheck:
         if number > wallet.rounds - wallet.season_rounds:
             rebuilt.season_net += row.prize - row.stake
 
-    def _count_nonce(self, number: int, origin: InstantOrigin) -> None:
-        """A nonce that was skipped or used twice would let a host choose among draws."""
+    def _check_nonce(self, number: int, origin: InstantOrigin) -> None:
+        """Reports a nonce that was skipped or used twice, which would let a host choose among draws."""
         rebuilt = self._rebuilt
         if origin.seed_number < rebuilt.seed_number:
             self._fault(f"round {number} is on a seed that had been revealed")
@@ -140,9 +133,9 @@ class WalletCheck:
         rebuilt.seed_number, rebuilt.nonce = origin.seed_number, origin.nonce + 1
 
     def _close_round(self) -> None:
-        for entry in self._awaited:
-            amount = format_money(abs(entry.amount))
-            self._fault(f"round {entry.round} has no entry for its {entry.reason} of {amount}")
+        for reason, amount in self._awaited.items():
+            missing = f"{reason} of {format_money(abs(amount))}"
+            self._fault(f"round {self._rebuilt.rounds} has no entry for its {missing}")
 
     def finish(self, on_tickets: Cents) -> None:
         wallet, rebuilt = self._wallet, self._rebuilt
@@ -189,14 +182,15 @@ def _outcome_fault(row: RoundRow | TicketRow, wager: Wager, draw: Draw) -> str:
     return ""
 
 
-def draw_faults(stored: LiveDraw, tickets: Sequence[AuditedTicket], tables: Tables) -> Iterator[str]:
+def draw_faults(stored: LiveDraw, tickets: Mapping[TicketRow, bool], tables: Tables) -> Iterator[str]:
+    """Yields what is wrong with a live draw. `tickets` says of each whether a round agrees with it."""
     if stored.state != DrawState.DRAWN:
-        for ticket in tickets:
-            if ticket.row.hits is not None or stored.is_over:
-                yield f"no balls are recorded for ticket {ticket.row.serial}"
+        for row in tickets:
+            if row.hits is not None or stored.is_over:
+                yield f"no balls are recorded for ticket {row.serial}"
         return
     wagers = {}
-    for row, has_round in tickets:
+    for row, has_round in tickets.items():
         try:
             wagers[row] = _read_wager(row, tables)
         except _Fault as fault:

@@ -73,13 +73,9 @@ def require_access(folder: Path, *files: Path) -> None:
             )
 
 
-def companions_of(path: Path) -> list[Path]:
-    """Returns the files that SQLite may keep beside a database."""
-    return [path.with_name(path.name + ending) for ending in ("-wal", "-shm", "-journal")]
-
-
 def files_of(path: Path) -> list[Path]:
-    return [path, *companions_of(path)]
+    """Returns a database's file, and then those that SQLite may keep beside it."""
+    return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm", "-journal")]
 
 
 def remove_stamp_files(location: str) -> None:

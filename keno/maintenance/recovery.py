@@ -1,4 +1,4 @@
-"""Makes a database safe to play on when it may have gone back in time."""
+"""A recovery makes a database safe to play on when it may have gone back in time."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class CarriedOver:
 
 @dataclass(frozen=True, kw_only=True)
 class _Requests:
-    """These are the breaks and deletions that one file knows of."""
+    """A backup knows of these breaks and deletions, which players asked for."""
 
     hash_key: bytes  # made with a database and kept by its copies, so it tells which files are related
     limits: Mapping[str, RetainedLimits]  # by the hash of a player's id
@@ -57,7 +57,7 @@ async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Pa
 
 
 async def _replace_live_seeds(transaction: Transaction) -> None:
-    """Skips an overdue draw. It takes no more tickets, so it keeps the seed that was promised."""
+    """Reseeds the draws that take tickets. An overdue one keeps the seed that was promised."""
     draws = await bulk.draws_taking_tickets(transaction.sql, transaction.now)
     for draw in draws:
         draw.seed, draw.seed_replaced_at = transaction.config.new_seed(), transaction.now
@@ -67,7 +67,7 @@ async def _replace_live_seeds(transaction: Transaction) -> None:
 
 
 async def _replace_night_seeds(transaction: Transaction) -> None:
-    """Covers overdue draws too, since an entrant can change their numbers until the balls are drawn."""
+    """Reseeds even overdue draws, since an entrant can change their numbers until the balls are drawn."""
     sql, now, new_seed = transaction.sql, transaction.now, transaction.config.new_seed
     for night in await nights.all_open(sql):
         undrawn = [draw for draw in (await nights.draws(sql, night)).values() if not draw.balls]
@@ -169,7 +169,7 @@ async def forget_deletions(database: Database, backups: Sequence[Path], now: int
 
 
 async def _read(file: Path) -> _Requests | None:
-    """Returns None if the file can't be read."""
+    """Returns what a backup knows, or None if it can't be read."""
     try:
         async with locations.existing(str(file), any_format=True) as database:
             sql = database.reader

@@ -1,4 +1,4 @@
-"""Puts a backup in a database's place, or copies a SQLite database to PostgreSQL, all or nothing."""
+"""A restore puts a backup in a database's place, and a copy fills PostgreSQL. Each is all or nothing."""
 
 import os
 import shutil
@@ -63,7 +63,7 @@ async def restore_backup(
                 await _fill(postgres, database, progress, replacing=True)
         if not postgres:
             # SQLite would apply the old file's -wal to the new file, and corrupt it.
-            for companion in locations.companions_of(Path(location)):
+            for companion in locations.files_of(Path(location))[1:]:
                 companion.unlink(missing_ok=True)
             copy.replace(location)
     return Restored(
@@ -132,7 +132,7 @@ async def _fill(postgres: Database, source: Database, progress: Progress, *, rep
     if not replacing and await schema.is_outdated(postgres):
         raise not_empty
     await schema.migrate(postgres)
-    tables = schema.table_columns(len(schema.MIGRATIONS))
+    tables = schema.table_columns()
     async with source.snapshot() as rows, postgres.transaction() as sql:
         await postgres.lock_schema(sql)
         if not replacing and not await bulk.is_unused(sql):

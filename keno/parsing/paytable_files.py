@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationError, field_validator
+from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationError
 
 from keno.i18n import N_
 from keno.refusals import OneOf, Unreadable
@@ -36,11 +36,6 @@ class _TableFile(BaseModel, extra="forbid", str_strip_whitespace=True):
     drawn: StrictInt = Field(STANDARD_BOARD.drawn, ge=1)
     pays: dict[_Count, dict[_Count, _Pay]]
 
-    @field_validator("description")
-    @classmethod
-    def _one_line(cls, description: str) -> str:
-        return " ".join(description.split())
-
 
 def read_table(path: Path) -> PayTable:
     name = "-".join(path.stem.lower().split())
@@ -56,7 +51,7 @@ def read_table(path: Path) -> PayTable:
         if file.drawn >= file.balls:
             raise BadTable(f"it draws {file.drawn} of {file.balls} balls. Set drawn to less than balls")
         board = Board(balls=file.balls, drawn=file.drawn)
-        return PayTable(name=name, pays=pays, board=board, description=file.description)
+        return PayTable(name=name, pays=pays, board=board, description=" ".join(file.description.split()))
     except ValidationError as error:
         raise BadTable(f"{path}: {'; '.join(dict.fromkeys(map(_describe, error.errors())))}") from None
     except UnicodeDecodeError:

@@ -6,9 +6,9 @@ the same in every draw, so they are encoded once and cached.
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, cycle
+from typing import NamedTuple
 
 from PIL import GifImagePlugin, Image, ImageDraw
 
@@ -17,7 +17,8 @@ from keno.pictures import board as still
 from keno.pictures import drawing
 from keno.pictures.board import FOOTER_HEIGHT, HEADER_HEIGHT, Groups, TileStyle
 from keno.pictures.drawing import FREE_INDEX, PALETTE, WIDTH, ColourPair, Shape, draw_centred, image_of
-from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.board import STANDARD_BOARD
+from keno.rules.draw import WHEEL
 
 # A GIF stores times in steps of 10 ms, and browsers stretch any frame under 20 ms to 100.
 _INSTANT_MS = 20
@@ -33,37 +34,29 @@ _TRANSPARENT = FREE_INDEX
 _KEEP = 1  # a frame's "disposal": it stays under the next one
 
 
-@dataclass(frozen=True, kw_only=True)
-class Spin:
+class Spin(NamedTuple):
     """A spin is a turn of the multiplier's wheel, after the last ball."""
 
-    faces: Sequence[int]  # the multipliers on it
     result: int
     prize: str = ""  # of a ticket, once multiplied
 
 
-def animation(drawn: Sequence[int], *, spin: Spin | None = None) -> bytes:
-    """Returns the GIF of a shared draw, which has no ticket on it."""
-    return ticket_animation((), drawn, (), spin=spin)
-
-
-def ticket_animation(
-    picks: Collection[int],
+def animation(
     drawn: Sequence[int],
-    prizes: Sequence[str],
     *,
-    board: Board = STANDARD_BOARD,
-    groups: Groups = (),
     spin: Spin | None = None,
+    picks: Collection[int] = (),
+    prizes: Sequence[str] = (),
+    groups: Groups = (),
 ) -> bytes:
-    """Returns a GIF that plays once, within `SECONDS` for up to 60 balls.
+    """Returns the GIF of a shared draw, with or without a ticket. It plays once, within `SECONDS`.
 
     `prizes[hits]` is the ticket's prize as text, or "" where nothing is paid.
     """
     # Clients that don't autoplay show only the first frame, so it says what is coming.
     opening = still.grid(
-        board,
-        still.ticket_tiles(picks, (), groups, board),
+        STANDARD_BOARD,
+        still.ticket_tiles(picks, (), groups, STANDARD_BOARD),
         above=still.header(ngettext("Drawing {count} ball…", "Drawing {count} balls…", len(drawn))),
         below=still.caption(_("The result follows in a few seconds.")),
     )
@@ -71,11 +64,11 @@ def ticket_animation(
     frames = [_first_frame(opening) if picks else _shared_first_frame(opening)]
 
     headings = _headings(picks, drawn, prizes)
-    final_tiles, size = still.ticket_tiles(picks, drawn, groups, board), still.tile_size(board)
-    footer_top = canvas.height - FOOTER_HEIGHT
-    span = min(size * 10 // 7, footer_top - HEADER_HEIGHT)  # a landing ball's full size
+    final_tiles = still.ticket_tiles(picks, drawn, groups, STANDARD_BOARD)
+    size, footer_top = still.tile_size(STANDARD_BOARD), canvas.height - FOOTER_HEIGHT
+    span = size * 10 // 7  # a landing ball's full size
     for index, (ball, ms) in enumerate(zip(drawn, _ball_times(len(drawn), spin), strict=True)):
-        x, y = still.centre(ball, board)
+        x, y = still.centre(ball, STANDARD_BOARD)
         y += HEADER_HEIGHT
         frames.append(_progress_frame(index + 1, len(drawn), footer_top))
         ms -= 2 * _INSTANT_MS  # that frame, and the one that ends this ball
@@ -112,7 +105,8 @@ def _headings(picks: Collection[int], drawn: Sequence[int], prizes: Sequence[str
 
 
 def _wheel_frames(spin: Spin) -> Iterator[bytes]:
-    for face, ms in zip(cycle(spin.faces), _WHEEL_MS):
+    """Yields the same faces whatever the result, so that they don't give it away, and then the result."""
+    for face, ms in zip(cycle(sorted(set(WHEEL))), _WHEEL_MS):
         yield _header_frame(_("Multiplier"), f"×{face}", ms)
     words = _("Multiplier ×{times}", times=spin.result) if spin.prize else _("Multiplier")
     yield _header_frame(words, spin.prize or f"×{spin.result}", _INSTANT_MS)

@@ -71,7 +71,7 @@ class ColourPair(Enum):
 
     @property
     def solid(self) -> int:
-        """This is the palette index of the unblended colour."""
+        """The unblended colour has this index in the palette."""
         return _palette_indexes(self)[-1]
 
     def shades(self, steps: int) -> bytes:
@@ -113,7 +113,7 @@ def scanlines(image: Image.Image) -> bytes:
 
 
 def image_of(lines: bytes) -> Image.Image:
-    """Undoes `scanlines`."""
+    """Returns the image that has these scanlines."""
     return Image.frombytes("L", (WIDTH, len(lines) // LINE_BYTES), lines[1:], "raw", "L", LINE_BYTES)
 
 

@@ -47,7 +47,7 @@ def format_numbers(numbers: Iterable[int]) -> str:
 
 
 def parse_numbers(text: str) -> tuple[int, ...]:
-    """Undoes `format_numbers`. What a player types is read by `keno.parsing.numbers`."""
+    """Returns the numbers that `format_numbers` wrote. `keno.parsing.numbers` reads what players type."""
     return tuple(map(int, text.split()))
 
 

@@ -1,4 +1,4 @@
-"""These reckon a server's days, months and schedules. A moment is a whole number of Unix seconds."""
+"""The calendar reckons a server's days, months and schedules. A moment is in Unix seconds."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -23,7 +23,7 @@ class ClockSchedule:
 
     @property
     def stored(self) -> str:
-        """This is `20:00` for every day, and `20:00 0 4` for Mondays and Fridays."""
+        """The stored form is `20:00` for every day, and `20:00 0 4` for Mondays and Fridays."""
         weekdays = [] if self.weekdays == EVERY_DAY else sorted(self.weekdays)
         return " ".join([f"{self.at:%H:%M}", *map(str, weekdays)])
 
@@ -33,7 +33,7 @@ class ClockSchedule:
         return next(moment for moment in moments if moment > after)
 
 
-def as_datetime(moment: int) -> datetime:
+def as_datetime(moment: float) -> datetime:
     return datetime.fromtimestamp(moment, UTC)
 
 

@@ -27,7 +27,7 @@ _NOT_IN_SIGNS = set("*_~`|\\<>[]()#@:/.,-+'\"")
 
 @dataclass(frozen=True)
 class Money:
-    """This is an amount with its currency, for a message that is put into words later."""
+    """Money is an amount with its currency, for a message that is put into words later."""
 
     cents: Cents
     symbol: str = "$"

@@ -58,7 +58,7 @@ class PayTable:
 
     @cached_property
     def returns(self) -> Mapping[int, Fraction]:
-        """This is the share of a stake that comes back on average, by spots."""
+        """A return is the share of a stake that comes back on average. There is one for each row."""
         return {spots: self._return(spots) for spots in self.spots}
 
     def prizes(self, spots: int) -> list[tuple[int, Fraction]]:
@@ -73,7 +73,7 @@ class PayTable:
 
     @cached_property
     def content(self) -> str:
-        """This is the form in which a table is stored, so that editing its file changes no history."""
+        """The content is the table as it is stored, so that editing its file changes no history."""
         pays = {spots: {hits: str(pay) for hits, pay in self.prizes(spots)} for spots in self.spots}
         # The standard board is left out, since rounds on record name their tables by a hash without it.
         board = {} if self.board == STANDARD_BOARD else {"board": asdict(self.board)}

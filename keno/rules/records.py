@@ -1,4 +1,4 @@
-"""These are the records that the game keeps. The store reads and writes them, and screens show them."""
+"""A record is something that the game keeps. The store reads and writes it, and screens show it."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,11 +1,11 @@
-"""These are the audit's queries: sorted streams that it reads side by side, and searches for stray rows."""
+"""The audit reads these sorted streams side by side, and searches for stray rows."""
 
 from collections.abc import Sequence
 from contextlib import aclosing
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, luck
-from keno.rules.draw import Seeds, SharedDraw
+from keno.rules.draw import SharedDraw
 from keno.rules.money import Cents
 from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry, Reason
@@ -18,11 +18,12 @@ _HAS_DRAW = """EXISTS (SELECT 1 FROM draws d
     WHERE d.server = t.server AND d.channel = t.channel AND d.number = t.draw)"""
 _SPOTS = "length(numbers) - length(replace(numbers, ' ', '')) + 1"
 
-# A row of this is a wallet, and then the stakes of its live tickets.
+# A wallet, and the sum of the stakes of its live tickets.
 WALLETS = f"""SELECT {columns(Wallet)},
         (SELECT sum(stake) FROM tickets t WHERE t.player = w.player AND t.server = w.server)
     FROM wallets w ORDER BY server, player"""
 ENTRIES = f"SELECT {columns(Entry)} FROM entries r WHERE {_HAS_WALLET} ORDER BY server, player, number"
+# A round, its two seeds unless they are still in its wallet, and how many live tickets name it.
 ROUNDS = f"""SELECT {columns(RoundRow, "r")},
         coalesce(s.seed, d.seed), coalesce(s.client_seed, d.client_seed),
         CASE WHEN r.channel IS NULL THEN 0 ELSE (SELECT count(*) FROM tickets t
@@ -33,33 +34,12 @@ ROUNDS = f"""SELECT {columns(RoundRow, "r")},
     LEFT JOIN draws d ON d.server = r.server AND d.channel = r.channel AND d.number = r.draw
     WHERE {_HAS_WALLET} ORDER BY r.server, r.player, r.number"""
 DRAWS = f"SELECT {columns(LiveDraw)} FROM draws ORDER BY server, channel, number"
+# A live ticket, and whether its owner has a round that agrees with it.
 TICKETS = f"""SELECT {columns(TicketRow)}, EXISTS (SELECT 1 FROM rounds r
         WHERE r.server = t.server AND r.player = t.player AND r.number = t.round
         AND r.channel = t.channel AND r.draw = t.draw
         AND r.stake = t.stake AND r.numbers = t.numbers AND r.extras = t.extras AND r.paytable = t.paytable)
     FROM tickets t WHERE {_HAS_DRAW} ORDER BY server, channel, draw, serial"""
-
-
-class AuditedRound(NamedTuple):
-    row: RoundRow
-    seeds: Seeds | None  # unless they are still in its wallet
-    tickets: int  # the live tickets that name it
-
-    @classmethod
-    def read(cls, found: Row) -> Self:
-        *row, seed, client_seed, tickets = found
-        seeds = Seeds(server_seed=seed, client_seed=client_seed) if seed else None
-        return cls(row=RoundRow(*row), seeds=seeds, tickets=tickets)
-
-
-class AuditedTicket(NamedTuple):
-    row: TicketRow
-    has_round: bool  # its owner has a round that agrees with it
-
-    @classmethod
-    def read(cls, found: Row) -> Self:
-        *row, has_round = found
-        return cls(row=TicketRow(*row), has_round=bool(has_round))
 
 
 class NightRecords(NamedTuple):
@@ -127,7 +107,7 @@ async def nights(sql: Sql) -> list[Night]:
     return await sql.all(Night, f"SELECT {columns(Night)} FROM nights ORDER BY server, number")
 
 
-async def records(sql: Sql, night: Night) -> NightRecords:
+async def night_records(sql: Sql, night: Night) -> NightRecords:
     key, where = (night.server, night.number), "WHERE server = $1 AND night = $2 ORDER BY 3, 4"
     return NightRecords(
         night=night,

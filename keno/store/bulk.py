@@ -2,19 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
-from typing import NamedTuple
 
+from keno.rules.records import DIRECT_MESSAGES
 from keno.store import schema
-from keno.store.database import Sql, into
+from keno.store.database import Row, Sql, into
 from keno.store.rows import LiveDraw, RetiredSeed, columns
 
 _WRITTEN_AT_START = ("facts", "paytables")
-
-
-class StoredServer(NamedTuple):
-    id: int
-    bankrolls: int
-    last_played_at: int  # 0 if nobody has
 
 
 async def count(sql: Sql, *tables: str) -> int:
@@ -35,7 +29,7 @@ async def copy_tables(
 
 async def is_unused(sql: Sql) -> bool:
     """Returns whether the database holds no more than the bot writes by starting."""
-    used = (table for table in schema.table_names() if table not in _WRITTEN_AT_START)
+    used = (table for table in schema.table_columns() if table not in _WRITTEN_AT_START)
     return not any([await sql.run(f"SELECT 1 FROM {table} LIMIT 1") for table in used])
 
 
@@ -87,16 +81,17 @@ async def next_draw_at(sql: Sql) -> int:
 
 def _server_columns() -> dict[str, str]:
     """Returns, by table, the column that says which server a row belongs to."""
-    tables = schema.table_columns(len(schema.MIGRATIONS))
+    tables = schema.table_columns()
     return {table: "server" for table, names in tables.items() if "server" in names} | {"servers": "id"}
 
 
-async def stored_servers(sql: Sql) -> list[StoredServer]:
-    """Returns every server that has a row in any table, but not direct messages, which are server 0."""
+async def stored_servers(sql: Sql) -> Sequence[Row]:
+    """Returns the id, the count of bankrolls and the time of the last round of each server in any table."""
     ids = " UNION ".join(f"SELECT {column} AS id FROM {table}" for table, column in _server_columns().items())
     query = f"""SELECT s.id, count(w.player), coalesce(max(w.played_at), 0)
-        FROM ({ids}) s LEFT JOIN wallets w ON w.server = s.id WHERE s.id <> 0 GROUP BY s.id ORDER BY s.id"""
-    return await sql.all(StoredServer, query)
+        FROM ({ids}) s LEFT JOIN wallets w ON w.server = s.id
+        WHERE s.id <> {DIRECT_MESSAGES} GROUP BY s.id ORDER BY s.id"""
+    return await sql.run(query)
 
 
 async def delete_server(sql: Sql, server: int) -> None:

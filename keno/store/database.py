@@ -1,4 +1,4 @@
-"""This is what the store needs of any database. Queries number their parameters `$1, $2, ...`."""
+"""A database is SQLite or PostgreSQL behind one interface. Queries number their parameters `$1, $2`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Sequence
@@ -26,7 +26,7 @@ class OutcomeUnknown(StoreError):
 
 
 class Sql(ABC):
-    """This runs queries, in or out of a transaction."""
+    """An `Sql` runs queries, in or out of a transaction."""
 
     for_update = ""  # what makes a SELECT lock its rows, where a transaction doesn't lock everything
 

@@ -16,7 +16,7 @@ from keno.rules.paytable import PayTable
 from keno.rules.records import AdminAction, Entry, Reason, Round, SeasonPlace
 from keno.rules.wager import Outcome, Wager
 from keno.store import schema
-from keno.store.database import Sql, given, into, marks, replacing
+from keno.store.database import Row, Sql, given, into, marks, replacing
 from keno.store.rows import (
     Announcement,
     Membership,
@@ -61,6 +61,8 @@ _LOAD = f"""
 
 
 class Wanted(NamedTuple):
+    """A request needs these rows: its wallet, any earlier request of its key, and its player's limits."""
+
     server: int
     player: int
     key: str  # of a request
@@ -84,12 +86,6 @@ class BulkJob:
     actor: int | None
     at: int
     after_player: int = 0  # players up to this id are done
-
-
-class RoundBalls(NamedTuple):
-    balls: str
-    channel: int | None
-    draw: int | None
 
 
 async def load_wallets(sql: Sql, wanted: Sequence[Wanted]) -> Found:
@@ -191,16 +187,16 @@ async def rounds_among(sql: Sql, server: int, player: int, numbers: Collection[i
 
 async def latest_balls(
     sql: Sql, server: int, player: int, board: Board, *, among: int, most: int
-) -> list[RoundBalls]:
-    """Returns the balls drawn on this board in the player's last `among` rounds, the latest first."""
+) -> Sequence[Row]:
+    """Returns the balls, channel and draw of this board's rounds among the last `among`, latest first."""
     stored = await sql.run("SELECT digest, content FROM paytables")
     digests = [digest for digest, content in stored if PayTable.from_content(content).board == board]
     if not digests:
         return []
-    query = f"""SELECT {columns(RoundBalls)} FROM rounds WHERE server = $1 AND player = $2
+    query = f"""SELECT balls, channel, draw FROM rounds WHERE server = $1 AND player = $2
         AND number > (SELECT rounds FROM wallets WHERE server = $1 AND player = $2) - $3
         AND paytable IN ({marks(len(digests), 5)}) ORDER BY number DESC LIMIT $4"""
-    return await sql.all(RoundBalls, query, server, player, among, most, *digests)
+    return await sql.run(query, server, player, among, most, *digests)
 
 
 async def revealed_seeds(sql: Sql, played: Round) -> Seeds | None:

@@ -140,7 +140,7 @@ class Postgres(Database):
         await sql.run("SELECT pg_advisory_xact_lock($1)", _SCHEMA_LOCK)
 
     async def scrub(self) -> None:
-        """PostgreSQL's autovacuum frees deleted rows by itself."""
+        """Does nothing, since PostgreSQL's autovacuum frees deleted rows by itself."""
 
     async def close(self) -> None:
         async with self._write_lock:
@@ -171,7 +171,7 @@ def _read_url(url: str) -> tuple[str, str, int]:
 
 
 async def _nothing_to_reset(connection: Any) -> None:
-    """No query here leaves state on a connection, so the pool's round trip to clear it is saved."""
+    """Saves the pool's round trip to clear a connection, since no query here leaves state on one."""
 
 
 async def _inspect_server(name: str, url: str, timeout: int) -> bool:

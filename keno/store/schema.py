@@ -1,4 +1,4 @@
-"""Opens a database, brings it up to date with the files in `migrations/`, and keeps its facts about itself.
+"""A database is opened here and brought up to date from `migrations/`. Its facts about itself are here too.
 
 A migration is SQL statements in SQLite's syntax, which are translated for PostgreSQL. A statement that
 follows a comment that starts `-- sqlite:` or `-- postgres:` runs on that database alone. Both must end up
@@ -7,7 +7,7 @@ with the same tables and columns.
 
 import re
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
 from importlib.resources import files
@@ -73,16 +73,10 @@ async def is_outdated(database: Database) -> bool:
     return 0 < await version(database) < len(MIGRATIONS)
 
 
-async def migrate(database: Database, before: Callable[[], Awaitable[object]] | None = None) -> bool:
-    """Applies what is missing, all or nothing, and says whether the database is new.
-
-    `before` runs first if there is data to be migrated.
-    """
-    found = await version(database)
-    if found == len(MIGRATIONS):
+async def migrate(database: Database) -> bool:
+    """Applies what is missing, all or nothing, and says whether the database is new."""
+    if await version(database) == len(MIGRATIONS):
         return False
-    if found and before:
-        await before()
     async with database.transaction() as sql:
         await database.lock_schema(sql)
         found = await version(database, sql)  # another process may have come first
@@ -114,17 +108,12 @@ def create_file(path: Path, version: int) -> None:
         file.executescript("".join(f"DELETE FROM {table};" for table in table_columns(version)))
 
 
-def table_names() -> list[str]:
-    """Returns the tables of the current format, apart from `migrations`."""
-    return list(table_columns(len(MIGRATIONS)))
-
-
-def table_columns(version: int) -> dict[str, list[str]]:
-    """Returns the names of each table's columns in that format."""
+def table_columns(version: int | None = None) -> dict[str, list[str]]:
+    """Returns the columns of each table but `migrations`, in that format or else in the current one."""
     return _columns_made_by(_sqlite_script(version))
 
 
-def _sqlite_script(version: int) -> str:
+def _sqlite_script(version: int | None) -> str:
     return ";".join(_statements("\n;".join(MIGRATIONS[:version]), Sqlite.dialect))
 
 
@@ -157,7 +146,7 @@ async def set_fact(sql: Sql, name: str, value: str) -> None:
 
 
 async def last_heartbeat(sql: Sql) -> int:
-    """Returns 0 if there has been none."""
+    """Returns when a running bot last recorded the time in this database, or 0."""
     return await sql.number(f"SELECT {LAST_HEARTBEAT}")
 
 

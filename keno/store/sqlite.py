@@ -149,7 +149,7 @@ class Sqlite(Database):
         return bool(await sql.run("SELECT 1 FROM sqlite_master WHERE name = $1", name))
 
     async def lock_schema(self, sql: Sql) -> None:
-        """Every transaction here already locks the whole file."""
+        """Does nothing, since every transaction here locks the whole file."""
 
     async def scrub(self) -> None:
         """Truncates the write-ahead log, which holds the pages as they were before the deletion."""

@@ -1,4 +1,4 @@
-"""These are the commands and their options. Each imports its work late, so that `--help` is quick."""
+"""Each command of `keno` has its options here, and imports its work late so that `--help` is quick."""
 
 from typing import Annotated
 

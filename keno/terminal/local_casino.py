@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -81,14 +81,9 @@ def open_casino(table: PayTable, bankroll: Cents) -> Iterator[LocalCasino]:
     settings = ServerSettings(tables=(table.name,), default_table=table.name, start=bankroll)
     settings.check(reasons := Reasons(), [table.name])
     reasons.raise_if_any()
-    with TemporaryDirectory(prefix="keno-") as folder, asyncio.Runner() as loop:
+    with TemporaryDirectory(prefix="keno-") as folder, asyncio.Runner() as loop, ExitStack() as stack:
         database = loop.run(connect(str(Path(folder, "keno.db"))))
-        try:
-            casino = loop.run(Casino.open(database, {table.name: table}, defaults=settings))
-        except BaseException:  # Ctrl-C included: an open database's thread would keep the process alive
-            loop.run(database.close())
-            raise
-        try:
-            yield LocalCasino(loop, casino, table.board)
-        finally:
-            loop.run(casino.close())
+        stack.callback(lambda: loop.run(database.close()))  # or its thread would keep the process alive
+        casino = loop.run(Casino.open(database, {table.name: table}, defaults=settings))
+        stack.callback(lambda: loop.run(casino.close()))
+        yield LocalCasino(loop, casino, table.board)

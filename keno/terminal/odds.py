@@ -50,16 +50,15 @@ def find_table(name_or_path: str, spots: int | None) -> PayTable:
     except BadTable as error:
         exit_with_error(str(error))
     if spots is not None and spots not in table.spots:
-        exit_with_error(
-            ngettext(
-                "{table} has no {spots}-spot row. Its tickets take {allowed} number.",
-                "{table} has no {spots}-spot row. Its tickets take {allowed} numbers.",
-                max(table.spots),
-                table=table.name,
-                spots=spots,
-                allowed=spot_counts(table.spots),
-            )
+        fault = ngettext(
+            "{table} has no {spots}-spot row. Its tickets take {allowed} number.",
+            "{table} has no {spots}-spot row. Its tickets take {allowed} numbers.",
+            max(table.spots),
+            table=table.name,
+            spots=spots,
+            allowed=spot_counts(table.spots),
         )
+        exit_with_error(fault)
     return table
 
 

@@ -1,4 +1,4 @@
-"""These are what `keno play` prints between its questions: the menus, the board and the results."""
+"""A page is what `keno play` prints between its questions: a menu, the board or a result."""
 
 import time
 from collections.abc import Collection, Mapping, Sequence

@@ -104,14 +104,13 @@ def _read_tickets(file: Iterable[str]) -> list[str]:
         if not line:
             continue
         if not (ticket := _TICKET_LINE.fullmatch(line)):
-            exit_with_error(
-                _(
-                    "Line {number} of the tickets is {line}. "
-                    "A line is serial:picks:stake_in_cents in UTF-8, like 1:3 14 15:1000.",
-                    number=number,
-                    line=repr(line[:60]),
-                )
+            fault = _(
+                "Line {number} of the tickets is {line}. "
+                "A line is serial:picks:stake_in_cents in UTF-8, like 1:3 14 15:1000.",
+                number=number,
+                line=repr(line[:60]),
             )
+            exit_with_error(fault)
         if (serial := int(ticket["serial"])) in lines:
             exit_with_error(
                 _("Line {number} of the tickets repeats the serial {serial}.", number=number, serial=serial)

@@ -54,9 +54,9 @@ async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     history = await watch.slash(REGULAR, "keno history")
     await watch.press(REGULAR, history, HistoryControl.HISTORY_PAGE.id(REGULAR, 20), note="the oldest page")
     await watch.press(REGULAR, history, HistoryControl.HISTORY_PAGE.id(REGULAR, 10**9, 1), note="wins only")
-    await watch.press(REGULAR, history, HistoryControl.HISTORY_OPEN, "1")
+    await watch.press(REGULAR, history, HistoryControl.ROUND, "1")
     run = await watch.press(REGULAR, history, HistoryControl.RUN_PAGE.id(REGULAR, 1))
-    await watch.press(REGULAR, run, HistoryControl.RUN_OPEN, "2")
+    await watch.press(REGULAR, run, HistoryControl.ROUND, "2")
     odds = await watch.press(REGULAR, await watch.slash(REGULAR, "keno odds"), TableControl.ODDS)
     await watch.press(REGULAR, odds, TableControl.ODDS_TABLE, "video")
     await watch.press(REGULAR, odds, TableControl.OTHER_ODDS)
@@ -70,7 +70,7 @@ async def bet_every_way(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     ticket = await watch.slash(REGULAR, "keno bet", "1,716 ways", amount="0.01", numbers=kings, ways="6")
     await watch.press(REGULAR, ticket, TicketControl.PLAY, note="1,716 ways")
     ticket = await watch.slash(REGULAR, "keno bet", "ways", amount=1, numbers="1 2 / 3 4 / 5 6", ways="4")
-    for control in TicketControl:
+    for control in TicketControl.DOUBLE_STAKE, TicketControl.HALVE_STAKE:
         ticket = await watch.press(REGULAR, ticket, control)
     more = await watch.press(REGULAR, ticket, TicketControl.MORE)
     await watch.press(REGULAR, more, TicketControl.WAYS, "2", "4")

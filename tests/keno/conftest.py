@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -76,9 +77,22 @@ async def connect(location):
     return await schema.connect(location)
 
 
+@asynccontextmanager
+async def own_database():
+    """The URL of an empty PostgreSQL database. `restore` looks for bots in a whole database, not a schema."""
+    name, server = f"keno_{secrets.token_hex(6)}", await schema.connect(POSTGRES)
+    try:
+        await server.reader.run(f"CREATE DATABASE {name}")
+        yield urlsplit(POSTGRES)._replace(path=name).geturl()
+        await server.reader.run(f"DROP DATABASE {name} WITH (FORCE)")
+    finally:
+        await server.close()
+
+
 @pytest.fixture
-async def location(tmp_path):
-    async with fresh_location(tmp_path) as fresh:
+async def location(tmp_path, request):
+    runs_a_bot = POSTGRES and request.node.get_closest_marker("process")
+    async with own_database() if runs_a_bot else fresh_location(tmp_path) as fresh:
         yield fresh
 
 

@@ -158,7 +158,7 @@ async def count_own_rounds(casino: Casino, caller: Caller, board: Board) -> Ball
         casino.reader, caller.server, caller.player, board, among=_ROUNDS_SEARCHED, most=_DRAWS_COUNTED
     )
     rolling = await spoilers.rolling_draws(casino, caller.server)
-    return _count(board, [each.balls for each in rounds if (each.channel, each.draw) not in rolling])
+    return _count(board, [balls for balls, channel, draw in rounds if (channel, draw) not in rolling])
 
 
 def _count(board: Board, latest_first: Sequence[str]) -> BallCounts:

@@ -151,7 +151,7 @@ async def test_a_backup_copied_into_place_right_after_a_crash(discord, home, loc
     await discord.stop(signal.SIGKILL)
     Path("data").mkdir(exist_ok=True)
     shutil.copy("backup.db", target := FILE if POSTGRES else location)
-    for companion in locations.companions_of(Path(target)):
+    for companion in locations.files_of(Path(target))[1:]:
         companion.unlink(missing_ok=True)
     await assert_start_replaces(run_once, seeds, target)
     assert REPLACED not in await run_once(target)

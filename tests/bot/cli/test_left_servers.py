@@ -15,11 +15,7 @@ LEFT, JOINED = 123456789012345678, 223456789012345678
 
 def test_every_table_names_its_server_or_holds_nothing_of_one():
     """A table that named its server otherwise would be missed by the deletion."""
-    without = {
-        name
-        for name, columns in schema.table_columns(len(schema.MIGRATIONS)).items()
-        if "server" not in columns
-    }
+    without = {name for name, columns in schema.table_columns().items() if "server" not in columns}
     assert without == {"servers", "facts", "paytables", "retained_limits"}
 
 

@@ -159,18 +159,18 @@ async def test_a_draw_without_the_multiplier_says_nothing_of_the_wheel(hall, spi
 
 @pytest.mark.parametrize("bet", [KINGS, {"amount": "1", "numbers": "even", "multiplier": True}])
 async def test_a_watched_ticket_ends_on_its_prize_and_its_text_spoils_nothing(hall, monkeypatch, bet):
-    seen, real = [], animation.ticket_animation
-    monkeypatch.setattr(boards, "ticket_animation", lambda *a, **k: seen.append((a, k)) or real(*a, **k))
+    seen, real = [], animation.animation
+    monkeypatch.setattr(boards, "animation", lambda *a, **k: seen.append((a, k)) or real(*a, **k))
     await (buy_ways(hall, **bet) if "ways" in bet else hall.keno("live", **bet))
     await hall.wait()
     await hall.wait(60)
     watched = await hall.press(hall.posted()[-1], "Watch my ticket")
     assert (await files(watched))["ticket.gif"].startswith(b"GIF89a")
     assert not re.search(r"[×$✓]", repr(parts(watched)) + repr(parts(hall.posted()[-1])))
-    (((_, _, prizes), named),), (ticket,), times = seen, await sold(hall), await wheel(hall)
+    ((_, named),), (ticket,), times = seen, await sold(hall), await wheel(hall)
     assert named["spin"].result == times
     assert named["spin"].prize == (format_money(ticket.prize) if ticket.prize else "")
-    assert prizes[ticket.hits] == (format_money(ticket.prize // times) if ticket.prize else "")
+    assert named["prizes"][ticket.hits] == (format_money(ticket.prize // times) if ticket.prize else "")
     monkeypatch.setattr(boards, "MOST_ANIMATIONS_WAITING", 0)
     still = private(await hall.press(hall.posted()[-1], "Watch my ticket"))
     assert f"· {format_money(ticket.prize) if ticket.prize else 'no prize'} ·" in still

@@ -36,7 +36,7 @@ async def everything(casino):
     """Every row of every table, to show that something changed nothing."""
     return {
         table: sorted(map(tuple, await casino.reader.run(f"SELECT * FROM {table}")), key=repr)
-        for table in schema.table_names()
+        for table in schema.table_columns()
     }
 
 

@@ -45,7 +45,7 @@ async def contents(database):
     async with database.snapshot() as sql:
         return {
             table: sorted(map(tuple, await sql.run(f"SELECT * FROM {table}")), key=repr)
-            for table in ("migrations", *schema.table_names())
+            for table in ("migrations", *schema.table_columns())
         }
 
 

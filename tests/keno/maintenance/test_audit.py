@@ -6,6 +6,7 @@ import pytest
 from keno.casino import due
 from keno.casino.admin import bankrolls, imports, seasons
 from keno.maintenance.audit import MOST_NAMED, audit_database
+from keno.store import bulk
 from tests.keno.casino.audit import check_books
 from tests.keno.casino.kinds import KINDS, LIVE_KINDS, buy_kind, play_kind
 from tests.keno.maintenance.history import ANN, BOB, alter, bet, caller
@@ -85,7 +86,7 @@ async def test_sound_books_pass_and_everything_is_counted(played):
     assert report.named == []
     assert (report.wallets, report.rounds, report.draws) == (3, 41, 1)
     _, done, total = steps[-1]
-    assert done == total > report.entries + report.rounds
+    assert done == total > await bulk.count(played.database.reader, "entries", "rounds")
 
 
 async def test_resets_imports_jackpots_and_seasons_pass(played, clock):

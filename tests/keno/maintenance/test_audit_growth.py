@@ -45,6 +45,8 @@ class Counting(Sql):
         if POSTGRES:
             # Tables as small as these are cheaper to read whole than large ones would be.
             await self.real.run("SET LOCAL enable_seqscan = off")
+            # A bitmap scan would count each row thrice, and the planner chooses it at only some sizes.
+            await self.real.run("SET LOCAL enable_bitmapscan = off")
             await self.real.run("SET LOCAL jit = off")
             plan = await self.real.one(json.loads, f"EXPLAIN (ANALYZE, FORMAT JSON) {query}", *values)
             steps = rows_visited(plan[0]["Plan"])
@@ -85,7 +87,7 @@ async def work_of_an_audit(folder, sizes):
     async with fresh_location(folder) as location, locations.opened(location) as database:
         await hold_nights(await Casino.open(database, TABLES, seeds=fixed_seeds(), clock=Clock()), **sizes)
         if POSTGRES:
-            await bulk.analyze(database.reader, schema.table_names())
+            await bulk.analyze(database.reader, schema.table_columns())
         snapshot = database.snapshot
 
         @asynccontextmanager

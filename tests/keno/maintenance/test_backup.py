@@ -76,7 +76,8 @@ async def test_a_backup_that_fails_leaves_nothing(played, tmp_path, monkeypatch)
 async def test_a_backup_before_a_migration_has_the_old_format(played, location, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE later (id INTEGER) STRICT"])
     backups = BackupFolder(location)
-    await schema.migrate(played.database, lambda: backups.add(played.database, "before-upgrade", 0))
+    await backups.add(played.database, "before-upgrade", 0)
+    await schema.migrate(played.database)
     (file,) = backups.copies()
     with closing(sqlite3.connect(file)) as copy:
         assert copy.execute("SELECT max(version) FROM migrations").fetchone() == (len(schema.MIGRATIONS) - 1,)

@@ -181,7 +181,7 @@ async def test_a_restore_can_be_undone_and_a_player_who_came_back_is_not_deleted
 async def test_breaks_and_deletions_are_carried_over_from_a_database_that_was_made_anew(
     played, go_back, open_casino, clock
 ):
-    await alter(played.database, *(f"DELETE FROM {table}" for table in schema.table_names()))
+    await alter(played.database, *(f"DELETE FROM {table}" for table in schema.table_columns()))
     await played.close()
     anew = await open_casino()
     assert anew.config.hash_key != played.config.hash_key
@@ -199,7 +199,7 @@ async def test_an_unrelated_database_is_looked_past_for_the_newest_backup(
 ):
     await privacy.take_break(played, BOB, "year")
     daily = await BackupFolder(location).add_daily(played.database, clock())
-    await alter(played.database, *(f"DELETE FROM {table}" for table in schema.table_names()))
+    await alter(played.database, *(f"DELETE FROM {table}" for table in schema.table_columns()))
     await played.close()
     done, casino = await go_back(await open_casino())
     assert done.carried_over.newest_source == daily

@@ -1,18 +1,17 @@
-import random
 from io import BytesIO
 from itertools import groupby
 
 import pytest
 from PIL import Image, ImageSequence
 
-from keno.pictures.animation import SECONDS, Spin, animation, ticket_animation
+from keno.pictures.animation import SECONDS, Spin, animation
 from keno.pictures.board import HEADER_HEIGHT, board, centre, header
 from keno.pictures.drawing import PALETTE, WHITE, WIDTH, image_of
-from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.board import STANDARD_BOARD
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, opened
 
 PRIZES = ["", "", "$1", "$5", "$20", "$90", "$400", "$7,000"]
-SPIN = Spin(faces=(1, 2, 3, 4, 5, 10), result=3)
+SPIN = Spin(result=3)
 
 
 def frames(gif):
@@ -46,20 +45,17 @@ def test_the_animation_reveals_the_balls_in_order():
     assert shown == [set(DRAW[:count]) for count in range(21)]
 
 
-@pytest.mark.parametrize(("balls", "drawn"), [(80, 20), (70, 20), (63, 60), (40, 10), (5, 2)])
-def test_a_ticket_begins_and_ends_as_its_still_boards(balls, drawn):
-    size = Board(balls=balls, drawn=drawn)
-    draw, picks = random.Random(balls).sample(size.numbers, drawn), (1, 2, 4, balls)
-    options = {"board": size, "groups": [picks[:2], picks[2:]]}
-    first, *_, last = frames(ticket_animation(picks, draw, PRIZES, **options))
-    bottom = cell(balls, size)[3]
-    for frame, still in (first, board(picks, **options)), (last, board(picks, draw, **options)):
+def test_a_ticket_begins_and_ends_as_its_still_boards():
+    groups = [PICKS[:2], PICKS[2:]]
+    first, *_, last = frames(animation(DRAW, picks=PICKS, prizes=PRIZES, groups=groups))
+    bottom = cell(80, STANDARD_BOARD)[3]
+    for frame, still in (first, board(PICKS, groups=groups)), (last, board(PICKS, DRAW, groups=groups)):
         numbers = frame.crop((0, HEADER_HEIGHT, WIDTH, HEADER_HEIGHT + bottom))
         assert numbers.tobytes() == opened(still).crop((0, 0, WIDTH, bottom)).tobytes()
 
 
 def test_a_ticket_says_what_is_coming_and_then_its_hits_and_prize_so_far():
-    assert headings(ticket_animation(PICKS, DRAW, PRIZES)) == [
+    assert headings(animation(DRAW, picks=PICKS, prizes=PRIZES)) == [
         heading("Drawing 20 balls…"),
         heading("0 hits"),
         heading("1 hit"),
@@ -72,7 +68,7 @@ def test_the_wheel_turns_after_the_last_ball_and_stops_on_its_result():
     shown = headings(animation(DRAW, spin=SPIN))
     assert shown[20:22] == [heading("Ball 20 of 20"), heading("Multiplier", "×1")]
     assert shown[-1] == heading("Multiplier", "×3")
-    ticket = ticket_animation(PICKS, DRAW, PRIZES, spin=Spin(faces=(1, 2), result=2, prize="$10"))
+    ticket = animation(DRAW, picks=PICKS, prizes=PRIZES, spin=Spin(result=2, prize="$10"))
     assert headings(ticket)[-1] == heading("Multiplier ×2", "$10")
 
 
@@ -81,8 +77,7 @@ def test_the_wheel_turns_after_the_last_ball_and_stops_on_its_result():
     [
         lambda: animation(DRAW),
         lambda: animation(DRAW, spin=SPIN),
-        lambda: animation(range(1, 61), spin=SPIN),
-        lambda: ticket_animation(PICKS, DRAW, PRIZES, spin=SPIN),
+        lambda: animation(DRAW, picks=PICKS, prizes=PRIZES, spin=SPIN),
     ],
 )
 def test_an_animation_is_small_and_plays_once_in_its_time(draw):

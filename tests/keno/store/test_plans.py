@@ -35,7 +35,7 @@ class Explaining(Sql):
 
     def reads(self):
         """The steps that read a table or sort."""
-        tables = {*schema.table_names(), "w", "r", "l", "e"}
+        tables = {*schema.table_columns(), "w", "r", "l", "e"}
         tables.remove("paytables")  # one row, by its key, for each wager that is read
         return [step for step in self.steps if "TEMP B-TREE" in step or tables & set(step.split()[1:2])]
 

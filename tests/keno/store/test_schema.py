@@ -34,20 +34,18 @@ def add_migration(monkeypatch, script):
 async def test_a_new_database_is_migrated_once(connect):
     database = await connect()
     assert [await schema.migrate(database) for _ in range(2)] == [True, False]
-    assert all([await database.has_table(database.reader, name) for name in schema.table_names()])
+    assert all([await database.has_table(database.reader, name) for name in schema.table_columns()])
 
 
-async def test_a_backup_is_asked_for_only_before_data_is_migrated(connect, monkeypatch):
-    database, versions = await connect(), []
-
-    async def before():
-        versions.append(await schema.version(database, database.reader))
-
-    await schema.migrate(database, before)
-    await schema.migrate(database, before)
+async def test_a_database_is_outdated_only_while_it_has_data_to_migrate(connect, monkeypatch):
+    database = await connect()
+    assert not await schema.is_outdated(database)
+    await schema.migrate(database)
+    assert not await schema.is_outdated(database)
     add_migration(monkeypatch, "-- One; two\nALTER TABLE wallets ADD COLUMN extra INTEGER;")
-    assert not await schema.migrate(database, before)
-    assert (versions, await schema.version(database, database.reader)) == ([KNOWN], KNOWN + 1)
+    assert await schema.is_outdated(database)
+    assert not await schema.migrate(database)
+    assert await schema.version(database) == KNOWN + 1
 
 
 @pytest.mark.parametrize("had", [0, KNOWN])
@@ -149,11 +147,11 @@ def test_a_migration_out_of_sequence_is_refused(tmp_path, name):
 
 
 async def test_table_names_follow_renames_and_drops(connect, monkeypatch):
-    before = schema.table_names()
+    before = schema.table_columns()
     add_migration(monkeypatch, "CREATE TABLE a (n INTEGER); CREATE TABLE c (n INTEGER)")
     add_migration(monkeypatch, "ALTER TABLE a RENAME TO b; DROP TABLE c")
     await schema.migrate(database := await connect())
-    assert schema.table_names() == [*before, "b"]
+    assert list(schema.table_columns()) == [*before, "b"]
     assert await database.has_table(database.reader, "b")
 
 

@@ -78,21 +78,19 @@ async def connect(location):
 
 
 @asynccontextmanager
-async def own_database():
-    """The URL of an empty PostgreSQL database. `restore` looks for bots in a whole database, not a schema."""
-    name, server = f"keno_{secrets.token_hex(6)}", await schema.connect(POSTGRES)
-    try:
-        await server.reader.run(f"CREATE DATABASE {name}")
-        yield urlsplit(POSTGRES)._replace(path=name).geturl()
-        await server.reader.run(f"DROP DATABASE {name} WITH (FORCE)")
-    finally:
-        await server.close()
+async def new_database(encoding="UTF8"):
+    name = f"keno_{secrets.token_hex(6)}"
+    async with locations.opened(POSTGRES) as server:
+        await server.reader.run(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+        try:
+            yield urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+        finally:
+            await server.reader.run(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
-async def location(tmp_path, request):
-    runs_a_bot = POSTGRES and request.node.get_closest_marker("process")
-    async with own_database() if runs_a_bot else fresh_location(tmp_path) as fresh:
+async def location(tmp_path):
+    async with fresh_location(tmp_path) as fresh:
         yield fresh
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import aiohttp
 import pytest
 
-from tests.keno.conftest import fresh_location
+from tests.keno.conftest import POSTGRES, fresh_location, new_database
 from tests.rig import KENO_BOT, TOKEN, StandIn, payloads, player
 
 TICKET = {"amount": "1", "numbers": "3 14 15"}
@@ -29,8 +29,10 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-async def location(home):
-    async with fresh_location(home) as fresh:
+async def location(home, request):
+    """A bot gets a whole PostgreSQL database, since a `restore` in any of its schemas would see it."""
+    runs_a_bot = POSTGRES and request.node.get_closest_marker("process")
+    async with new_database() if runs_a_bot else fresh_location(home) as fresh:
         yield fresh
 
 

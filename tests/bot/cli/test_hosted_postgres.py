@@ -2,11 +2,9 @@
 
 import asyncio
 import os
-import secrets
 import shutil
 import socket
 import subprocess
-from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -18,23 +16,12 @@ from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.store.database import StoreError, Unavailable
 from tests.bot.cli.conftest import bet, keno_bot
-from tests.keno.conftest import POSTGRES, TABLES, Clock
+from tests.keno.conftest import POSTGRES, TABLES, Clock, new_database
 from tests.keno.maintenance import history
 from tests.rig import KENO_BOT
 
 pytestmark = [pytest.mark.database, pytest.mark.skipif(not POSTGRES, reason="needs KENO_TEST_POSTGRES")]
 PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
-
-
-@asynccontextmanager
-async def new_database(encoding="UTF8"):
-    name = f"keno_{secrets.token_hex(6)}"
-    async with locations.opened(POSTGRES) as server:
-        await server.reader.run(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
-        try:
-            yield urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
-        finally:
-            await server.reader.run(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["session", "transaction"])

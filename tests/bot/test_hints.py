@@ -208,7 +208,9 @@ async def is_broke(hall):
     await hall.keno_admin("money set", player=hall.one, amount="0")
 
 
-@pytest.fixture(params=SERVERS)
+@pytest.fixture(
+    params=[pytest.param(name, marks=[pytest.mark.slow] if SERVERS[name] else []) for name in SERVERS]
+)
 def explorer(request, hall, caplog, monkeypatch):
     return lambda prepare: Explorer(hall, caplog, monkeypatch, SERVERS[request.param], prepare)
 
@@ -243,7 +245,9 @@ async def test_what_a_ticket_with_extras_suggests_is_accepted(explorer, options)
     assert {"more", "multiplier"} <= {step.kind for step in explorer.tried if isinstance(step, Button)}
 
 
-@pytest.mark.parametrize("explorer", ["high stakes", "all off"], indirect=True)
+@pytest.mark.parametrize(
+    "explorer", [pytest.param("high stakes", marks=pytest.mark.slow), "all off"], indirect=True
+)
 @pytest.mark.parametrize("state", [is_nearly_broke, is_broke])
 async def test_what_is_suggested_to_a_player_with_little_money_is_accepted(explorer, state):
     screens = [[Command(f"keno {name}")] for name in ("bet", "live", "odds", "help", "balance")]

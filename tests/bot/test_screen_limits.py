@@ -59,7 +59,10 @@ def tables():
     return {name: PayTable(name=name, pays=PAYS, description="*🎱" * 30) for name in ["classic", *NAMES[1:]]}
 
 
-@pytest.fixture(params=[code for code in language_codes() if code != "es_419"] + ["pseudo"])
+TRANSLATED = [code for code in language_codes() if code not in ("en", "es_419")]
+
+
+@pytest.fixture(params=["en", "pseudo", *(pytest.param(code, marks=pytest.mark.slow) for code in TRANSLATED)])
 def speaking_hall(request, hall, monkeypatch):
     """In the pseudo-language, it also fails a test that has shown any word from outside the catalogue."""
     painted, drawable = [], drawing.drawable

@@ -24,6 +24,7 @@ async def contents(location):
         return await history.contents(database)
 
 
+@pytest.mark.slow
 async def test_only_a_left_servers_rows_are_deleted(discord, home, location, monkeypatch):
     async with locations.opened(location) as database:
         casino = await Casino.open(database, TABLES, clock=(clock := Clock()))

@@ -38,6 +38,7 @@ async def test_audit_passes_and_then_names_an_altered_bankroll(played):
     assert "Found 1 fault in" in said
 
 
+@pytest.mark.slow
 async def test_backup_and_restore(played):
     assert (await keno_bot("backup", "monday.db")).code == 0
     code, said = await keno_bot("backup", "monday.db")

@@ -26,9 +26,9 @@ class Told(StrEnum):
 
 _PHRASES = {
     Busy.sentence: Told.BUSY,
-    notes._EFFECTS[CommitStatus.NOTHING]: Told.UNCHARGED,
-    notes._EFFECTS[CommitStatus.COMMITTED]: Told.CHARGED,
-    notes._EFFECTS[CommitStatus.UNKNOWN]: Told.UNSURE,
+    notes._COMMIT_SENTENCES[CommitStatus.NOTHING]: Told.UNCHARGED,
+    notes._COMMIT_SENTENCES[CommitStatus.COMMITTED]: Told.CHARGED,
+    notes._COMMIT_SENTENCES[CommitStatus.UNKNOWN]: Told.UNSURE,
     "You already hold": Told.UNCHARGED,
 }
 

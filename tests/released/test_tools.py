@@ -8,7 +8,7 @@ from tests.bot.hall import text
 from tests.keno.conftest import fresh_location
 from tests.released.samples import FORMAT_1, FORMAT_2
 
-pytestmark = pytest.mark.database
+pytestmark = [pytest.mark.database, pytest.mark.slow]
 
 
 @pytest.fixture

@@ -189,10 +189,9 @@ async def test_both_ends_of_copy_to(run_once, location):
 async def test_a_restored_pg_dump(run_once, location, let_pass):
     await run_once(location)
     seeds = await fill(location)
-    name = location.rpartition("=")[2]
-    dump = subprocess.check_output(["pg_dump", "--clean", "--schema", name, POSTGRES])
+    dump = subprocess.check_output(["pg_dump", "--clean", location])
     for _ in range(2):
         let_pass(3 * MINUTE)
         await run_once(location)
-    subprocess.run(["psql", "--set=ON_ERROR_STOP=1", POSTGRES], input=dump, check=True, capture_output=True)
+    subprocess.run(["psql", "--set=ON_ERROR_STOP=1", location], input=dump, check=True, capture_output=True)
     await assert_start_replaces(run_once, seeds, location)

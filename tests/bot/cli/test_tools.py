@@ -12,7 +12,7 @@ from tests.bot.cli.conftest import keno_bot
 from tests.keno.conftest import POSTGRES, TABLES, Clock
 from tests.keno.maintenance.history import ANN, CAT, alter, bet, play_a_while
 
-pytestmark = pytest.mark.database
+pytestmark = [pytest.mark.database, pytest.mark.slow]
 
 
 async def fill(location):
@@ -38,7 +38,6 @@ async def test_audit_passes_and_then_names_an_altered_bankroll(played):
     assert "Found 1 fault in" in said
 
 
-@pytest.mark.slow
 async def test_backup_and_restore(played):
     assert (await keno_bot("backup", "monday.db")).code == 0
     code, said = await keno_bot("backup", "monday.db")

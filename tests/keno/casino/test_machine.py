@@ -415,6 +415,7 @@ class Books(RuleBasedStateMachine):
         )
 
 
+@pytest.mark.slow
 def test_the_books_stay_whole():
     quick = hypothesis.settings(
         max_examples=20,

@@ -51,6 +51,11 @@ def parse_numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
+def parse_groups(text: str) -> tuple[Numbers, ...]:
+    """Returns the stored numbers of each group, which have a slash between them."""
+    return tuple(map(parse_numbers, text.split("/")))
+
+
 def usual_spots(allowed: Sequence[int]) -> int:
     return min(allowed, key=lambda spots: abs(spots - USUAL_SPOTS))
 

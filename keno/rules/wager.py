@@ -17,6 +17,7 @@ from keno.rules.board import (
     chance,
     format_numbers,
     luck,
+    parse_groups,
     parse_numbers,
 )
 from keno.rules.draw import WHEEL_MEAN, Draw
@@ -270,7 +271,7 @@ class Bet:
         if "side" in parts:
             selection = SideBet(parts["side"])
         elif "groups" in parts:
-            groups = tuple(map(parse_numbers, parts["groups"].split("/")))
+            groups = parse_groups(parts["groups"])
             selection = Ways(groups=groups, spots=parse_numbers(parts.get("ways", "")))
         return cls(selection=selection, multiplier="multiplier" in parts, **fields)
 

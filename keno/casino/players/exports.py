@@ -18,7 +18,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
 from keno.messages import WEEKDAYS
-from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_numbers
+from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_groups, parse_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
@@ -153,7 +153,7 @@ def _luckiest_ticket(luck: int) -> Fields:
 
 
 def _saved_set(name: str, stored: str) -> Fields:
-    groups = [parse_numbers(group) for group in stored.split("/")]
+    groups = parse_groups(stored)
     return {"name": name, "groups": groups} if len(groups) > 1 else {"name": name, "numbers": groups[0]}
 
 

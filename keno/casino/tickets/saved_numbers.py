@@ -13,7 +13,7 @@ from keno.casino.tickets.drafts import Draft, Ready
 from keno.i18n import N_, Nn_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_groups, read_numbers
 from keno.refusals import Message, Reasons, Refusal, Refused
-from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_numbers
+from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_groups, parse_numbers
 from keno.rules.wager import Straight, Ways
 
 MOST_SETS = 10
@@ -129,7 +129,7 @@ async def forget(casino: Casino, caller: Caller, id: int) -> SavedSets:
 def _listed(account: Account, news: Message | None = None) -> SavedSets:
     usual, sets = drafts.new(account), []
     for name, numbers in account.wallet.saved_sets.items():
-        groups = tuple(map(parse_numbers, numbers.split("/")))
+        groups = parse_groups(numbers)
         selection = Ways(groups=groups) if len(groups) > 1 else Straight(groups[0])
         reviewed = drafts.review(account, usual.with_selection(selection, chosen=selection.numbers))
         sets.append(SavedSet(name, numbers, reviewed.draft, plays_at_once=isinstance(reviewed, Ready)))

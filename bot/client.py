@@ -11,6 +11,7 @@ import aiohttp
 import discord
 
 from bot import registration
+from bot.admin import setup
 from bot.core import dispatch
 from bot.core.admission import Verdict
 from bot.core.commands import make_tree
@@ -93,6 +94,9 @@ class KenoBot(CasinoClient):
     async def on_ready(self) -> None:
         count = len(self.guilds)
         log.info("Ready as %s, in %d %s", self.user, count, "server" if count == 1 else "servers")
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await setup.greet(self, guild)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.ages.reconnecting.add(shard)

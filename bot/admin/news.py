@@ -6,6 +6,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.admin.settings import SettingsControl, format_setting, format_value, refund_line
+from bot.admin.setup import welcome_screen
 from bot.contests.commands import describe_night_action
 from bot.core import scheduler
 from bot.core.boards import hits_with_odds
@@ -17,7 +18,14 @@ from bot.core.posts import ChannelPoster, Failure, FailureCause
 from bot.live.commands import format_bar
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
-from keno.casino.core.announcements import Event, JackpotPaid, JackpotRolledOver, Refunded, SeasonEnded
+from keno.casino.core.announcements import (
+    Event,
+    JackpotPaid,
+    JackpotRolledOver,
+    Refunded,
+    SeasonEnded,
+    Welcome,
+)
 from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_, Nn_, _, ngettext
 from keno.rules.board import Catch
@@ -75,6 +83,8 @@ def _screen(settings: ServerSettings, event: Event) -> Screen:
             return _jackpot(settings, event)
         case JackpotRolledOver():
             return _rollover(settings, event)
+        case Welcome():
+            return welcome_screen(settings)
         case Refunded():
             return note(refund_line(event, settings.symbol))
     return note(_describe(event))

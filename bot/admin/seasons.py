@@ -13,12 +13,12 @@ from bot.core.commands import keno_admin
 from bot.core.context import Context, for_prizes
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen
-from bot.core.notes import caution_lines, confirm, explain, mention_player, mention_role, note, timestamp
+from bot.core.notes import caution_lines, confirm, mention_player, mention_role, note, timestamp
 from keno.casino.admin import configuration, seasons
 from keno.casino.admin.configuration import SettingsOverview
 from keno.casino.core.admins import AskAgain, Confirmation
 from keno.i18n import N_, _
-from keno.refusals import Reasons, Refusal, Refused
+from keno.refusals import Refusal, Refused
 
 _SEASON_ACTIONS = {
     "end": N_("End this season now"),
@@ -75,7 +75,7 @@ async def season(context: Context, action: str | None = None, role: discord.Role
     settings = shown.settings
     warnings = [
         await _take_back(context, *holder, settings.champion_role),
-        *(_why_not_posted(context, settings.season_channel) if settings.season_channel else []),
+        *(context.why_not_posted(settings.season_channel) if settings.season_channel else []),
         _why_not_given(context, settings.champion_role),
     ]
     return _panel(shown, warnings)
@@ -92,10 +92,10 @@ def _panel(shown: SettingsOverview, warnings: list[str]) -> Screen:
         )
     return note(
         "### " + _("Season {season}", season=shown.season),
-        *(f"⚠️ {warning}" for warning in warnings if warning),
-        *failure_lines(shown),
         end,
         *setting_lines(settings, "monthly_seasons", "season_channel", "champion_role"),
+        *warnings,
+        *failure_lines(shown),
         colour=BLUE,
     )
 
@@ -104,7 +104,7 @@ async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) 
     """Returns the question before a season's end. With `new_role` 0, the champion's role stays as it is."""
     shown = await overview(context)
     settings, role = shown.settings, new_role or shown.settings.champion_role
-    not_posted, not_given = _why_not_posted(context, context.caller.channel), _why_not_given(context, role)
+    not_posted, not_given = context.why_not_posted(context.caller.channel), _why_not_given(context, role)
     return confirm(
         _("End season {season}", season=shown.season),
         SeasonControl.CONFIRM_SEASON_END.id(
@@ -119,7 +119,8 @@ async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) 
         ),
         None if not_posted else _("The winners are announced in this channel."),
         _("The champion gets the role {role}.", role=mention_role(role)) if role and not not_given else None,
-        *(f"⚠️ {warning}" for warning in (*not_posted, not_given) if warning),
+        *not_posted,
+        not_given,
     )
 
 
@@ -140,14 +141,7 @@ async def confirm_end(context: Context, number: int, new_role: int, asked_at: in
     settings = await casino.settings(admin.server)
     warning = await _take_back(context, *holder, settings.champion_role)
     refunds = refund_line(refunded, settings.symbol)
-    return Edit(news.season_screen(settings, ended, refunds, warning and f"⚠️ {warning}"))
-
-
-def _why_not_posted(context: Context, channel: int) -> list[str]:
-    reasons = Reasons()
-    with reasons.collecting():
-        context.check_can_post(channel)
-    return explain(reasons)
+    return Edit(news.season_screen(settings, ended, refunds, warning))
 
 
 def _why_not_given(context: Context, role_id: int | None) -> str:
@@ -157,10 +151,10 @@ def _why_not_given(context: Context, role_id: int | None) -> str:
     guild = context.client.get_guild(context.caller.server)
     role = guild.get_role(role_id) if guild else None
     if guild and not role:
-        return _("The champion's role has been deleted. Choose another with `role`.")
+        return "⚠️ " + _("The champion's role has been deleted. Choose another with `role`.")
     if role and role.guild.me.guild_permissions.manage_roles and role.is_assignable():
         return ""
-    return _(
+    return "⚠️ " + _(
         "I can't give {role} until I have Manage Roles, and a role of my own above that one.",
         role=mention_role(role_id),
     )
@@ -188,7 +182,7 @@ async def _take_back(
     except discord.NotFound:  # the member has left, or the role has been deleted
         pass
     except discord.HTTPException:
-        return _(
+        return "⚠️ " + _(
             "I could not take {role} back from {champion}. Please remove it by hand.",
             role=mention_role(old_role),
             champion=mention_player(champion),

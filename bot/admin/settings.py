@@ -7,14 +7,14 @@ differ from it are saved.
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import auto
 from typing import Any
 
 import discord
-from discord import ButtonStyle, ChannelType, app_commands, ui
+from discord import ChannelType, app_commands, ui
 from discord.app_commands import Range
 
 from bot.core import layout
@@ -22,7 +22,7 @@ from bot.core.commands import ChannelOption, keno_admin
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import Answer, Component, Edit, Form, Screen, button, card, menu, option, row, text
-from bot.core.notes import caution_lines, escape, mention_channel, mention_role, timestamp
+from bot.core.notes import escape, mention_channel, mention_role, timestamp
 from bot.core.posts import describe_failure
 from bot.live.commands import format_bar
 from keno.casino.admin import configuration
@@ -64,6 +64,7 @@ HINTS = {  # shown under a setting in its form
     "zone": N_("Like Europe/Berlin or New York. Days, schedules, the jackpot and seasons follow it."),
     "language": N_("Automatic is a Community's own language, or else that of whoever opened the post."),
     "log_channel": N_("Every admin action is posted there."),
+    "home_channel": N_("Keno night is held there."),
     "join_table": N_("Choose none for the table that each player usually plays."),
     "join_spots": N_("0 for as many as the player usually picks."),
     "join_price": N_("0 for the minimum stake."),
@@ -79,17 +80,12 @@ _GIFT_RULES = {  # each one's name, and what it means
 }
 
 _Field = str | list[str]  # what a form's field holds: a box's text, or a menu's choices
-# The edits in the latest refused forms, by the key in their buttons. They are too long for a button's id.
-_unsaved: dict[str, Mapping[str, _Field]] = {}
-_MOST_UNSAVED = 500
 
 
 class SettingsControl(layout.BaseControl):
     SETTINGS = auto()
-    LIVE_SETTINGS = auto()
     SETTINGS_FORM = auto()
     SAVE_SETTINGS = auto()
-    REOPEN_FORM = auto()
     REMOVE_SCHEDULE = auto()
     SWITCH = auto()
     ACTIONS = auto()  # the admin log
@@ -239,22 +235,20 @@ async def switch(context: Context, name: str, on: int) -> Answer:
     return Edit(_panel(await configuration.change(context.casino, context.admin(), {name: bool(on)})))
 
 
-def _panel(shown: SettingsOverview, warning: str = "") -> Screen:
+def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
-    groups = [text(*setting_lines(settings, *_PAGES[page])) for page in pages]
     turn = N_("{setting}: turn off") if settings.public else N_("{setting}: turn on")
     switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
-    elsewhere = _("Join and the jackpot are in `/keno-admin live`, and seasons in `/keno-admin season`.")
     return card(
-        text("### " + _("Keno settings"), warning and f"⚠️ {warning}", *failure_lines(shown)),
-        *(part for group in groups for part in (group, layout.divider())),
-        text(*setting_lines(settings, "public")),
+        text("### " + _("Keno settings")),
+        *(text(*setting_lines(settings, *_PAGES[page])) for page in pages),
+        text(*setting_lines(settings, "public"), *failure_lines(shown)),
         _form_buttons(pages),
         row(
             button(_(turn, setting=_(SETTINGS["public"].label)), switch_id),
             button(_("Admin log"), SettingsControl.ACTIONS.id(0)),
+            layout.set_up_button(),
         ),
-        text(f"-# {elsewhere}"),
         colour=layout.BLUE,
     )
 
@@ -292,11 +286,6 @@ async def live(
     return _live_panel(context, await configuration.change(context.casino, admin, changes, schedule))
 
 
-@handles(SettingsControl.LIVE_SETTINGS)
-async def back_to_live_panel(context: Context) -> Answer:
-    return Edit(_live_panel(context, await overview(context)))
-
-
 @handles(SettingsControl.REMOVE_SCHEDULE)
 async def remove_schedule(context: Context) -> Answer:
     admin = replace(context.admin(), channel=int(context.values[0]))
@@ -324,14 +313,14 @@ def _live_panel(context: Context, shown: SettingsOverview) -> Screen:
     return card(
         text(
             "### " + _("Live draws"),
-            *failure_lines(shown),
             refund_line(shown.refunded, settings.symbol),
             *setting_lines(settings, "live", "lobby_seconds", "jackpot", "zone"),
             *(lines or [_("No channel has a schedule, so a first ticket opens each draw.")]),
             "-# " + _("Change these with this command's options, like schedule: `every 30 minutes`."),
         ),
         row(menu(SettingsControl.REMOVE_SCHEDULE.id(), _("Remove a schedule"), removable)) if lines else None,
-        *(part for group in pages.values() for part in (layout.divider(), text(*group))),
+        *(text(*group) for group in pages.values()),
+        text(*failure_lines(shown)),
         _form_buttons(pages),
         colour=layout.BLUE,
     )
@@ -343,27 +332,21 @@ def _allowed_tables(shown: SettingsOverview) -> list[str]:
 
 @handles(SettingsControl.SETTINGS_FORM)
 async def open_form(context: Context, page: str) -> Answer:
-    return _form(await overview(context), page, unsaved={})
-
-
-@handles(SettingsControl.REOPEN_FORM)
-async def reopen_form(context: Context, page: str, key: str) -> Answer:
     shown = await overview(context)
-    if key in _unsaved:
-        return _form(shown, page, unsaved=_unsaved[key])
-    return Edit(_panel(shown, _("That form is too old, and nothing in it was saved. Please open it again.")))
-
-
-def _form(shown: SettingsOverview, page: str, *, unsaved: Mapping[str, _Field]) -> Form:
-    fields, checksums = [], []
-    for name in _PAGES[page]:
-        editor, hint = _EDITORS[SETTINGS[name].kind], HINTS.get(name, "")
-        current = editor.fill(_opening_value(shown, name))
-        field = editor.build(shown, name, unsaved.get(name, current))
-        fields.append(layout.labelled(_(SETTINGS[name].label), field, hint and _(hint)))
-        checksums.append(_checksum(name, current))
+    held = {name: _EDITORS[SETTINGS[name].kind].fill(_opening_value(shown, name)) for name in _PAGES[page]}
+    checksums = ".".join(_checksum(name, value) for name, value in held.items())
+    fields = [form_field(shown, name, value) for name, value in held.items()]
     title = _("Keno settings: {page}", page=_(page))
-    return Form(SettingsControl.SAVE_SETTINGS.id(page, ".".join(checksums)), title, fields)
+    return Form(SettingsControl.SAVE_SETTINGS.id(page, checksums), title, fields)
+
+
+def form_field(shown: SettingsOverview, name: str, held: _Field) -> Component:
+    control, hint = _EDITORS[SETTINGS[name].kind].build(shown, name, held), HINTS.get(name, "")
+    return layout.labelled(_(SETTINGS[name].label), control, hint and _(hint))
+
+
+def read_field(name: str, held: Any) -> Any:
+    return _EDITORS[SETTINGS[name].kind].read(held)
 
 
 def _opening_value(shown: SettingsOverview, name: str) -> Any:
@@ -383,16 +366,10 @@ def _checksum(name: str, field: _Field) -> str:
 async def save_form(context: Context, page: str, checksums: str) -> Answer:
     admin, unedited = context.admin(), checksums.split(".")
     edited = {name: held for name, held in context.fields.items() if _checksum(name, held) not in unedited}
-    changes = {name: _EDITORS[SETTINGS[name].kind].read(held) for name, held in edited.items()}
+    changes = {name: read_field(name, held) for name, held in edited.items()}
     if "symbol" in changes:
         changes["symbol"] = await _with_custom_emoji(changes["symbol"], context.interaction.guild)
-    try:
-        shown = await configuration.change(context.casino, admin, changes)
-    except Refused as refused:
-        _unsaved[admin.key] = edited
-        if len(_unsaved) > _MOST_UNSAVED:
-            del _unsaved[next(iter(_unsaved))]
-        return Edit(_not_saved(refused, page, admin.key))
+    shown = await configuration.change(context.casino, admin, changes)
     return Edit(_live_panel(context, shown) if page in _LIVE_PAGES else _panel(shown))
 
 
@@ -403,16 +380,3 @@ async def _with_custom_emoji(typed: str, guild: discord.Guild | None) -> str:
             if emoji := discord.utils.get(await guild.fetch_emojis(), name=name[1]):
                 return typed.replace(name[0], str(emoji))
     return typed
-
-
-def _not_saved(refused: Refused, page: str, key: str) -> Screen:
-    """Returns why a form was refused. Discord can't answer a form with a form, so a button reopens it."""
-    back = SettingsControl.LIVE_SETTINGS if page in _LIVE_PAGES else SettingsControl.SETTINGS
-    return card(
-        text("### " + _("Nothing was saved"), caution_lines(refused.reasons)),
-        row(
-            button(_("Correct it…"), SettingsControl.REOPEN_FORM.id(page, key), ButtonStyle.blurple),
-            button(_("Back to settings"), back.id()),
-        ),
-        colour=layout.RED,
-    )

@@ -1,6 +1,6 @@
 """Keno night has its own commands and buttons here: its programme, its reminders and its planning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from bot.core.commands import ChannelOption, keno, keno_admin
 from bot.core.context import Context, Interaction, for_a_screen
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, button, card, divider, row, text
-from bot.core.notes import confirm, explain, mention_channel, mention_role, note, timestamp
+from bot.core.notes import caution_lines, confirm, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
 from bot.core.posts import POST_ERRORS, ChannelPoster, describe_failure
 from keno.casino.contests import display, joining, planning
@@ -24,7 +24,7 @@ from keno.casino.contests.planning import NightCalledOff, NightChannelNotAllowed
 from keno.i18n import N_, _, ngettext
 from keno.messages import format_schedule
 from keno.parsing.text import own_word
-from keno.refusals import ChannelMention, Reasons, Refusal, Refused
+from keno.refusals import ChannelMention, Refusal, Refused
 from keno.rules.night import MOST_NIGHT_DRAWS, Night, NightState
 
 
@@ -86,16 +86,29 @@ async def plan(
             raise Refused(RoleNotPingable())
         typed = replace(typed, role=role.id)
     if typed == NightInput():
-        return await _panel(context)
+        return await night_panel(context)
     if typed.starts_now or (channel and await display.current(context.casino, admin.server)):
         check_can_post(context.interaction, typed.channel or admin.channel)
     planned = await planning.plan(context.casino, admin, typed)
-    if (before := planned.moved) and before.message and channel:
-        old_channel = ChannelPoster(context.client, before.channel)
-        with audience(await context.casino.settings(admin.server), public=True), suppress(*POST_ERRORS):
-            moved = _("This Keno night has moved to {channel}.", channel=mention_channel(channel.id))
-            await old_channel.edit(before.message, note(f"🌙 {moved}"))
-    return await _panel(context, planned.changed)
+    await say_where_it_moved(context, planned.moved, typed.channel or admin.channel)
+    times = (timestamp(night.starts_at, "F") for night in planned.changed)
+    return await night_panel(context, *(_("Changed the night of {time}.", time=time) for time in times))
+
+
+async def say_where_it_moved(context: Context, before: Night | None, channel: int) -> None:
+    """Rewrites the announcement of a night that has gone to another channel, if one has."""
+    if before and before.message:
+        with audience(await context.casino.settings(before.server), public=True), suppress(*POST_ERRORS):
+            moved = _("This Keno night has moved to {channel}.", channel=mention_channel(channel))
+            await ChannelPoster(context.client, before.channel).edit(before.message, note(f"🌙 {moved}"))
+
+
+@handles(NightControl.NIGHT_START)
+async def start_now(context: Context) -> Answer:
+    admin = context.admin()
+    context.check_can_post()
+    await planning.plan(context.casino, admin, NightInput(start="now"))
+    return Edit(await night_panel(context))
 
 
 @handles(NightControl.NIGHT_ASK_CALL_OFF)
@@ -108,39 +121,35 @@ async def ask_to_call_off(context: Context, night: int) -> Answer:
 @handles(NightControl.NIGHT_CALL_OFF)
 async def call_off(context: Context, night: int) -> Answer:
     await planning.call_off(context.casino, context.admin(), night)
-    return Edit(await _panel(context))
+    return Edit(await night_panel(context))
 
 
-async def _panel(context: Context, changed: Sequence[Night] = ()) -> Screen:
-    """Returns the admins' programme, with everything that would keep a coming night from being seen."""
-    programme = await display.programme(context.casino, context.caller.server)
-    on_now, call_off = programme.current, None
+async def night_panel(context: Context, *news: str, also_check: int = 0) -> Screen:
+    """Returns the admins' programme, with all that would keep a coming night, or that channel, unseen."""
+    programme, caller = await display.programme(context.casino, context.caller.server), context.caller
+    on_now, action = programme.current, None
     if on_now and on_now.is_open:
         id = NightControl.NIGHT_ASK_CALL_OFF.id(on_now.number)
-        call_off = button(_("Call off this night"), id, ButtonStyle.red)
-    nothing_planned = _("No night is planned. Try `/keno-admin night start:now`, or `start:Fridays at 8pm`.")
+        action = button(_("Call off this night"), id, ButtonStyle.red)
+    elif not on_now and programme.settings.allows_channel(caller.channel, caller.parent_channel):
+        action = button(_("Start a night here now"), NightControl.NIGHT_START.id())
+    nothing_planned = _("No night is planned. Try `/keno-admin night start:Fridays at 8pm`.")
+    warnings = [*(context.why_not_posted(also_check) if also_check else ()), *_warnings(context, programme)]
     return card(
-        text(
-            "### 🌙 " + _("Keno night"),
-            *(_("Changed the night of {time}.", time=timestamp(night.starts_at, "F")) for night in changed),
-            None if programme.coming else nothing_planned,
-        ),
-        *(part for night in programme.coming for part in (divider(), text(*_plan_lines(night, programme)))),
-        text(*dict.fromkeys(_warnings(context, programme))),
-        row(call_off),
-        *_last_podium(programme),
+        text(*news),
+        text("### 🌙 " + _("Keno night"), None if programme.coming else nothing_planned),
+        *(text(*_plan_lines(night, programme)) for night in programme.coming),
+        text(*dict.fromkeys(warnings)),
+        row(action),
         colour=BLUE,
     )
 
 
 def _warnings(context: Context, programme: Programme) -> Iterator[str]:
     for night in programme.coming:
-        reasons = Reasons()
         if not programme.settings.allows_channel(night.channel, night.parent_channel):
-            reasons.append(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
-        with reasons.collecting():
-            check_can_post(context.interaction, night.channel)
-        yield from (f"⚠️ {warning}" for warning in explain(reasons))
+            yield caution_lines([NightChannelNotAllowed(channel=ChannelMention(night.channel))])
+        yield from context.why_not_posted(night.channel)
         if why := _why_no_ping(context.client.get_guild(night.server), night):
             yield f"⚠️ {why}"
     shown = [*programme.coming, *([programme.last.night] if programme.last else [])]

@@ -56,6 +56,7 @@ class NightControl(BaseControl):
     NIGHT_VERIFY = auto()
     NIGHT_REMIND = auto()
     NIGHT_STOP_REMINDING = auto()
+    NIGHT_START = auto()
     NIGHT_ASK_CALL_OFF = auto()
     NIGHT_CALL_OFF = auto()
 

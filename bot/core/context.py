@@ -13,11 +13,12 @@ import discord
 from bot.core import permissions
 from bot.core.admission import Admission, InteractionAges
 from bot.core.names import TRUSTED_FOR, MemberNames, Members
+from bot.core.notes import explain
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Busy, Casino
 from keno.casino.core.members import LookUp, Names, everyone_is_a_member
 from keno.i18n import N_
-from keno.refusals import Refusal, Refused
+from keno.refusals import Reasons, Refusal, Refused
 from keno.rules.records import DIRECT_MESSAGES
 from keno.rules.settings import ServerSettings
 
@@ -157,6 +158,12 @@ class Context:
         """Refuses unless the bot can post a picture by itself in that channel, or else in this one."""
         self.caller.require_server()
         permissions.check_can_post(self.interaction, channel or self.caller.channel)
+
+    def why_not_posted(self, channel: int) -> list[str]:
+        """Returns a warning for whatever keeps the bot from posting in that channel."""
+        with (reasons := Reasons()).collecting():
+            self.check_can_post(channel)
+        return [f"⚠️ {reason}" for reason in explain(reasons)]
 
     async def members(self, users: Iterable[int | None], *, max_age: float = TRUSTED_FOR) -> Members:
         """Returns who these are in this server, as of at most `max_age` seconds ago."""

@@ -16,7 +16,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.core import layout, notes
+from bot.core import forms, layout, notes
 from bot.core.admission import Verdict, counts
 from bot.core.context import Context, Interaction
 from bot.core.layout import NETWORK_ERRORS, Answer, BaseControl, Control, Edit, Form, Screen, as_view, files
@@ -97,6 +97,12 @@ async def route(context: Context) -> Answer:
     return await handler(context) if handler else notes.outdated()
 
 
+@handles(Control.BACK_TO_FORM)
+async def reopen_form(context: Context, key: str) -> Answer:
+    too_old = _("That form is too old, and nothing in it was saved. Please open it again.")
+    return forms.remembered(key) or Edit(notes.note(too_old))
+
+
 async def on_interaction(interaction: Interaction) -> None:
     if interaction.type in _CONTROLS:
         await serve(interaction, route)
@@ -164,7 +170,7 @@ class Reply:
         if self.acknowledged:  # a form can only be a first answer
             await self._send(notes.note(_("I was too slow to open the form. Please press the button again.")))
             return
-        await _call(lambda: self._interaction.response.send_modal(layout.as_modal(form)))
+        await _call(lambda: self._interaction.response.send_modal(forms.as_modal(form)))
         self.acknowledged = True
 
     async def _edit(self, screen: Screen) -> None:
@@ -287,13 +293,21 @@ async def _prepare(context: Context, handler: Handler) -> Answer:
             await _complete(context, new, cached=context.caller.player)
     except Refused as refused:
         counts.setbacks["refused"] += 1
-        # The controls of a closed ticket are of no more use, so its refusal takes its place.
-        is_private = context.interaction.message and not context.on_public_message
-        screen = notes.refused(refused)
-        return Edit(screen) if is_private and isinstance(refused.reasons[0], TicketClosed) else screen
+        return _refusal(context, refused)
     except Exception as error:
         return _failure(context, error)
     return answer
+
+
+def _refusal(context: Context, refused: Refused) -> Answer:
+    screen, interaction = notes.refused(refused), context.interaction
+    if isinstance(refused.reasons[0], TicketClosed):
+        # The controls of a closed ticket are of no more use, so its refusal takes its place.
+        return Edit(screen) if interaction.message and not context.on_public_message else screen
+    is_form = interaction.type is discord.InteractionType.modal_submit
+    if is_form and (back := layout.row(forms.way_back(context.data["custom_id"], context.fields))):
+        screen.container.add_item(back)
+    return screen
 
 
 async def _complete(context: Context, screen: Screen, *, cached: int | None) -> None:

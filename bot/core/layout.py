@@ -79,19 +79,6 @@ def as_view(screen: Screen) -> ui.LayoutView:
     return view
 
 
-def as_modal(form: Form) -> ui.Modal:
-    """Returns a form that is stopped, for the same reason as a view.
-
-    A phone fills a form with what it first saw under that id, so each opening adds an argument of its own,
-    which no handler takes.
-    """
-    modal = ui.Modal(title=clipped_label(form.title, 45), custom_id=f"{form.id}:{secrets.token_hex(6)}")
-    for each in form.fields:
-        modal.add_item(each)
-    modal.stop()
-    return modal
-
-
 def card(
     *parts: Component | None, colour: int = GREY, public: bool = False, ticket_to_close: str = ""
 ) -> Screen:
@@ -224,12 +211,20 @@ class Control(BaseControl):
     DAILY = auto()
     DISMISS = auto()
     VERIFY = auto()
+    HELP = auto()
+    SET_UP = auto()
+    BACK_TO_FORM = auto()
     CANCEL = auto()  # which only a ticket has, so a ticket's message can be told by it
 
 
 def play_button() -> Component:
     # Translators: a button that opens a new ticket.
     return button(_("Play"), Control.START.id(), ButtonStyle.green)
+
+
+def set_up_button() -> Component:
+    # Translators: a button for admins. It opens a form with a server's first few settings.
+    return button(_("Set up"), Control.SET_UP.id())
 
 
 def pager(

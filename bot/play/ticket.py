@@ -48,7 +48,6 @@ class TicketControl(BaseControl):
     HALVE_STAKE = auto()
     DOUBLE_STAKE = auto()
     FIT_STAKE = auto()
-    CORRECT_STAKE = auto()
     MORE = auto()
     BACK_TO_TICKET = auto()
     WAYS = auto()

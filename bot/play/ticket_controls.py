@@ -1,25 +1,21 @@
 """A ticket's buttons and menus are handled here, and so is the form behind its Stake button."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
-
-from discord import ButtonStyle
 
 from bot.core import layout, notes
 from bot.core.context import Context
 from bot.core.dispatch import handles
-from bot.core.layout import Answer, Component, Edit, Form, Screen, button, labelled, menu, option
-from bot.core.notes import explain
+from bot.core.layout import Answer, Component, Edit, Form, labelled, menu, option
 from bot.play import rounds
 from bot.play.ticket import TicketControl, menu_numbers, more_bets, ticket
-from keno.casino.core.limits import MOST_DRAWS, OnABreak
+from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.instant import play
 from keno.casino.live import sales
 from keno.casino.tickets import editing
-from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
+from keno.casino.tickets.drafts import Draft
+from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.refusals import Refusal, Refused
@@ -28,23 +24,14 @@ from keno.rules.wager import Straight, Ways
 
 _MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
 _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
-_LONGEST_STAKE = 40  # as typed, so that it fits in a button's id
 
 
 class TwoStakes(Refusal):
     sentence = N_("You chose one stake and typed another. Give just one.")
 
 
-class StakeAnswers(NamedTuple):
-    preset: str
-    amount: str
-    rounds: int
-    stop_on_win: int  # 0 or 1, as in a menu and in a button's id
-
-
-def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form:
+def _stake_form(opened: OpenTicket) -> Form:
     draft, settings, money = opened.draft, opened.settings, opened.settings.format_money
-    answers = answers or StakeAnswers("", "", draft.rounds, draft.stop_on_win)
     least, most = opened.least_stake, max(opened.least_stake, opened.most_stake)
     # Where the stake is paid several times, it may be far below the server's minimum.
     unit = settings.min_stake if least == settings.min_stake else 10 ** (len(str(least)) - 1)
@@ -53,34 +40,17 @@ def _stake_form(opened: OpenTicket, answers: StakeAnswers | None = None) -> Form
     if opened.bankroll // draft.draws_prepaid // 2 >= least * max(draft.stakes, 1):
         labels["half"] = _("Half my bankroll")
     labels["max"] = _("As much as I can")
-    presets = [option(label, value, chosen=value == answers.preset) for value, label in labels.items()]
+    presets = [option(label, value) for value, label in labels.items()]
     limits = _("From {least} to {most}", least=money(least), most=money(most))
     fields = [
         labelled(
             _("Stake on each way") if isinstance(draft.selection, Ways) else _("Stake"),
             menu("preset", _("Keep {stake}", stake=money(draft.stake)), presets, least=0),
         ),
-        labelled(
-            _("Or type a stake"),
-            layout.text_box("amount", answers.amount, limits, required=False, longest=_LONGEST_STAKE),
-        ),
-        *([_draws_field(answers.rounds)] if draft.live_channel else _rounds_fields(answers)),
+        labelled(_("Or type a stake"), layout.text_box("amount", "", limits, required=False)),
+        *([_draws_field(draft.rounds)] if draft.live_channel else _rounds_fields(draft)),
     ]
     return Form(TicketControl.RESTAKE.id(draft.id), _("Your stake"), fields)
-
-
-def _stake_refused(id: str, answers: StakeAnswers, reasons: Sequence[Refusal]) -> Screen:
-    """Discord can't answer a form with a form, so a button carries the answers back to it."""
-    amount = layout.clipped(answers.amount, _LONGEST_STAKE).replace(":", " ")  # a colon would split the id
-    correct = TicketControl.CORRECT_STAKE.id(id, *answers._replace(amount=amount))
-    return layout.card(
-        layout.text(*explain(reasons)),
-        layout.row(
-            button(_("Correct it"), correct, ButtonStyle.blurple),
-            button(_("Back to the ticket"), TicketControl.BACK_TO_TICKET.id(id)),
-        ),
-        colour=layout.RED,
-    )
 
 
 def _draws_field(draws: int) -> Component:
@@ -91,14 +61,14 @@ def _draws_field(draws: int) -> Component:
     return labelled(_("How many draws"), menu("rounds", "", options))
 
 
-def _rounds_fields(answers: StakeAnswers) -> list[Component]:
+def _rounds_fields(draft: Draft) -> list[Component]:
     counts = [
-        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == answers.rounds)
-        for count in sorted({*_ROUNDS, answers.rounds})
+        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == draft.rounds)
+        for count in sorted({*_ROUNDS, draft.rounds})
     ]
     stops = [
-        option(_("Play them all"), 0, chosen=not answers.stop_on_win),
-        option(_("Stop when a round makes a profit"), 1, chosen=bool(answers.stop_on_win)),
+        option(_("Play them all"), 0, chosen=not draft.stop_on_win),
+        option(_("Stop when a round makes a profit"), 1, chosen=draft.stop_on_win),
     ]
     return [
         labelled(_("How many rounds"), menu("rounds", "", counts)),
@@ -188,30 +158,15 @@ async def ask_stake(context: Context, id: str) -> Answer:
 @handles(TicketControl.RESTAKE)
 async def restake(context: Context, id: str) -> Answer:
     fields = context.fields
-    answers = StakeAnswers(
-        preset="".join(fields.get("preset", ())),
-        amount=fields.get("amount", "").strip(),
+    preset, amount = "".join(fields.get("preset", ())), fields.get("amount", "").strip()
+    if preset and amount:
+        raise Refused(TwoStakes())
+    typed = BetInput(
+        amount=preset or amount or None,
         rounds=int(fields["rounds"][0]),
-        stop_on_win=int(fields.get("stop") == ["1"]),
+        stop_on_win=fields.get("stop") == ["1"],
     )
-    if answers.preset and answers.amount:
-        return Edit(_stake_refused(id, answers, [TwoStakes()]))
-    amount = answers.preset or answers.amount or None
-    typed = BetInput(amount=amount, rounds=answers.rounds, stop_on_win=bool(answers.stop_on_win))
-    try:
-        return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
-    except Refused as refused:
-        if isinstance(refused.reasons[0], TicketClosed | OnABreak):  # which no other answer would mend
-            raise
-        return Edit(_stake_refused(id, answers, refused.reasons))
-
-
-@handles(TicketControl.CORRECT_STAKE)
-async def correct_stake(
-    context: Context, id: str, preset: str, amount: str, rounds: int, stop: int
-) -> Answer:
-    answers = StakeAnswers(preset, amount, rounds, stop)
-    return _stake_form(await editing.read(context.casino, context.caller, id), answers)
+    return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
 
 
 @handles(layout.Control.CANCEL)

@@ -143,6 +143,7 @@ class ServerSettings:
         # Translators: stands in place of a language's name.
         if_empty=N_("automatic"),
     )
+    home_channel: int | None = setting(None, Kind.CHANNEL, N_("Keno's channel"), if_empty=N_("none"))
     log_channel: int | None = setting(None, Kind.CHANNEL, N_("Log channel"), if_empty=N_("none"))
     live: bool = setting(True, Kind.SWITCH, N_("Live draws"))
     lobby_seconds: int = setting(60, Kind.COUNT, N_("Lobby time in seconds"), LOBBY_SECONDS)

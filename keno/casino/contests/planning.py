@@ -105,25 +105,29 @@ class Planned(NamedTuple):
 async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
     """Starts, plans or turns off a night. Without `start`, it changes every night that has had no draw."""
     async with admin_transaction(casino, admin) as transaction:
-        planned = await nights.planned(transaction.sql, admin.server)
-        on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
-        announced = copy(on_now) if on_now and not on_now.drawn else None
-        changed: list[Night] = []
-        if typed.start is None:
-            if not (changed := [*filter(None, [announced]), *planned]):
-                raise Refused(NoNightPlanned())
-        elif typed.starts_now and on_now:
-            raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
-        elif typed.starts_now:
-            night = await _new_night(transaction, admin)
-            _open(transaction, night)
-            await _change(transaction, admin, night, typed)
-        elif normalize(typed.start) in WORDS_FOR_OFF:
-            await _turn_off(transaction, admin, planned, announced)
-        else:
-            changed = await _plan_start(transaction, admin, typed, planned, announced)
-        for night in changed:
-            await _change(transaction, admin, night, typed)
+        return await apply(transaction, admin, typed)
+
+
+async def apply(transaction: Transaction, admin: Caller, typed: NightInput) -> Planned:
+    planned = await nights.planned(transaction.sql, admin.server)
+    on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+    announced = copy(on_now) if on_now and not on_now.drawn else None
+    changed: list[Night] = []
+    if typed.start is None:
+        if not (changed := [*filter(None, [announced]), *planned]):
+            raise Refused(NoNightPlanned())
+    elif typed.starts_now and on_now:
+        raise Refused(NightIsOn(channel=ChannelMention(on_now.channel)))
+    elif typed.starts_now:
+        night = await _new_night(transaction, admin)
+        _open(transaction, night)
+        await _change(transaction, admin, night, typed)
+    elif normalize(typed.start) in WORDS_FOR_OFF:
+        await _turn_off(transaction, admin, planned, announced)
+    else:
+        changed = await _plan_start(transaction, admin, typed, planned, announced)
+    for night in changed:
+        await _change(transaction, admin, night, typed)
     moved = on_now if on_now and announced and announced.channel != on_now.channel else None
     return Planned(changed=changed, moved=moved)
 

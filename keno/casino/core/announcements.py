@@ -122,8 +122,18 @@ class SeasonEnded:
     outgoing: Sequence[tuple[int | None, Cents]]  # the champion before, if there was one
 
 
-Event = AdminAction | JackpotPaid | JackpotRolledOver | Refunded | SeasonEnded
-_EVENTS = {"jackpot": JackpotPaid, "rollover": JackpotRolledOver, "refund": Refunded, "season": SeasonEnded}
+class Welcome:
+    """The bot has just joined a server."""
+
+
+Event = AdminAction | JackpotPaid | JackpotRolledOver | Refunded | SeasonEnded | Welcome
+_EVENTS = {
+    "jackpot": JackpotPaid,
+    "rollover": JackpotRolledOver,
+    "refund": Refunded,
+    "season": SeasonEnded,
+    "welcome": Welcome,
+}
 
 
 async def latest_actions(casino: Casino, server: int, skip: int, most: int) -> list[AdminAction]:

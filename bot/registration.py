@@ -83,10 +83,12 @@ async def register(tree: Tree, casino: Casino, dev_guild: int | None) -> None:
         if guild := _guild(dev_guild):
             tree.copy_global_to(guild=guild)
         await tree.set_translator(CommandTranslator())
-        await tree.sync(guild=guild)
+        listed = await tree.sync(guild=guild)
         await tree.set_translator(None)
         await store_value(casino, "commands_offered", offered)
         log.info("Registered the commands %s", f"in server {dev_guild}" if dev_guild else "for every server")
+    for each in listed:  # for the help's links, in every process
+        await store_value(casino, f"{each.name}_id", str(each.id))
 
 
 async def inspect(token: str, dev_guild: int | None) -> Application:

@@ -13,7 +13,7 @@ from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.wager import Outcome, SideBet, Wager, Ways
 
-_MOST_CATCHES_LISTED = 6
+_MOST_CATCHES_LISTED = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,6 +174,20 @@ def describe(wager: Wager) -> str:
     return " · ".join([picks(wager), *extras_of(wager)])
 
 
+def stake_on_ways(wager: Wager, symbol: str) -> str:
+    """Returns what a way ticket's prize is worked out from. Other wagers return a blank."""
+    if not isinstance(ways := wager.selection, Ways):
+        return ""
+    # Translators: "it" is a ticket. The sizes are a list, as in "3, 6 and 9".
+    return ngettext(
+        "It has {count} way of {sizes} spots, at {stake}.",
+        "It has {count} ways of {sizes} spots, at {stake} each.",
+        ways.count,
+        stake=format_money(wager.stake, symbol),
+        sizes=join_and([str(spots) for spots in ways.spots]),
+    )
+
+
 def format_hits(hits: int, spots: int) -> str:
     # Translators: how many of a ticket's numbers were drawn, as in "3 of 7".
     return _("{hits} of {spots}", hits=hits, spots=spots)
@@ -225,8 +239,8 @@ def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
     paid = sorted((each for each in prizes if prizes[each]), key=prizes.__getitem__, reverse=True)
     lines = [
         ngettext(
-            "{count} way hit {hits} of {spots}: {prize}",
-            "{count} ways hit {hits} of {spots}: {prize}",
+            "{count} way hit {hits} of {spots}: {prize}.",
+            "{count} ways hit {hits} of {spots}: {prize}.",
             catches[each],
             hits=each.hits,
             spots=each.spots,
@@ -237,7 +251,7 @@ def ways_paid(wager: Wager, draw: Draw, symbol: str = "$") -> list[str]:
     if others := paid[_MOST_CATCHES_LISTED:]:
         count = sum(catches[each] for each in others)
         prize = format_money(sum(prizes[each] for each in others), symbol)
-        rest = ngettext("{count} other way: {prize}", "{count} other ways: {prize}", count, prize=prize)
+        rest = ngettext("{count} other way: {prize}.", "{count} other ways: {prize}.", count, prize=prize)
         lines.append(rest)
     return lines
 

@@ -15,7 +15,7 @@ from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_player, note, rank_badge, timestamp
 from bot.core.posts import ChannelPoster, Failure, FailureCause
-from bot.live.commands import format_bar
+from bot.live.jackpot import format_bar
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
 from keno.casino.core.announcements import (

@@ -22,9 +22,9 @@ from bot.core.commands import ChannelOption, keno_admin
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import Answer, Component, Edit, Form, Screen, button, card, menu, option, row, text
-from bot.core.notes import escape, mention_channel, mention_role, timestamp
+from bot.core.notes import escape, mention_channel, mention_role, small_print, timestamp
 from bot.core.posts import describe_failure
-from bot.live.commands import format_bar
+from bot.live.jackpot import format_bar
 from keno.casino.admin import configuration
 from keno.casino.admin.configuration import NO_GIFTS, SettingsOverview
 from keno.casino.core.announcements import Refunded
@@ -237,12 +237,13 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 
 def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
+    groups = [*(_PAGES[page] for page in pages), ("public",)]
     turn = N_("{setting}: turn off") if settings.public else N_("{setting}: turn on")
     switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
     return card(
         text("### " + _("Keno settings")),
-        *(text(*setting_lines(settings, *_PAGES[page])) for page in pages),
-        text(*setting_lines(settings, "public"), *failure_lines(shown)),
+        *(text(small_print(*setting_lines(settings, *names), between=" · ")) for names in groups),
+        text(*failure_lines(shown)),
         _form_buttons(pages),
         row(
             button(_(turn, setting=_(SETTINGS["public"].label)), switch_id),

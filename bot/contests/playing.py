@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from discord import ButtonStyle
 
-from bot.core.boards import mark_hits, watch
+from bot.core.boards import arrows, mark_hits, watch
 from bot.core.context import Context
 from bot.core.dispatch import handles
 from bot.core.layout import (
@@ -42,7 +42,7 @@ from keno.rules.money import format_money, part_of
 from keno.rules.night import POINT, Night, NightTicket, Score, Standing, night_wager
 from keno.rules.paytable import PayTable
 
-STANDINGS_SHOWN = 10
+STANDINGS_SHOWN = 6
 
 
 class NightControl(BaseControl):
@@ -226,17 +226,16 @@ def own_night(own: OwnNight) -> Screen:
     if not night.is_open:
         return card(status, colour=GOLD if prize else GREEN)
     wager, coming = night_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
-    scores = (
-        f"{hits}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}**{_format_score(wager.prize_for(hits))}**"
-        for hits, _pay in own.table.prizes(wager.spots)[::-1]
-    )
+    scores = {
+        hits: _format_score(wager.prize_for(hits)) for hits, _pay in own.table.prizes(wager.spots)[::-1]
+    }
     return card(
         status,
         divider() if own.tickets else None,
         text(
             _("Your numbers from draw {draw} on:", draw=coming.number),
             f"**{own.entrant.numbers}**",
-            "-# " + _("Hits → points: {scores}", scores=", ".join(scores)),
+            "-# " + _("Hits → points: {scores}", scores=arrows(scores)),
             next_draw_line(night),
         ),
         _spots_menu(own, wager.spots),

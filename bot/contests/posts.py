@@ -15,10 +15,10 @@ from bot.core.context import CasinoClient
 from bot.core.layout import BLUE, GOLD, Component, Screen, button, card, divider, picture, row, text
 from bot.core.notes import mention_player, mention_role, note, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
-from bot.live.posts import draw_menu, drawn_board, players_line, send_rolling
+from bot.live.lobby import players_line
+from bot.live.posts import draw_menu, send_rolling
 from keno.casino.contests import display, joining
 from keno.casino.contests.display import Scoreboard
-from keno.casino.live.display import NAMED_IN_LOBBY
 from keno.i18n import N_, _, ngettext
 from keno.messages import MONTHS
 from keno.pictures.podium import podium
@@ -104,10 +104,13 @@ def _superseded(board: Scoreboard) -> Screen:
 def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
     """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
     night, money = board.night, board.settings.format_money
-    first, second, third = (money(night.pool * percentage // 100) for percentage in POOL_PERCENTAGES)
+    first, second, third = (
+        money(max(night.pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES
+    )
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
-    named = [each.player for each in board.entrants[:NAMED_IN_LOBBY]]
-    who_is_in = players_line(named, len(board.entrants)) if named else _("One tap enters you in every draw.")
+    who_is_in = players_line([each.player for each in board.entrants]) or _(
+        "One tap enters you in every draw."
+    )
     screen = card(
         text(
             "## 🌙 " + _("Keno night"),
@@ -160,11 +163,9 @@ def _result(board: Scoreboard, ending: str) -> Screen:
     hint = "-# " + _("Behind? Take more risk in My ticket.")
     return card(
         text("## 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
-        drawn_board(draw.drawn_balls) if is_lobby else text("-# " + drawn_line(draw.drawn_balls)),
+        text(drawn_line(draw.drawn_balls)),
         text(*highlights(board)),
-        divider(),
         text(*playing.standing_lines(board)),
-        divider(),
         text(next_draw_line(night), _short_of_players_line(board), hint) if is_lobby else text(ending),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
@@ -183,11 +184,9 @@ def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
     image = partial(podium, title, playing.podium_steps(board, names))
     return card(
-        text("## 🏆 " + _("The night's podium")),
+        text("### 🏆 " + _("The night's podium")),
         picture("podium.png", _("The podium. The standings follow in text."), image),
         text(*playing.podium_lines(board), *_closing_lines(board)),
-        divider(),
-        text("**" + _("The last draw") + "**", *highlights(board), "-# " + drawn_line(draw.drawn_balls)),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             remind_button(),

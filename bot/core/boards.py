@@ -1,15 +1,16 @@
 """Every feature shows a wager's hits and prize with these: in words, on a board or as an animation."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
 
 from bot.core.layout import BLUE, GOLD, GREEN, GREY, Component, Screen, card, picture, text
+from bot.core.notes import escape
 from keno import messages
-from keno.i18n import _, format_count, ngettext
+from keno.i18n import _, format_count
 from keno.messages import one_in
 from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
@@ -34,28 +35,27 @@ def format_prize(prize: Cents, settings: ServerSettings) -> str:
     return settings.format_money(prize) if prize else _("no prize")
 
 
-def pay_line(hits: int, pay: str, odds: str) -> str:
-    # Translators: a row of a pay table, as in "Exactly 3 hits: $10 · 1 in 5.7". A hit is a drawn pick.
-    return ngettext(
-        "Exactly {count} hit: **{pay}** · {odds}",
-        "Exactly {count} hits: **{pay}** · {odds}",
-        hits,
-        pay=pay,
-        odds=odds,
-    )
+def arrows(prizes: Mapping[int, str]) -> str:
+    """Returns a pay table as one paragraph, as in `3 → $2, 4 → $3`. No line breaks inside a pair."""
+    pairs = (f"{count} → **{prize}**".replace(" ", "\N{NO-BREAK SPACE}") for count, prize in prizes.items())
+    return " · ".join(pairs)
 
 
 def drawn_line(drawn: Collection[int]) -> str:
-    return _("Drawn: {numbers}", numbers=format_numbers(sorted(drawn)))
+    return "-# " + _("Drawn: {numbers}", numbers=format_numbers(sorted(drawn)))
+
+
+def wheel_line(wheel: int) -> str:
+    return _("The wheel stopped at ×{wheel}.", wheel=wheel)
 
 
 def mark_hits(picks: Numbers, drawn: Collection[int]) -> str:
     return "  ".join(f"**{number}**✓" if number in drawn else str(number) for number in picks)
 
 
-def mark_picks(wager: Wager, drawn: Collection[int]) -> str:
-    """Marks the hits of a wager, group by group on a way ticket."""
-    return " / ".join(mark_hits(group, drawn) for group in wager.selection.shown_groups)
+def played_on(wager: Wager) -> str:
+    """Returns the table's name. A side bet pays the same on every table, so it is named in its place."""
+    return escape(wager.table.name) if wager.selection.uses_pay_table else messages.picks(wager)
 
 
 def board_options(wager: Wager, wheel: int | None = None) -> dict[str, Any]:
@@ -138,20 +138,28 @@ async def watch(
 
 
 def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> str:
-    picks = mark_picks(wager, balls) or messages.picks(wager)
-    return " · ".join([f"**{messages.catch(wager, hits)}**", prize, picks, *messages.extras_of(wager)])
+    picks = " / ".join(mark_hits(group, balls) for group in wager.selection.shown_groups)
+    return " · ".join(
+        [
+            f"**{messages.catch(wager, hits)}**",
+            prize,
+            picks or messages.picks(wager),
+            *messages.extras_of(wager),
+        ]
+    )
 
 
 def board_picture(wager: Wager, draw: Draw, prize: Cents) -> Component:
     picks, drawn, stake = wager.numbers, draw.balls, wager.total
-    numbers = {"picks": format_numbers(picks), "drawn": format_numbers(sorted(drawn))}
+    numbers = {"picks": messages.picks(wager), "drawn": format_numbers(sorted(drawn))}
     if isinstance(wager.selection, SideBet):
-        name = messages.picks(wager)
-        alt_text = _("Keno board. Side bet: {name}. Drawn: {drawn}.", name=name, drawn=numbers["drawn"])
+        alt_text = _("Keno board. Side bet: {name}. Drawn: {drawn}.", name=numbers["picks"], **numbers)
     elif hits := format_numbers(number for number in picks if number in drawn):
         alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: {hits}.", hits=hits, **numbers)
     else:
         alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: none.", **numbers)
+    if wager.multiplier:
+        alt_text += " " + wheel_line(draw.wheel)
     # Translators: painted across the board. The prize is this many times the stake.
     banner = _("BIG WIN {times}x", times=format_count(prize // stake)) if is_big_win(stake, prize) else ""
     return picture("board.png", alt_text, board(picks, drawn, banner, **board_options(wager, draw.wheel)))

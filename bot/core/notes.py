@@ -1,14 +1,14 @@
 """A note is a short private screen. The markup that screens share, and its escaping, are here too."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle
 
 from bot.core.layout import GREY, RED, Component, Control, Screen, button, card, row, text
 from keno.casino.core.caller import CommitStatus
 from keno.casino.core.limits import OutOfMoney
-from keno.i18n import N_, _
+from keno.i18n import N_, _, join_and, ngettext
 from keno.refusals import Caution, Markup, Message, Refusal, Refused
 from keno.rules.draw import SHORT_COMMITMENT
 from keno.rules.settings import GiftRule
@@ -47,6 +47,14 @@ def mention_player(player: int | None) -> str:
     return f"<@{player}>" if player else _("a former player")
 
 
+def mention_some(players: Sequence[int | None], most: int, count: int = 0) -> str:
+    """Returns a list of the first few players, and how many more there are, or would make up the `count`."""
+    named = [*map(mention_player, players[:most])]
+    if (others := max(count, len(players)) - len(named)) > 0:
+        named.append(ngettext("{count} more", "{count} more", others))
+    return join_and(named)
+
+
 def mention_channel(channel: int) -> str:
     return f"<#{channel}>"
 
@@ -73,15 +81,25 @@ def explain(messages: Iterable[Message]) -> list[str]:
     return [message.render(_MESSAGE_MARKUP) for message in messages]
 
 
+def is_warning(message: Message) -> bool:
+    """A message that neither refuses nor warns is only a remark."""
+    return isinstance(message, Caution | Refusal)
+
+
 def caution_lines(cautions: Iterable[Message]) -> str:
-    """A message that neither refuses nor warns is only a remark, in small print."""
-    marked = (("⚠️" if isinstance(each, Caution | Refusal) else "-#", each) for each in cautions)
-    return "\n".join(f"{mark} {message.render(_MESSAGE_MARKUP)}" for mark, message in marked)
+    return "\n".join(
+        f"{'⚠️' if is_warning(each) else '-#'} {each.render(_MESSAGE_MARKUP)}" for each in cautions
+    )
 
 
-def commitment_line(commitment: str) -> str:
+def small_print(*sentences: str | None, between: str = " ") -> str:
+    """Returns one paragraph in small print, or a blank if every sentence is."""
+    return f"-# {between.join(filter(None, sentences))}" if any(sentences) else ""
+
+
+def commitment_line(commitment: str, after: str = "") -> str:
     # Translators: a commitment is the hash of a secret seed, shown before the draws that it decides.
-    return "-# " + _("Commitment, to verify the draw: {hash}", hash=commitment[:SHORT_COMMITMENT])
+    return small_print(after, _("Commitment: {hash}", hash=commitment[:SHORT_COMMITMENT]), between=" · ")
 
 
 def note(*lines: str | None, colour: int = GREY) -> Screen:
@@ -110,11 +128,11 @@ def advice_when_broke(broke: OutOfMoney | None) -> str:
         advice = _(
             "There is no daily money for you here, so ask a friend with winnings to give, or an admin."
         )
-    return f"{advice}\n-# {longer_lasting_line(table)}" if table else advice
+    return f"{advice}\n{longer_lasting_line(table)}".strip()
 
 
-def longer_lasting_line(table: str) -> str:
-    return _("Money lasts longer on the `{table}` table.", table=table)
+def longer_lasting_line(table: str | None) -> str:
+    return "-# " + _("Money lasts longer on the `{table}` table.", table=table) if table else ""
 
 
 def next_daily_line(daily_at: int) -> str:

@@ -9,7 +9,7 @@ import simcord
 
 from bot.contests.playing import NightControl
 from bot.demo.server import Server
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 
 # In seconds:
 _BETWEEN_JOINS = 1

@@ -1,7 +1,7 @@
-"""Live draws and the jackpot have their commands and buttons here, with the private screens they give."""
+"""`/keno live` and a live draw's buttons are here, with the private screens that they give."""
 
 from collections.abc import Iterator
-from enum import auto
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
@@ -10,62 +10,53 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.core import commands
-from bot.core.boards import board_picture, format_prize, hits_with_odds, prize_colour, score_line, watch
+from bot.core.boards import (
+    board_picture,
+    format_prize,
+    played_on,
+    prize_colour,
+    score_line,
+    watch,
+)
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import (
     BLUE,
-    GOLD,
     GREEN,
     Answer,
-    BaseControl,
     Edit,
     Screen,
     button,
     card,
     clipped,
-    divider,
     menu,
     option,
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, mention_player, timestamp
+from bot.core.notes import caution_lines, commitment_line, escape, small_print, timestamp
+from bot.live.lobby import LiveControl, lobby_screen
 from bot.play.proofs import proof
-from bot.play.ticket import TicketControl, ticket
+from bot.play.ticket import TicketControl, numbers_page, ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import display, sales
 from keno.casino.live.display import OwnTickets
-from keno.casino.live.jackpot import ENTRIES_A_DAY, Jackpot, overview
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
+from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
-from keno.i18n import N_, _, format_count, ngettext
-from keno.rules.board import Catch
+from keno.i18n import N_, _, ngettext
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, SideBet
 
-
-class LiveControl(BaseControl):
-    JOIN = auto()
-    JOIN_NEXT = auto()
-    CHOOSE = auto()
-    MINE = auto()
-    VERIFY_DRAW = auto()
-    VERIFY_EARLIER = auto()
-    SAME = auto()
-    WATCH = auto()
-    COMMITMENTS = auto()
-    SAME_BUY = auto()
-    SAME_ONE = auto()
-    SIDE_BET = auto()
+_MOST_WITH_A_BOARD = 3  # tickets. With more, a phone has no room for it
 
 
-@keno.command(description=N_("Buy a ticket for this channel's next live draw"))
+@keno.command(description=N_("See or join this channel's next live draw"))
 @app_commands.describe(
     amount=commands.AMOUNT,
     numbers=commands.NUMBERS,
@@ -80,9 +71,9 @@ class LiveControl(BaseControl):
 @command
 async def live(
     context: Context,
-    amount: str,
+    amount: str | None = None,
     numbers: str | None = None,
-    draws: Range[int, 1, MOST_DRAWS] = 1,
+    draws: Range[int, 1, MOST_DRAWS] | None = None,
     table: str | None = None,
     ways: str | None = None,
     multiplier: bool | None = None,
@@ -96,7 +87,15 @@ async def live(
         table=commands.table_name(table),
         rounds=draws,
     )
-    return _receipt_or_ticket(await sales.buy(context.casino, context.caller, typed))
+    casino, caller = context.casino, context.caller
+    if typed != BetInput():
+        return _receipt_or_ticket(await sales.buy(casino, caller, replace(typed, rounds=draws or 1)))
+    lobby = await display.open_lobby(casino, caller)
+    return (
+        lobby_screen(lobby)
+        if lobby
+        else ticket(await sales.open_ticket(casino, caller, editing.ready_to_play))
+    )
 
 
 @handles(LiveControl.JOIN)
@@ -121,7 +120,7 @@ async def buy_side_bet(context: Context, draw: int, price: int) -> Answer:
 @handles(LiveControl.CHOOSE)
 async def choose_numbers(context: Context) -> Answer:
     context.check_can_post()
-    return _receipt_or_ticket(await sales.buy(context.casino, context.caller, BetInput()))
+    return numbers_page(await sales.open_ticket(context.casino, context.caller, editing.clear))
 
 
 @handles(TicketControl.BUY)
@@ -185,18 +184,15 @@ async def my_tickets(context: Context, last: int, seed_ends: str, first: int) ->
     wager, draw = best.wager, own.draw
     staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
     caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
+    workings = messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol)
     return card(
+        text("### " + _("Your tickets in draw {draw}", draw=own.number)),
+        board_picture(wager, draw, best.prize) if len(held) <= _MOST_WITH_A_BOARD else None,
         text(
-            "### " + _("Your tickets in draw {draw}", draw=own.number),
-            wheel_line(own.draw.wheel) if any(each.wager.multiplier for each in own.tickets) else None,
+            small_print(caption if 1 < len(held) <= _MOST_WITH_A_BOARD else None, *workings),
             *(_ticket_lines(ticket, own) for ticket in own.tickets),
             *_earlier_draw_lines(own),
             _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
-        ),
-        board_picture(wager, draw, best.prize),
-        text(
-            f"-# {caption}" if len(held) > 1 else None,
-            *messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol),
         ),
         colour=prize_colour(staked, won),
     )
@@ -231,11 +227,11 @@ def _receipt(bought: LiveReceipt) -> Screen:
     return card(
         text(
             f"### 🎟️ {title}",
-            caution_lines(bought.cautions),
             *(_sold_line(ticket, settings) for ticket in bought.tickets),
             _("You paid **{total}**. Bankroll: {bankroll}", total=paid, bankroll=bankroll),
             # Translators: Discord shows the time as "in 40 seconds".
             _("Draw {draw} closes {in_time}.", draw=first, in_time=timestamp(bought.closes_at)),
+            caution_lines(bought.cautions),
             commitment_line(bought.commitments[0]),
         ),
         row(commitments) if first < last else None,
@@ -256,29 +252,31 @@ def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
         stake = settings.format_money(wager.total)
         price = ngettext("{stake} for {count} draw", "{stake} for each of {count} draws", draws, stake=stake)
         parts.append(price)
-    return " · ".join(parts) + (f"\n-# {rule}" if rule else "")
+    return f"{' · '.join(parts)}\n{small_print(rule, messages.stake_on_ways(wager, settings.symbol))}".strip()
 
 
 def _offer(again: Offer, draw: int, seed_ends: str) -> Screen:
-    money, bankroll, choices = again.account.settings.format_money, again.account.bankroll, []
+    money, bankroll = again.account.settings.format_money, again.account.bankroll
+    lines, choices = [], []
     for position, each in enumerate(again.tickets):
         terms = ngettext(
             "{stake} on {table}, for {count} draw",
             "{stake} on {table}, for each of {count} draws",
             each.draft.rounds,
             stake=money(each.wager.total),
-            table=each.wager.table.name,
+            table=played_on(each.wager),
         )
-        choices.append(option(clipped(messages.describe(each.wager)), position, terms))
+        lines.append(f"**{messages.describe(each.wager)}**\n-# {terms}")
+        choices.append(option(clipped(messages.describe(each.wager)), position))
     total = sum(each.draft.price for each in again.tickets)
     buy_id = LiveControl.SAME_BUY.id(draw, seed_ends, again.terms)
     buy_label = _("Buy all {price}", price=money(total))
     return card(
         text(
             "### " + _("The same tickets again"),
+            *lines,
+            _("Your bankroll is {amount}.", amount=money(bankroll)),
             caution_lines(again.cautions),
-            *(f"**{choice.label}** · {escape(choice.description or '')}" for choice in choices),
-            _("Bankroll: {amount}", amount=money(bankroll)),
         ),
         row(button(buy_label, buy_id, ButtonStyle.green, enabled=total <= bankroll)),
         row(menu(LiveControl.SAME_ONE.id(draw, seed_ends), _("Open just one"), choices)),
@@ -295,10 +293,6 @@ def hits_of(ticket: LiveTicket) -> str:
     return messages.catch(ticket.wager, ticket.hits)
 
 
-def wheel_line(wheel: int | None) -> str | None:
-    return _("The wheel stopped at **×{wheel}**.", wheel=wheel) if wheel else None
-
-
 def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
     prize = format_prize(ticket.prize, own.settings)
     details = _(
@@ -309,7 +303,8 @@ def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
     )
     if left := own.draws_left.get(ticket.serial):
         details += " · " + ngettext("{count} draw left", "{count} draws left", left)
-    return f"{score_line(ticket.wager, own.draw.balls, ticket.hits, prize)}\n-# {details}"
+    details = small_print(messages.stake_on_ways(ticket.wager, own.settings.symbol), details)
+    return f"{score_line(ticket.wager, own.draw.balls, ticket.hits, prize)}\n{details}"
 
 
 def _earlier_draw_lines(own: OwnTickets) -> Iterator[str]:
@@ -318,66 +313,3 @@ def _earlier_draw_lines(own: OwnTickets) -> Iterator[str]:
         prize = format_prize(sum(ticket.prize for ticket in held), own.settings)
         # Translators: as in "Draw 4: 1 of 7, 3 of 5 · $2".
         yield _("Draw {draw}: {hits} · {prize}", draw=number, hits=", ".join(map(hits_of, held)), prize=prize)
-
-
-@keno.command(name="jackpot", description=N_("See the weekly jackpot, and what it takes to win"))
-@command
-async def show_jackpot(context: Context) -> Answer:
-    shown = await overview(context.casino, context.caller)
-    settings, jackpot = shown.settings, shown.jackpot
-    past_wins = [
-        f"{timestamp(win.at, 'd')} · {mention_player(win.player)} · {settings.format_money(win.amount)}"
-        for win in shown.past_wins
-    ]
-    entries = _("Your entries left today: **{left} of {most}**", left=shown.entries_left, most=ENTRIES_A_DAY)
-    how = _(
-        "Each draw of a `/keno live` ticket uses one, except that ways and side bets don't compete. "
-        "A keno night's tickets compete without using any."
-    )
-    return card(
-        text(
-            "## 💰 " + _("Jackpot: {amount}", amount=settings.format_money(jackpot.pot)),
-            _what_it_takes(jackpot, settings),
-            _to_beat(jackpot),
-            "-# " + _("A draw is still rolling, and is left out here.") if shown.draw_is_rolling else None,
-        ),
-        text(entries, f"-# {how}") if settings.live else None,
-        *([divider(), text("**" + _("Past winners") + "**", *past_wins)] if past_wins else []),
-        colour=GOLD,
-    )
-
-
-def format_bar(odds: int) -> str:
-    """Returns the bar that a ticket must clear to win the jackpot."""
-    return _("1 in {odds}", odds=format_count(odds))
-
-
-def jackpot_lines(jackpot: Jackpot | None, settings: ServerSettings) -> list[str]:
-    if not jackpot:
-        return []
-    return [
-        "💰 " + _("Jackpot: **{amount}**", amount=settings.format_money(jackpot.pot)),
-        _to_beat(jackpot) if jackpot.to_beat else "",
-        f"-# {_what_it_takes(jackpot, settings)}",
-    ]
-
-
-def _what_it_takes(jackpot: Jackpot, settings: ServerSettings) -> str:
-    in_time = timestamp(jackpot.pays_at)
-    if settings.jackpot_odds == 1:
-        # Translators: "it" is the jackpot. Discord shows the time as "in 3 days".
-        return _("It goes to the week's luckiest winning live ticket, {in_time}.", in_time=in_time)
-    return _(
-        "It goes to the week's luckiest winning live ticket, {in_time}, if that is {odds} or rarer. "
-        "Otherwise it rolls over.",
-        in_time=in_time,
-        odds=format_bar(settings.jackpot_odds),
-    )
-
-
-def _to_beat(jackpot: Jackpot) -> str:
-    if not (leader := jackpot.to_beat):
-        return _("No ticket to beat yet.")
-    hits = hits_with_odds(Catch(spots=leader.spots, hits=leader.hits))
-    # Translators: the jackpot's leading ticket, as in "To beat: 6 of 7 (1 in 1,322) by @name".
-    return _("To beat: {hits} by {player}", hits=hits, player=mention_player(leader.player))

@@ -130,12 +130,12 @@ def _play_button(saved: SavedSet, own: SavedSets, key: str) -> layout.Component:
 @keno.command(name="draws", description=N_("See past draws, and hot and cold numbers"))
 @command
 async def show_draws(context: Context) -> Answer:
-    return await _channel_draws(context, 0)
+    return await _hot_in_channel(context)
 
 
 @handles(DrawsControl.CHANNEL_DRAWS)
 async def page_draws(context: Context, last: int) -> Answer:
-    return Edit(await _channel_draws(context, last))
+    return Edit(await _past_draws(context, last) if last else await _hot_in_channel(context))
 
 
 @handles(DrawsControl.OWN_DRAWS)
@@ -154,34 +154,39 @@ async def open_numbers(context: Context, numbers: str) -> Answer:
     return ticket(await editing.open_new(context.casino, context.caller, with_numbers))
 
 
-async def _channel_draws(context: Context, last: int) -> Screen:
-    """Lists draws from number `last` back, or for 0 the latest. With none, it shows the player's rounds."""
-    casino, caller = context.casino, context.caller
-    latest = found = await own_numbers.shown_draws(casino, caller)
-    if last:
-        found = await own_numbers.shown_draws(casino, caller, most=_DRAWS_ON_A_PAGE + 1, before=last + 1)
-    if not found:
+async def _hot_in_channel(context: Context) -> Screen:
+    """Shows the channel's hot and cold numbers or, if it has had no draw, the player's own."""
+    if not (latest := await own_numbers.shown_draws(context.casino, context.caller)):
         return await _own_rounds(context)
-    shown, lines, options, turn = found[:_DRAWS_ON_A_PAGE], [], [], DrawsControl.CHANNEL_DRAWS.id
-    for draw in shown:
-        name, balls = _("Draw {draw}", draw=draw.number), format_numbers(sorted(parse_numbers(draw.balls)))
-        lines.append(f"**{name}** · {timestamp(draw.closed_at)}\n-# {balls}")
-        options.append(option(name, draw.number))
     return _hot_and_cold(
         ngettext("This channel's last draw", "This channel's last {count} draws", len(latest)),
         own_numbers.count_draws(latest),
         _("These words play this list on a live ticket. In `/keno bet`, they count your own rounds."),
-        layout.divider(),
-        text(*lines),
-        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(), _("Verify a draw"), options)),
-        layout.pager(
-            turn(0) if found[:1] != latest[:1] else None,
-            turn(shown[-1].number - 1) if len(found) > len(shown) else None,
-            # Translators: buttons that turn the pages of a list of draws.
-            (_("Latest"), _("Older")),
+        row(
+            button(_("Past draws"), DrawsControl.CHANNEL_DRAWS.id(latest[0].number)),
+            button(_("My rounds"), DrawsControl.OWN_DRAWS.id()),
         ),
-        row(button(_("My rounds"), DrawsControl.OWN_DRAWS.id())),
-        may_bet=not obstacles(await casino.view(caller)),
+        may_bet=not obstacles(await context.casino.view(context.caller)),
+    )
+
+
+async def _past_draws(context: Context, last: int) -> Screen:
+    """Lists the channel's draws from number `last` back."""
+    casino, caller, turn = context.casino, context.caller, DrawsControl.CHANNEL_DRAWS.id
+    found = await own_numbers.shown_draws(casino, caller, most=_DRAWS_ON_A_PAGE + 1, before=last + 1)
+    if not (shown := found[:_DRAWS_ON_A_PAGE]):
+        return await _hot_in_channel(context)
+    lines, options = [], []
+    for draw in shown:
+        name, balls = _("Draw {draw}", draw=draw.number), format_numbers(sorted(parse_numbers(draw.balls)))
+        lines.append(f"**{name}** · {timestamp(draw.closed_at)}\n-# {balls}")
+        options.append(option(name, draw.number))
+    older = turn(shown[-1].number - 1) if len(found) > len(shown) else None
+    return card(
+        text("### " + _("Past draws"), *lines),
+        row(menu(DrawsControl.VERIFY_PAST_DRAW.id(), _("Verify a draw"), options)),
+        layout.pager(turn(0), older, (_("Back"), _("Older"))),
+        colour=BLUE,
     )
 
 
@@ -199,7 +204,7 @@ async def _own_rounds(context: Context) -> Screen:
 
 
 def _hot_and_cold(
-    title: str, counted: BallCounts, rule: str, *parts: layout.Component | None, may_bet: bool
+    title: str, counted: BallCounts, rule: str, links: layout.Component | None, *, may_bet: bool
 ) -> Screen:
     hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
     counts = partial(hot_and_cold, counted.counts, board=counted.board)
@@ -218,6 +223,6 @@ def _hot_and_cold(
             f"-# {rule}",
         ),
         plays if may_bet else None,
-        *parts,
+        links,
         colour=BLUE,
     )

@@ -6,12 +6,18 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.core import boards, commands, layout, notes
-from bot.core.boards import board_picture, format_prize, prize_colour
+from bot.core.boards import board_picture, format_prize, played_on, prize_colour
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import Answer, BaseControl, Component, Control, Edit, Screen, button, card, row, text
-from bot.core.notes import caution_lines, commitment_line, escape, explain, mention_player, timestamp
+from bot.core.notes import (
+    caution_lines,
+    commitment_line,
+    mention_player,
+    small_print,
+    timestamp,
+)
 from bot.play.odds import play_table_button
 from bot.play.ticket import ticket
 from keno import messages
@@ -84,7 +90,7 @@ async def pick(context: Context, numbers: str | None = None) -> Answer:
 
 @handles(Control.START)
 async def start(context: Context) -> Answer:
-    return ticket(await editing.open_new(context.casino, context.caller, editing.quick_pick))
+    return ticket(await editing.open_new(context.casino, context.caller, editing.ready_to_play))
 
 
 def _button_replays(control: ResultControl, *, new_numbers: bool) -> None:
@@ -114,33 +120,35 @@ def result(receipt: Receipt) -> Screen:
 
 
 def _result(receipt: Receipt, *, public: bool) -> Screen:
+    """Returns the picture and then the outcome, since a phone shows the end of a message."""
     best, settings, broke = receipt.best, receipt.settings, receipt.out_of_money
     is_run, colour = receipt.rounds_asked > 1, prize_colour(best.wager.total, best.outcome.prize)
-    chart_title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", len(receipt.rounds))
-    bankroll = _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll))
+    repeat = _("This press played nothing. An earlier one played this, and you were charged only once.")
     return card(
+        _picture(receipt),
         text(
-            _("This press played nothing. An earlier one played this, and you were charged only once.")
-            if receipt.repeat
-            else None,
-            *(_run_headline(receipt) if is_run else _headline(best, settings)),
-            caution_lines(receipt.cautions),
-        ),
-        board_picture(best.wager, best.draw, best.outcome.prize),
-        boards.bankroll_chart(receipt.bankrolls, chart_title, settings) if is_run else None,
-        text(
-            *_numbers(best),
-            f"{bankroll} · {_round_numbers(receipt)}",
-            *(explain([broke]) if broke else ()),
+            *(_run_outcome(receipt) if is_run else _outcome(best, settings)),
+            _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll)),
             notes.advice_when_broke(broke),
-            notes.longer_lasting_line(receipt.table_to_try) if receipt.table_to_try else None,
-            commitment_line(receipt.commitment),
+            notes.longer_lasting_line(receipt.table_to_try),
+            caution_lines(receipt.cautions),
+            repeat if receipt.repeat else None,
         ),
         None if receipt.repeat else _buttons(receipt, best),
+        text(commitment_line(receipt.commitment, after=_round_numbers(receipt))),
         colour=colour if receipt.won > receipt.staked else layout.GREY,
         public=public,
         ticket_to_close=receipt.closed_ticket_token,
     )
+
+
+def _picture(receipt: Receipt) -> Component:
+    """A run has its chart, unless one of its rounds was a big win. A phone has room for only one picture."""
+    best, count = receipt.best, len(receipt.rounds)
+    if count == 1 or is_big_win(best.wager.total, best.outcome.prize):
+        return board_picture(best.wager, best.draw, best.outcome.prize)
+    title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", count)
+    return boards.bankroll_chart(receipt.bankrolls, title, receipt.settings)
 
 
 def past_round(receipt: Receipt) -> Screen:
@@ -150,59 +158,46 @@ def past_round(receipt: Receipt) -> Screen:
     else:
         name = _("Round {round}", round=played.number)
     return card(
-        text(*_headline(played, receipt.settings)),
         board_picture(played.wager, played.draw, played.outcome.prize),
-        text(
-            *_numbers(played),
-            f"{name} · {timestamp(played.at, 'f')}",
-            commitment_line(receipt.commitment),
-        ),
+        text(*_outcome(played, receipt.settings), f"{name} · {timestamp(played.at, 'f')}"),
         row(button(_("Verify"), Control.VERIFY.id(played.player, "", played.number))),
+        text(commitment_line(receipt.commitment)),
         colour=prize_colour(played.wager.total, played.outcome.prize),
     )
 
 
-def _heading(title: str, *, big_win: bool) -> str:
-    return f"## 🎉 {title}" if big_win else f"### {title}"
-
-
-def _headline(played: Round, settings: ServerSettings) -> list[str]:
-    stake, prize = played.wager.total, played.outcome.prize
-    title = f"{messages.catch(played.wager, played.outcome.hits)} · {format_prize(prize, settings)}"
+def _outcome(played: Round, settings: ServerSettings) -> list[str]:
+    wager, outcome = played.wager, played.outcome
+    *workings, verdict = messages.outcome_lines(wager, played.draw, outcome, settings.symbol)
     return [
-        _heading(title, big_win=is_big_win(stake, prize)),
-        _who_staked(N_("{player} staked {stake} on {table}."), played, settings),
-        *messages.outcome_lines(played.wager, played.draw, played.outcome, settings.symbol),
+        f"### 🎉 {verdict}" if is_big_win(wager.total, outcome.prize) else f"### {verdict}",
+        small_print(_who_staked(N_("{player} staked {stake} on {table}."), played, settings), *workings),
     ]
 
 
 def _who_staked(sentence: str, played: Round, settings: ServerSettings) -> str:
-    """Fills in the sentence. A side bet pays the same on every table, so it is named in the table's place."""
     wager, player = played.wager, mention_player(played.player)
-    table = escape(wager.table.name) if wager.selection.uses_pay_table else messages.picks(wager)
-    line = _(sentence, player=player, stake=settings.format_money(wager.total), table=table)
-    extras = " · ".join(messages.extras_of(wager))
-    return f"{line} ({extras})" if extras else line
+    line = _(sentence, player=player, stake=settings.format_money(wager.total), table=played_on(wager))
+    return f"{line} {messages.stake_on_ways(wager, settings.symbol)}".strip()
 
 
-def _run_headline(receipt: Receipt) -> list[str]:
-    money, best, net = receipt.settings.format_money, receipt.best, receipt.won - receipt.staked
+def _run_outcome(receipt: Receipt) -> list[str]:
+    settings, best, net = receipt.settings, receipt.best, receipt.won - receipt.staked
     rounds = ngettext("{count} round", "{count} rounds", len(receipt.rounds))
-    totals = _("Staked **{staked}**, won **{won}**.", staked=money(receipt.staked), won=money(receipt.won))
+    is_big = net > 0 and is_big_win(best.wager.total, best.outcome.prize)
     return [
-        _heading(
-            f"{rounds} · {money(net, signed=True)}",
-            big_win=net > 0 and is_big_win(best.wager.total, best.outcome.prize),
+        f"### {'🎉 ' if is_big else ''}{rounds} · {settings.format_money(net, signed=True)}",
+        small_print(
+            _who_staked(N_("{player} played {stake} a round on {table}."), best, settings),
+            _("That includes the multiplier.") if best.wager.multiplier else None,
+            _why_it_stopped(receipt),
         ),
-        _who_staked(N_("{player} played {stake} a round on {table}."), best, receipt.settings),
-        f"{totals} {_why_it_stopped(receipt)}".strip(),
         _(
             "The best was round {round}: **{catch}, {prize}**",
             round=best.number,
             catch=messages.catch(best.wager, best.outcome.hits),
-            prize=format_prize(best.outcome.prize, receipt.settings),
+            prize=format_prize(best.outcome.prize, settings),
         ),
-        *messages.workings(best.wager, best.draw, best.outcome, receipt.settings.symbol),
     ]
 
 
@@ -215,11 +210,6 @@ def _why_it_stopped(receipt: Receipt) -> str:
         # Translators: "it" is a run of several rounds.
         return _("It stopped when the money ran out.")
     return ""
-
-
-def _numbers(played: Round) -> list[str | None]:
-    picks = boards.mark_picks(played.wager, played.draw.balls)
-    return [_("Picks: {numbers}", numbers=picks) if picks else None, boards.drawn_line(played.draw.balls)]
 
 
 def _round_numbers(receipt: Receipt) -> str:

@@ -1,12 +1,12 @@
-"""A ticket is a player's private view of what they are about to play. Its second page has more bets."""
+"""A ticket is a player's private view of what they are about to play. Two more pages change it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import auto
 
 from discord import ButtonStyle
 
 from bot.core import layout
-from bot.core.boards import board_options, pay_line
+from bot.core.boards import arrows, board_options, played_on
 from bot.core.layout import (
     BLUE,
     BaseControl,
@@ -20,23 +20,24 @@ from bot.core.layout import (
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, explain, timestamp
+from bot.core.notes import caution_lines, commitment_line, explain, is_warning, small_print, timestamp
 from keno import messages
 from keno.casino.tickets.drafts import Waiting, on_standard_board
 from keno.casino.tickets.open_tickets import OpenTicket
-from keno.i18n import _, join_or, ngettext
+from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, table_line, times
 from keno.parsing.numbers import NoWaysPossible
 from keno.pictures.board import board
 from keno.rules.board import usual_spots
 from keno.rules.money import part_of
 from keno.rules.paytable import PayTable
-from keno.rules.wager import SideBet, Ways
+from keno.rules.wager import SideBet, Wager, Ways
 
 _NUMBERS_PER_MENU = 20  # Discord allows 25
 
 
 class TicketControl(BaseControl):
+    SHOW_NUMBERS = auto()
     NUMBERS = auto()
     TABLE = auto()
     QUICK = auto()
@@ -62,33 +63,27 @@ def menu_numbers(first: int) -> range:
 
 
 def ticket(opened: OpenTicket) -> Screen:
+    """Returns the ticket's first page. A phone shows the end of a message, so any warning stands there."""
     draft, wager = opened.draft, opened.wager
-    title = _("Live ticket for draw {draw}", draw=opened.draw) if draft.live_channel else _("Your ticket")
-    if picks := messages.picks(wager):
-        alt_text = _("Keno board. Picked: {picks}.", picks=picks)
-    else:
-        alt_text = _("Keno board. Picked: nothing yet.")
+    warnings = [*opened.cautions, *opened.stake_faults]
+    # On a phone, the board leaves no room for a warning, or for what the ways cost and pay.
+    has_room = not any(map(is_warning, warnings)) and not (draft.selection.needs_confirming and draft.stakes)
+    ways_menu = _ways_menu(opened) if not draft.stakes else None
+    # Translators: a button that chooses random numbers.
+    quick_pick = button(_("Quick pick"), TicketControl.QUICK.id(draft.id))
     return card(
+        _board(wager) if has_room else text(_title(opened), _picks_line(opened)),
         text(
-            f"### {title}",
-            caution_lines([*opened.cautions, *opened.stake_faults]),
-            _deadline(opened),
+            _prizes(opened) if opened.is_complete else _what_is_missing(opened),
             _stake_line(opened),
-            _picks_line(opened),
-            _price_line(opened),
-            _("Bankroll: {amount}", amount=opened.settings.format_money(opened.bankroll)),
+            small_print(None if opened.stake_faults else _price_and_bankroll(opened), _when_it_plays(opened)),
+            caution_lines(warnings),
         ),
-        layout.picture("ticket.png", alt_text, board(draft.numbers, **board_options(wager))),
-        *_menus(opened),
-        text(*_pay_lines(opened)) if opened.is_complete else text(_what_is_missing(opened)),
-        layout.divider(),
-        text(_when_it_is_charged(opened)),
+        row(ways_menu),
         row(
-            # Translators: a button that chooses random numbers.
-            button(_("Quick pick"), TicketControl.QUICK.id(draft.id)),
-            # Translators: a button that removes the chosen numbers.
-            button(_("Clear"), TicketControl.CLEAR.id(draft.id)),
-            # Translators: a button that shows more kinds of bet.
+            None if ways_menu else quick_pick,
+            button(_("Numbers"), TicketControl.SHOW_NUMBERS.id(draft.id)),
+            # Translators: a button that shows the pay tables and more kinds of bet.
             button(_("More"), TicketControl.MORE.id(draft.id)),
         ),
         row(
@@ -104,18 +99,26 @@ def ticket(opened: OpenTicket) -> Screen:
     )
 
 
-def _deadline(opened: OpenTicket) -> str | None:
-    if not opened.closes_at:
-        return None
-    return _(
-        "Buy it by {time}, when this draw closes, or it goes into the next one.",
-        time=timestamp(opened.closes_at, "T"),
-    )
+def _title(opened: OpenTicket) -> str:
+    is_live = opened.draft.live_channel
+    return "### " + (_("Live ticket for draw {draw}", draw=opened.draw) if is_live else _("Your ticket"))
+
+
+def _picks_line(opened: OpenTicket) -> str | None:
+    return _("Numbers: **{numbers}**", numbers=messages.picks(opened.wager)) if opened.wager.spots else None
+
+
+def _board(wager: Wager) -> Component:
+    if picks := messages.picks(wager):
+        alt_text = _("Keno board. Picked: {picks}.", picks=picks)
+    else:
+        alt_text = _("Keno board. Picked: nothing yet.")
+    return layout.picture("ticket.png", alt_text, board(wager.numbers, **board_options(wager)))
 
 
 def _stake_line(opened: OpenTicket) -> str:
     draft = opened.draft
-    terms = {"stake": opened.settings.format_money(draft.stake), "table": escape(opened.wager.table.name)}
+    terms = {"stake": opened.settings.format_money(draft.stake), "table": played_on(opened.wager)}
     if draft.rounds == 1:
         return _("Stake **{stake}** on **{table}**", **terms)
     if draft.live_channel:
@@ -140,66 +143,40 @@ def _stake_line(opened: OpenTicket) -> str:
     )
 
 
-def _price_line(opened: OpenTicket) -> str | None:
-    """Says what one draw costs, where that is more than the stake."""
-    wager, total = opened.wager, opened.settings.format_money(opened.wager.total)
-    if not wager.stakes:
-        return None
-    if not isinstance(ways := wager.selection, Ways):
-        return _("With the multiplier, a draw costs **{total}**.", total=total) if wager.multiplier else None
-    if not wager.multiplier:
-        return ngettext(
-            "With **{count} way**, a draw costs **{total}**.",
-            "With that stake on each of **{count} ways**, a draw costs **{total}**.",
-            ways.count,
-            total=total,
-        )
-    return ngettext(
-        "With **{count} way** and the multiplier, a draw costs **{total}**.",
-        "With that stake on each of **{count} ways**, and the multiplier, a draw costs **{total}**.",
-        ways.count,
-        total=total,
+def _price_and_bankroll(opened: OpenTicket) -> str:
+    """Says what the player has, after what one draw costs where that is more than the stake."""
+    wager, money = opened.wager, opened.settings.format_money
+    ways = messages.stake_on_ways(wager, opened.settings.symbol) if wager.stakes else ""
+    price = (
+        N_("With the multiplier, a draw costs **{total}**.")
+        if wager.multiplier
+        else N_("A draw costs **{total}**.")
     )
+    bankroll = _("Your bankroll is {amount}.", amount=money(opened.bankroll))
+    return f"{ways} {_(price, total=money(wager.total))} {bankroll}".strip() if wager.stakes > 1 else bankroll
 
 
-def _menus(opened: OpenTicket) -> list[Component | None]:
-    draft, firsts = opened.draft, opened.wager.table.board.numbers[::_NUMBERS_PER_MENU]
-    if isinstance(draft.selection, SideBet):
-        return [row(_side_bet_menu(opened))]
-    return [
-        row(_ways_menu(opened)) if isinstance(draft.selection, Ways) else None,
-        *(part for first in firsts for part in _numbers_menu(opened, first)),
-        row(table_menu(TicketControl.TABLE.id(draft.id), opened.offered, draft.table)),
-    ]
-
-
-def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
-    """Choices hide a menu's placeholder, so its range is then written above it."""
-    draft, numbers = opened.draft, [n for n in menu_numbers(first) if n in opened.wager.table.board.numbers]
-    options = [option(str(number), number, chosen=number in draft.numbers) for number in numbers]
-    placeholder = _("Numbers {first} to {last}", first=first, last=numbers[-1])
-    chosen = sum(each.default for each in options)
-    select = menu(TicketControl.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=len(options))
-    return [text(f"-# {placeholder}") if chosen else None, row(select)]
-
-
-def _pay_lines(opened: OpenTicket) -> list[str | None]:
+def _prizes(opened: OpenTicket) -> str:
+    """Returns what the ticket can win. The odds of each catch are in `/keno odds`."""
     wager, table, money = opened.wager, opened.wager.table, opened.settings.format_money
     if isinstance(side_bet := wager.selection, SideBet):
-        prize = money(part_of(wager.stake, side_bet.pay))
-        lines = [f"{messages.side_bet_rule(side_bet)}: **{prize}** · {one_in(side_bet.chance)}"]
-    elif isinstance(wager.selection, Ways):
-        lines = messages.best_prizes(wager, opened.settings.symbol)
+        prize, chance = money(part_of(wager.stake, side_bet.pay)), side_bet.chance
+        prizes = f"{messages.side_bet_rule(side_bet)}: **{prize}**"
+    elif isinstance(ways := wager.selection, Ways):
+        best = {size: money(part_of(wager.stake, max(table.pays[size].values()))) for size in ways.spots}
+        return small_print(
+            _("Spots → most that one way wins: {prizes}", prizes=arrows(best)),
+            messages.return_line(wager),
+            between=" · ",
+        )
     else:
-        lines = [
-            pay_line(hits, money(wager.prize_for(hits)), one_in(table.chance(wager.spots, hits)))
-            for hits, _pay in table.prizes(wager.spots)
-        ]
-    return [
-        *lines,
-        f"-# {messages.multiplier_rule()}" if wager.multiplier else None,
-        f"-# {messages.return_line(wager)}",
-    ]
+        paid = {hits: money(wager.prize_for(hits)) for hits, _pay in table.prizes(wager.spots)[::-1]}
+        prizes, chance = (
+            _("Hits → prize: {prizes}", prizes=arrows(paid)),
+            table.chance_of_a_prize(wager.spots),
+        )
+    any_prize = _("Any prize: **{odds}**", odds=one_in(chance))
+    return small_print(prizes, any_prize, messages.return_line(wager), between=" · ")
 
 
 def _what_is_missing(opened: OpenTicket) -> str:
@@ -211,55 +188,29 @@ def _what_is_missing(opened: OpenTicket) -> str:
     if spots > max(allowed):
         return ngettext(
             "You have {count} number, and this table takes up to {most}. "
-            "Take some off, or press More to make ways of them.",
+            "Take some off, or make ways of them under More.",
             "You have {count} numbers, and this table takes up to {most}. "
-            "Take some off, or press More to make ways of them.",
+            "Take some off, or make ways of them under More.",
             spots,
             most=max(allowed),
         )
-    return _how_many_to_choose(allowed)
+    # Translators: how many is "1 to 10" or "exactly 7", for example.
+    return _("Choose your numbers: {how_many} of them.", how_many=messages.spot_counts(allowed))
 
 
-def _how_many_to_choose(allowed: Sequence[int]) -> str:
-    least, most = allowed[0], allowed[-1]
-    if least == most:
-        return ngettext(
-            "Choose exactly {count} number, or press Quick pick, to see what it can win.",
-            "Choose exactly {count} numbers, or press Quick pick, to see what they can win.",
-            most,
-        )
-    if len(allowed) == most - least + 1:
-        return ngettext(
-            "Choose {least} to {count} number, or press Quick pick, to see what it can win.",
-            "Choose {least} to {count} numbers, or press Quick pick, to see what they can win.",
-            most,
-            least=least,
-        )
-    # Translators: the counts are a list, as in "2, 4 or 6". The plural follows the last of them.
-    return ngettext(
-        "Choose {counts} number, or press Quick pick, to see what it can win.",
-        "Choose {counts} numbers, or press Quick pick, to see what they can win.",
-        most,
-        counts=join_or([str(spots) for spots in allowed]),
-    )
-
-
-def _when_it_is_charged(opened: OpenTicket) -> str:
-    draft, until = opened.draft, timestamp(opened.pairs_until, "t")
-    if draft.live_channel:
-        return _("Nothing is charged until you press Buy.")
-    if opened.pairs_until and draft.waiting == Waiting.NUMBERS:
-        return _(
-            "Nothing is charged yet. Until {time}, `/keno bet` stakes its amount on these numbers at once.",
-            time=until,
-        )
-    if opened.pairs_until:
-        return _(
-            "Nothing is charged yet. Until {time}, `/keno pick` with numbers stakes **{stake}** at once.",
-            time=until,
-            stake=opened.settings.format_money(opened.wager.total),
-        )
-    return _("Nothing is charged until you press Play.")
+def _when_it_plays(opened: OpenTicket) -> str:
+    """Says when a live ticket's draw closes, or that a command would play the ticket with no press."""
+    until = timestamp(opened.pairs_until, "t")
+    if opened.draft.live_channel and not opened.closes_at:
+        return _("It is for this channel's next live draw.")
+    if opened.closes_at:
+        return _("Draw {draw} closes {in_time}.", draw=opened.draw, in_time=timestamp(opened.closes_at))
+    if not opened.pairs_until:
+        return ""
+    if opened.draft.waiting == Waiting.NUMBERS:
+        return _("Until {time}, `/keno bet` stakes its amount on these numbers at once.", time=until)
+    stake = opened.settings.format_money(opened.wager.total)
+    return _("Until {time}, `/keno pick` with numbers stakes **{stake}** at once.", time=until, stake=stake)
 
 
 def _spend_button(opened: OpenTicket) -> Component:
@@ -292,46 +243,86 @@ def table_menu(id: str, offered: Mapping[str, PayTable], chosen: str) -> Compone
     return menu(id, _("Table"), options)
 
 
-def more_bets(opened: OpenTicket) -> Screen:
-    """Returns the page behind More: ways, side bets, the multiplier and a player's own numbers."""
+def numbers_page(opened: OpenTicket) -> Screen:
+    """Returns the page behind Numbers: a menu for each twenty, and one of the player's own numbers."""
+    id, table = opened.draft.id, opened.wager.table
+    return card(
+        text(_title(opened)),
+        *(
+            part
+            for first in table.board.numbers[::_NUMBERS_PER_MENU]
+            for part in _numbers_menu(opened, first)
+        ),
+        row(_own_numbers_menu(opened)),
+        text(
+            _picks_line(opened),
+            None if opened.is_complete or not opened.draft.stakes else _what_is_missing(opened),
+            caution_lines(opened.cautions),
+        ),
+        row(
+            # Translators: a button that removes the chosen numbers.
+            button(_("Clear"), TicketControl.CLEAR.id(id)),
+            _done_button(opened),
+        ),
+        colour=BLUE,
+        ticket_to_close=opened.closed_ticket_token,
+    )
+
+
+def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
+    """Choices hide a menu's placeholder, so its range is then written above it."""
+    draft, numbers = opened.draft, [n for n in menu_numbers(first) if n in opened.wager.table.board.numbers]
+    options = [option(str(number), number, chosen=number in draft.numbers) for number in numbers]
+    placeholder = _("Numbers {first} to {last}", first=first, last=numbers[-1])
+    chosen = sum(each.default for each in options)
+    select = menu(TicketControl.NUMBERS.id(draft.id, first), placeholder, options, least=0, most=len(options))
+    return [text(f"-# {placeholder}") if chosen else None, row(select)]
+
+
+def _done_button(opened: OpenTicket) -> Component:
+    # Translators: a button that leaves one of a ticket's pages, and shows the ticket again.
+    return button(_("Done"), TicketControl.BACK_TO_TICKET.id(opened.draft.id), ButtonStyle.blurple)
+
+
+def more_page(opened: OpenTicket) -> Screen:
+    """Returns the page behind More: the pay table, side bets, ways and the multiplier."""
     id, wager = opened.draft.id, opened.wager
     can_make_ways, has_ways = wager.spots > 1, isinstance(wager.selection, Ways)
+    about_ways = _("To make a way ticket, first choose at least two numbers.")
+    if can_make_ways:
+        about_ways = _(
+            "A way ticket plays every combination of your numbers, or of groups of them, as its own bet."
+        )
+    tables = table_menu(TicketControl.TABLE.id(id), opened.offered, opened.draft.table)
     return card(
-        text("### " + _("More bets"), caution_lines(opened.cautions), _picks_line(opened)),
-        text(
-            _("A way ticket plays every combination of your numbers, or of groups of them, as its own bet.")
-            if can_make_ways
-            else _("To make a way ticket, first choose at least two numbers.")
-        ),
+        text(_title(opened), _picks_line(opened)),
+        row(tables) if wager.selection.uses_pay_table else None,
+        row(_side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
+        text(f"-# {about_ways}"),
         row(_group_menu(opened)) if can_make_ways else None,
         row(_ways_menu(opened)) if can_make_ways else None,
-        row(_side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
-        row(_own_numbers_menu(opened)),
-        text(messages.multiplier_rule()),
+        text(f"-# {messages.multiplier_rule()}", caution_lines(opened.cautions)),
         row(
             button(
                 _("Remove multiplier") if wager.multiplier else _("Add multiplier"),
                 TicketControl.MULTIPLIER.id(id, int(not wager.multiplier)),
             ),
             button(_("Remove ways"), TicketControl.NO_WAYS.id(id)) if has_ways else None,
-            button(_("Back to the ticket"), TicketControl.BACK_TO_TICKET.id(id), ButtonStyle.blurple),
+            _done_button(opened),
         ),
         colour=BLUE,
     )
 
 
-def _picks_line(opened: OpenTicket) -> str:
-    if not (picks := messages.picks(opened.wager)):
-        return _("No numbers yet")
-    if isinstance(opened.wager.selection, SideBet):
-        return _("Side bet: **{name}**", name=picks)
-    return _("Numbers: **{numbers}**", numbers=picks)
-
-
 def _ways_menu(opened: OpenTicket) -> Component | None:
     ways = Ways.of(opened.draft.selection)
     options = [
-        option(messages.ways_of_size(count, spots), spots, chosen=spots in ways.spots)
+        option(
+            ngettext("{count} spot", "{count} spots", spots),
+            spots,
+            ngettext("{count} way", "{count} ways", count),
+            chosen=spots in ways.spots,
+        )
         for spots, count in ways.playable(opened.wager.table).items()
     ]
     if not options:
@@ -349,9 +340,7 @@ def _side_bet_menu(opened: OpenTicket) -> Component:
         )
         for side_bet in SideBet
     ]
-    # A menu's id may stand only once in a message, so the last part tells it from that of own numbers.
-    id = TicketControl.FILL_NUMBERS.id(opened.draft.id, "side")
-    return menu(id, _("Side bet, with no numbers"), options)
+    return menu(TicketControl.FILL_NUMBERS.id(opened.draft.id), _("Side bet, with no numbers"), options)
 
 
 def _group_menu(opened: OpenTicket) -> Component:
@@ -367,5 +356,4 @@ def _own_numbers_menu(opened: OpenTicket) -> Component:
         option(messages.hot_name(spots), f"hot {spots}"),
         option(messages.cold_name(spots), f"cold {spots}"),
     )
-    id = TicketControl.FILL_NUMBERS.id(opened.draft.id, "own")
-    return menu(id, _("Saved, hot or cold numbers"), options)
+    return menu(TicketControl.FILL_NUMBERS.id(opened.draft.id), _("Saved, hot or cold numbers"), options)

@@ -9,7 +9,7 @@ from bot.core.context import Context
 from bot.core.dispatch import handles
 from bot.core.layout import Answer, Component, Edit, Form, labelled, menu, option
 from bot.play import rounds
-from bot.play.ticket import TicketControl, menu_numbers, more_bets, ticket
+from bot.play.ticket import TicketControl, menu_numbers, more_page, numbers_page, ticket
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.instant import play
 from keno.casino.live import sales
@@ -20,7 +20,7 @@ from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.refusals import Refusal, Refused
 from keno.rules.money import plain_figure
-from keno.rules.wager import Straight, Ways
+from keno.rules.wager import Ways
 
 _MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
 _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
@@ -87,18 +87,13 @@ def _edited(context: Context, opened: OpenTicket) -> Edit:
     return Edit(ticket(opened))
 
 
-async def _edit(context: Context, id: str, edit: editing.Edit) -> Edit:
-    return _edited(context, await editing.change(context.casino, context.caller, id, edit))
-
-
 def _button_edits(control: layout.BaseControl, edit: editing.Edit) -> None:
     @handles(control)
     async def press(context: Context, id: str) -> Answer:
-        return await _edit(context, id, edit)
+        return _edited(context, await editing.change(context.casino, context.caller, id, edit))
 
 
 _button_edits(TicketControl.QUICK, editing.quick_pick)
-_button_edits(TicketControl.CLEAR, editing.selecting(Straight()))
 _button_edits(TicketControl.NO_WAYS, editing.remove_ways)
 _button_edits(TicketControl.HALVE_STAKE, editing.scaling_stake(Fraction(1, 2)))
 _button_edits(TicketControl.DOUBLE_STAKE, editing.scaling_stake(Fraction(2)))
@@ -106,9 +101,20 @@ _button_edits(TicketControl.FIT_STAKE, editing.scaling_stake(Fraction(1)))
 _button_edits(TicketControl.BACK_TO_TICKET, editing.typing(BetInput()))
 
 
+@handles(TicketControl.SHOW_NUMBERS)
+async def show_numbers(context: Context, id: str) -> Answer:
+    return Edit(numbers_page(await editing.read(context.casino, context.caller, id)))
+
+
 @handles(TicketControl.NUMBERS)
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
-    return await _edit(context, id, editing.choosing([*map(int, context.values)], among=menu_numbers(first)))
+    choosing = editing.choosing([*map(int, context.values)], among=menu_numbers(first))
+    return Edit(numbers_page(await editing.change(context.casino, context.caller, id, choosing)))
+
+
+@handles(TicketControl.CLEAR)
+async def clear(context: Context, id: str) -> Answer:
+    return Edit(numbers_page(await editing.change(context.casino, context.caller, id, editing.clear)))
 
 
 async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
@@ -126,13 +132,13 @@ async def choose_table(context: Context, id: str) -> Answer:
 
 @handles(TicketControl.MORE)
 async def more(context: Context, id: str) -> Answer:
-    return Edit(more_bets(await editing.read(context.casino, context.caller, id)))
+    return Edit(more_page(await editing.read(context.casino, context.caller, id)))
 
 
 @handles(TicketControl.GROUP)
 async def make_group(context: Context, id: str) -> Answer:
     grouping = editing.grouping([*map(int, context.values)])
-    return Edit(more_bets(await editing.change(context.casino, context.caller, id, grouping)))
+    return Edit(more_page(await editing.change(context.casino, context.caller, id, grouping)))
 
 
 @handles(TicketControl.WAYS)
@@ -141,7 +147,7 @@ async def choose_ways(context: Context, id: str) -> Answer:
 
 
 @handles(TicketControl.FILL_NUMBERS)
-async def fill_numbers(context: Context, id: str, _menu: str) -> Answer:
+async def fill_numbers(context: Context, id: str) -> Answer:
     return await _fill_from_menu(context, id, BetInput(numbers=context.values[0]))
 
 

@@ -13,7 +13,7 @@ from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
-from bot.core.notes import explain, mention_player, note, timestamp
+from bot.core.notes import explain, mention_player, note, small_print, timestamp
 from bot.play import rounds
 from keno import messages
 from keno.casino.core import limits, spoilers
@@ -191,6 +191,7 @@ async def _run_page(context: Context, owner: Caller, start: int) -> Screen:
         text(
             f"### {_run_name(run)}",
             f"-# {messages.describe(first.wager)} · {cost} · {timestamp(first.at)}",
+            small_print(messages.stake_on_ways(first.wager, settings.symbol)),
             *(_line_in_run(played, settings) for played in shown),
         ),
         row(menu(HistoryControl.ROUND.id(first.player), _("Reopen a round"), options)),
@@ -236,15 +237,17 @@ def _round_option(played: Round, settings: ServerSettings) -> SelectOption:
 
 
 def _entry_lines(entry: Entry | Run, page: HistoryPage) -> str:
-    money = page.account.settings.format_money
+    settings = page.account.settings
+    played = page.rounds.get(entry.first_round if isinstance(entry, Run) else entry.round or 0)
     if isinstance(entry, Run):
-        reason = _run_name(entry.rounds)
-        if first := page.rounds.get(entry.first_round):
-            reason += f" ({messages.describe(first.wager)})"
+        reason = _run_name(entry.rounds) + (f" ({messages.describe(played.wager)})" if played else "")
     else:
-        reason = _reason(entry, page.rounds.get(entry.round or 0))
-    after = _("Bankroll {amount}", amount=money(entry.balance))
-    return f"**{money(entry.amount, signed=True)}** {reason}\n-# {after} · {timestamp(entry.at)}"
+        reason = _reason(entry, played)
+    after = _("Bankroll {amount}", amount=settings.format_money(entry.balance))
+    is_stake = isinstance(entry, Run) or entry.reason != Reason.PRIZE
+    ways = messages.stake_on_ways(played.wager, settings.symbol) if played and is_stake else ""
+    details = small_print(ways, f"{after} · {timestamp(entry.at)}")
+    return f"**{settings.format_money(entry.amount, signed=True)}** {reason}\n{details}"
 
 
 def _reason(entry: Entry, played: Round | None) -> str:

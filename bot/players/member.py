@@ -16,6 +16,7 @@ from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, GREEN, Answer, BaseControl, Control, Edit, audience, button, card, row, text
 from bot.core.notes import confirm, mention_player, note, timestamp
+from keno.casino.contests import display
 from keno.casino.core import spoilers
 from keno.casino.players import exports, gifts, privacy
 from keno.i18n import N_, _
@@ -93,7 +94,16 @@ async def ask_break(context: Context, duration: str) -> Answer:
             "refunded, and your money waits for you."
         ),
         _("**Nobody can shorten it**: not you, and not an admin."),
+        await _night_warning(context),
     )
+
+
+async def _night_warning(context: Context) -> str | None:
+    if await display.is_in_a_night(context.casino, context.caller.player):
+        return "⚠️ " + _(
+            "This takes you out of the Keno night that you are in. You lose your place and any prize."
+        )
+    return None
 
 
 @handles(MemberControl.BREAK)
@@ -160,7 +170,8 @@ async def ask_delete(context: Context) -> Answer:
             "Your bankrolls, history and records go for good. Where other players' books need a row, such as "
             "a gift or a live draw, it stays with your id blanked."
         ),
-        _(_KEPT_AFTER_DELETING),
+        "-# " + _(_KEPT_AFTER_DELETING),
+        await _night_warning(context),
     )
     return Edit(question)
 
@@ -168,7 +179,7 @@ async def ask_delete(context: Context) -> Answer:
 @handles(MemberControl.DELETE)
 async def delete(context: Context, asked_at: int) -> Answer:
     await privacy.delete(context.casino, context.caller.player, asked_at)
-    return Edit(note(_("Your data is deleted."), _(_KEPT_AFTER_DELETING)))
+    return Edit(note(_("Your data is deleted.")))
 
 
 @handles(Control.DISMISS)

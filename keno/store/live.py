@@ -82,6 +82,14 @@ async def draws_awaiting_results(sql: Sql, server: int) -> list[LiveDraw]:
     return await sql.all(LiveDraw, f"{_DRAWS} WHERE result_due_at IS NOT NULL AND server + 0 = $1", server)
 
 
+async def mark_lobbies_outdated(sql: Sql, server: int, now: int) -> None:
+    """Has the server's open lobbies redrawn. The extra second tells this from an edit that is under way."""
+    where = (
+        "closes_at IS NOT NULL AND has_lobby = 1 AND server + 0 = $1"  # which keeps to the open draws' index
+    )
+    await sql.run(f"UPDATE draws SET lobby_due_at = $2 WHERE {where}", server, now + 1)
+
+
 async def past_draws(sql: Sql, server: int, channel: int, *, before: int, most: int) -> list[DrawnBalls]:
     """Returns the balls of a channel's draws, the latest first."""
     query = f"""SELECT {columns(DrawnBalls)} FROM draws
@@ -155,13 +163,6 @@ async def one_of_each_outcome(sql: Sql, draw: LiveDraw) -> list[LiveTicket]:
     return await _select(sql, where, draw.server, draw.channel, draw.number)
 
 
-async def carried_on(sql: Sql, draw: LiveDraw) -> int:
-    """Returns how many of the draw's tickets are also in the next one."""
-    following = "SELECT serial FROM tickets WHERE server = $1 AND channel = $2 AND draw = $4"
-    query = f"SELECT count(*) FROM tickets {_IN_DRAW} AND serial IN ({following})"
-    return await sql.number(query, draw.server, draw.channel, draw.number, draw.number + 1)
-
-
 async def any_in_draw(sql: Sql, draw: LiveDraw) -> bool:
     query = f"SELECT 1 FROM tickets {_IN_DRAW} LIMIT 1"
     return bool(await sql.run(query, draw.server, draw.channel, draw.number))
@@ -222,17 +223,12 @@ async def add_contenders(sql: Sql, contenders: Sequence[Contender]) -> None:
     await sql.insert(into("contenders", Contender), contenders)
 
 
-async def best_contender(sql: Sql, server: int, drawn_by: int) -> Contender | None:
-    query = f"""SELECT {columns(Contender)} FROM contenders
-        WHERE server = $1 AND drawn_at + 0 <= $2 ORDER BY luck DESC LIMIT 1"""  # + 0 keeps to the luck index
-    return await sql.one(Contender, query, server, drawn_by)
-
-
-async def luckiest_contenders(sql: Sql, server: int) -> list[Contender]:
+async def luckiest_contenders(sql: Sql, server: int, drawn_by: int = 2**62) -> list[Contender]:
     """Returns all that tie for the best luck, in the order of their players."""
-    query = f"""SELECT {columns(Contender)} FROM contenders
-        WHERE server = $1 AND luck = (SELECT max(luck) FROM contenders WHERE server = $1)"""
-    return sorted(await sql.all(Contender, query, server), key=attrgetter("player"))
+    drawn = "server = $1 AND drawn_at + 0 <= $2"  # the + 0 keeps to the index of luck
+    best = f"SELECT luck FROM contenders WHERE {drawn} ORDER BY luck DESC LIMIT 1"
+    query = f"SELECT {columns(Contender)} FROM contenders WHERE {drawn} AND luck = ({best})"
+    return sorted(await sql.all(Contender, query, server, drawn_by), key=attrgetter("player"))
 
 
 async def last_drawn_at(sql: Sql, server: int) -> int:

@@ -15,6 +15,9 @@ _NIGHTS = f"SELECT {columns(Night)} FROM nights"
 _ENTRANTS = f"SELECT {columns(Entrant)} FROM night_entrants"
 _IN_NIGHT = "WHERE server = $1 AND night = $2"
 _UNDER_WAY = f"('{NightState.OPEN}', '{NightState.CLOSING}')"
+_STILL_IN = """night_entrants e
+    JOIN night_tickets t ON t.server = e.server AND t.night = e.night AND t.serial = e.serial
+    WHERE e.server = $1 AND e.night = $2 AND t.draw = $3 AND e.withdrawn = 0"""
 _DRAW_COLUMNS = ("number", "seed", "client_seed", "balls", "seed_replaced_at")
 _TICKET_AT = len(column_names(Entrant))
 
@@ -110,13 +113,21 @@ async def save_entrants(sql: Sql, saved: Sequence[Entrant]) -> None:
     await sql.insert(into("night_entrants", Entrant), saved, replacing(Entrant, "server", "night", "serial"))
 
 
+async def under_way_with(sql: Sql, player: int) -> list[Night]:
+    """Returns the nights, in any server, that have not ended and that the player is in."""
+    query = f"""SELECT {columns(Night, "n")} FROM night_entrants e
+        JOIN nights n ON n.server = e.server AND n.number = e.night
+        WHERE e.player = $1 AND e.withdrawn = 0 AND n.state IN {_UNDER_WAY}"""
+    return await sql.all(Night, query, player)
+
+
 async def withdraw(sql: Sql, player: int) -> None:
-    """Takes a player out of every night that is under way."""
-    await sql.run(
-        f"""UPDATE night_entrants SET withdrawn = 1 WHERE player = $1 AND EXISTS (SELECT 1 FROM nights n
-            WHERE n.server = night_entrants.server AND n.number = night AND n.state IN {_UNDER_WAY})""",
-        player,
-    )
+    """Takes a player out of every night that is under way, and has its standings redrawn."""
+    for night in await under_way_with(sql, player):
+        query = f"UPDATE night_entrants SET withdrawn = 1 {_IN_NIGHT} AND player = $3"
+        await sql.run(query, night.server, night.number, player)
+        night.mark_outdated(night.post_due_at or night.rolls_until)
+        await save(sql, night)
 
 
 async def tickets(sql: Sql, night: Night, draw: int) -> list[NightTicket]:
@@ -137,14 +148,15 @@ async def add_tickets(sql: Sql, added: Sequence[NightTicket]) -> None:
 
 async def standings(sql: Sql, night: Night, draw: int) -> list[Standing]:
     """Returns the standings after that draw, best first. Places close up over those who have withdrawn."""
-    query = f"""SELECT {columns(Entrant, "e")}, {columns(NightTicket, "t")} FROM night_entrants e
-        JOIN night_tickets t ON t.server = e.server AND t.night = e.night AND t.serial = e.serial
-        WHERE e.server = $1 AND e.night = $2 AND t.draw = $3 AND e.withdrawn = 0 ORDER BY t.place, t.serial"""
+    query = f"""SELECT {columns(Entrant, "e")}, {columns(NightTicket, "t")} FROM {_STILL_IN}
+        ORDER BY t.place, t.serial"""
     rows = await sql.run(query, night.server, night.number, draw)
     found = ranked([NightTicket(*row[_TICKET_AT:]) for row in rows])
     return [Standing(Entrant(*row[:_TICKET_AT]), ticket) for row, ticket in zip(rows, found, strict=True)]
 
 
-async def top_total(sql: Sql, night: Night, draw: int) -> int:
-    query = f"SELECT total FROM night_tickets {_IN_NIGHT} AND draw = $3 AND place = 1 LIMIT 1"
-    return await sql.number(query, night.server, night.number, draw)
+async def ahead_of(sql: Sql, ticket: NightTicket) -> tuple[int, int]:
+    """Returns how many who are still in have more points after the ticket's draw, and the most of those."""
+    query = f"SELECT count(*), coalesce(max(t.total), $4) FROM {_STILL_IN} AND t.total > $4"
+    ((count, most),) = await sql.run(query, ticket.server, ticket.night, ticket.draw, ticket.total)
+    return count, most

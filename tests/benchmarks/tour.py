@@ -8,7 +8,7 @@ from bot.admin.bankrolls import ResetControl
 from bot.admin.settings import SettingsControl
 from bot.contests.playing import NightControl
 from bot.core.layout import Control
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
 from bot.play.rounds import ResultControl

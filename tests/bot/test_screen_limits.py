@@ -14,7 +14,7 @@ from bot.admin.bankrolls import ResetControl
 from bot.admin.seasons import SeasonControl
 from bot.contests.playing import NightControl
 from bot.core.layout import BaseControl
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 from bot.players.history import RUN_MARK, HistoryControl
 from bot.players.member import MemberControl
 from bot.registration import CommandTranslator

@@ -13,7 +13,7 @@ from keno.casino.core.announcements import NO_REFUND, Refunded, ScheduleSet, Set
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
-from keno.casino.live import jackpot
+from keno.casino.live import display, jackpot
 from keno.casino.live.channels import LiveChannel
 from keno.casino.live.settlement import refund_and_tell
 from keno.casino.tickets.drafts import on_standard_board
@@ -92,7 +92,7 @@ async def read(casino: Casino, server: int) -> SettingsOverview:
         tables=casino.config.tables,
         season=row.season,
         season_at=row.season_at,
-        schedules={each.id: each.schedule for each in await live.scheduled_channels(casino.reader, server)},
+        schedules=await display.schedules(casino, server),
         last_failures=await servers.last_failures(casino.reader, server),
     )
 

@@ -151,8 +151,14 @@ async def with_results(casino: Casino, found: OwnNight) -> OwnNight:
     if not (shown := found.night.drawn - found.is_rolling):
         return found
     tickets = [each for each in await nights.tickets_of(casino.reader, found.entrant) if each.draw <= shown]
-    top_total = await nights.top_total(casino.reader, found.night, shown)
-    return replace(found, tickets=tickets, gap=top_total - (tickets[-1].total if tickets else 0))
+    last = tickets[-1] if tickets else NightTicket(found.night.server, found.night.number, shown, 0, "")
+    ahead, top_total = await nights.ahead_of(casino.reader, last)
+    placed = [*tickets[:-1], last._replace(place=ahead + 1)] if tickets else []  # others may have left since
+    return replace(found, tickets=placed, gap=top_total - last.total)
+
+
+async def is_in_a_night(casino: Casino, player: int) -> bool:
+    return bool(await nights.under_way_with(casino.reader, player))
 
 
 async def drawn(

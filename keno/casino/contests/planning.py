@@ -14,8 +14,7 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
-from keno.casino.live.channels import house_ticket
-from keno.casino.tickets.drafts import on_standard_board
+from keno.casino.tickets.drafts import house_ticket, on_standard_board
 from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule

@@ -17,7 +17,7 @@ from keno.rules.calendar import MINUTE
 from keno.rules.money import Cents
 from keno.rules.records import Reason
 from keno.rules.settings import ServerSettings
-from keno.store import imports, ledger
+from keno.store import imports, ledger, live
 from keno.store.ledger import BulkJob
 
 CONFIRMATION_LASTS = 5 * MINUTE
@@ -68,6 +68,9 @@ async def admin_transaction(casino: Casino, admin: Caller) -> AsyncIterator[Tran
             raise Refused(JackpotBeingDecided())  # by the rules and the pot that its week had
         row.language = current_language.get().code
         yield transaction
+        await live.mark_lobbies_outdated(
+            transaction.sql, admin.server, transaction.now
+        )  # their terms may be old
     await finish_bulk_job(casino, admin.server)
 
 

@@ -19,7 +19,7 @@ from keno.rules.settings import ServerSettings
 
 MOST_ROUNDS = 100  # in a run of instant rounds
 MOST_DRAWS = 10  # on a live ticket
-LONG_LASTING_TABLE = "party"
+HARSH_TABLE, LONG_LASTING_TABLE = "classic", "party"  # a player who loses on one is told of the other
 _EXAMPLE_AMOUNTS = (2_50, 10_00)
 
 
@@ -151,7 +151,7 @@ def out_of_money(account: AccountView) -> OutOfMoney | None:
     settings, bankroll = account.settings, account.bankroll
     if bankroll >= settings.min_stake or account.is_rolling:  # that draw may yet pay
         return None
-    could_switch = LONG_LASTING_TABLE in account.offered_tables and account.usual_table != LONG_LASTING_TABLE
+    could_switch = LONG_LASTING_TABLE in account.offered_tables and account.wallet.last_table == HARSH_TABLE
     return OutOfMoney(
         bankroll=settings.money(bankroll),
         minimum=settings.money(settings.min_stake),

@@ -27,8 +27,7 @@ from keno.store import ledger
 from keno.store.rows import Request
 
 DOUBLE_TAP = MINUTE  # a second press later than this asks for another round
-_HARSH_TABLE = "classic"
-_STAKES_BEHIND = 5  # a player who has lost this many there is offered a table on which money lasts longer
+_STAKES_BEHIND = 5  # a player who has lost this many is offered a table on which money lasts longer
 
 
 class RoundGone(Refusal):
@@ -259,7 +258,9 @@ def _play(account: Account, ready: Ready, closed_ticket_token: str = "") -> Rece
 def _offer_table(account: Account, wager: Wager) -> str | None:
     """Returns the table to offer a player who is losing. The offer is made once, when it can be taken up."""
     wallet, table = account.wallet, account.offered_tables.get(limits.LONG_LASTING_TABLE)
-    losing = wager.table.name == _HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
+    losing = (
+        wager.table.name == limits.HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
+    )
     if wallet.table_suggested or not losing or limits.out_of_money(account):
         return None
     if not table or wager.extras or wager.spots not in table.spots:

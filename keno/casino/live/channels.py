@@ -1,49 +1,20 @@
-"""A channel has a queue of committed draws, tickets that are sold for them, and a house ticket."""
+"""A channel has a queue of committed draws, and tickets that are sold for them."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
 from copy import copy
-from dataclasses import dataclass
 from typing import Self
 
 from keno.casino.core.caller import Caller
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.core.transaction import Transaction
-from keno.casino.tickets.drafts import on_standard_board
 from keno.i18n import current_language
 from keno.rules.calendar import next_scheduled
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
 from keno.rules.records import LiveTicket
-from keno.rules.settings import ServerSettings
+from keno.rules.wager import Wager
 from keno.store import live
 from keno.store.rows import Channel, DrawState, LiveDraw
 
 LOBBY_EDIT_DELAY = 5  # seconds for which the changes to a lobby are gathered into one edit
-
-
-@dataclass(frozen=True, kw_only=True)
-class HouseTicket:
-    """The house ticket is the quick pick that Join buys."""
-
-    price: Cents
-    table: PayTable | None = None  # None for each player's own
-    spots: int = 0  # 0 for as many as each player usually picks
-
-    @property
-    def terms(self) -> str:
-        """Returns what a button holds beside the price, so that it buys only what was shown with it."""
-        return f"{self.spots or ''}{'-' + self.table.digest if self.table else ''}"
-
-
-def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> HouseTicket:
-    """Returns the ticket that is as near to the admins' choice as the server's tables and stakes allow."""
-    price, spots = min(max(settings.join_price, settings.min_stake), settings.max_stake), settings.join_spots
-    if not settings.join_table or not (tables := on_standard_board(offered)):
-        return HouseTicket(price=price, spots=spots)
-    table = tables.get(settings.join_table) or next(iter(tables.values()))
-    nearest = min(table.spots, key=lambda allowed: abs(allowed - spots))
-    return HouseTicket(price=price, table=table, spots=nearest if spots else 0)
 
 
 class LiveChannel:
@@ -109,7 +80,9 @@ class TicketSales:
         self._transaction = transaction
         self._channels: dict[tuple[int, int], LiveChannel] = {}
         self._held: Counter[tuple[int | None, int, int]] = Counter()  # by player, channel and draw
-        self._waiting: Counter[tuple[int, int | None]] = Counter()  # by server and player
+        self._undrawn: defaultdict[tuple[int, int | None], list[Wager]] = defaultdict(
+            list
+        )  # by server and player
         self._sold: list[LiveTicket] = []
 
     @classmethod
@@ -128,9 +101,9 @@ class TicketSales:
     def tickets_held(self, caller: Caller, draw: int) -> int:
         return self._held[caller.player, caller.channel, draw]
 
-    def entries_waiting(self, caller: Caller) -> int:
-        """Returns how many jackpot entries the player's undrawn tickets will use, in the whole server."""
-        return self._waiting[caller.server, caller.player]
+    def undrawn(self, caller: Caller) -> list[Wager]:
+        """Returns the player's undrawn wagers in the whole server, each once for each of its draws."""
+        return self._undrawn[caller.server, caller.player]
 
     def add(self, sold: list[LiveTicket]) -> None:
         self._sold += sold
@@ -139,7 +112,7 @@ class TicketSales:
     def _count(self, held: list[LiveTicket]) -> None:
         for ticket in held:
             self._held[ticket.player, ticket.channel, ticket.draw] += 1
-            self._waiting[ticket.server, ticket.player] += ticket.wager.is_ranked_by_luck
+            self._undrawn[ticket.server, ticket.player].append(ticket.wager)
 
     async def save(self) -> None:
         await live.save_tickets(self._transaction.sql, self._sold)

@@ -11,9 +11,9 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
-from keno.casino.live.channels import LOBBY_EDIT_DELAY, HouseTicket, house_ticket
+from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.live.jackpot import Jackpot
-from keno.casino.tickets.drafts import on_standard_board
+from keno.casino.tickets.drafts import HouseTicket, house_ticket, on_standard_board
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
@@ -26,8 +26,8 @@ from keno.store import live, servers
 from keno.store.live import Totals
 from keno.store.rows import DrawState, LiveDraw
 
-NAMED_IN_LOBBY = 20
-TOP_WINNERS = 5
+NAMED_IN_LOBBY = 10
+TOP_WINNERS = 3
 SUMMARY_LASTS = 10 * MINUTE  # after that, nobody would notice an edit, so a result is a new message
 
 
@@ -73,9 +73,7 @@ class Results:
     settings: ServerSettings
     draws: tuple[DrawResult, ...]  # one, or several in a row that held only carried tickets
     near_miss: NearMiss | None  # of the last draw: the ticket that one more hit would have gained most
-    carried_on: int  # tickets of the last draw that are in the next one too
     house_ticket: HouseTicket
-    jackpot: Jackpot | None
     message: int | None  # in which to show them, if it has been posted
 
 
@@ -103,15 +101,26 @@ async def lobby(casino: Casino, draw: LiveDraw) -> Lobby:
     )
 
 
+async def open_lobby(casino: Casino, caller: Caller) -> Lobby | None:
+    """Returns the draw that is counting down in the caller's channel, if there is one."""
+    await casino.heartbeat.catch_up()  # since a lobby shows a commitment
+    channel = await live.find_channel(casino.reader, caller.server, caller.channel)
+    coming = await live.draws_taking_tickets(casino.reader, channel, casino.now())
+    return await lobby(casino, coming[0]) if coming and coming[0].closes_at else None
+
+
+async def schedules(casino: Casino, server: int) -> dict[int, str]:
+    """Returns the schedule of each channel that has one."""
+    return {each.id: each.schedule for each in await live.scheduled_channels(casino.reader, server)}
+
+
 async def results(casino: Casino, draw: LiveDraw) -> Results:
     settings, together = await casino.settings(draw.server), await _sharing_a_message(casino, draw)
     return Results(
         settings=settings,
         near_miss=_near_miss(await live.one_of_each_outcome(casino.reader, draw), draw.shared.draw),
-        carried_on=await live.carried_on(casino.reader, draw),
         house_ticket=house_ticket(settings, casino.config.offered_tables(settings)),
         draws=tuple([await result(casino, each) for each in together]),
-        jackpot=await jackpot.current(casino, draw.server),
         message=next((each.result_message for each in reversed(together) if each.result_message), None),
     )
 
@@ -209,11 +218,12 @@ async def _updating(
 
 async def lobby_posted(casino: Casino, draw: LiveDraw, message: int | None, tickets_shown: int) -> None:
     async with _updating(casino, draw) as (transaction, stored):
+        is_outdated = (stored.seed, stored.lobby_due_at) != (draw.seed, draw.lobby_due_at)
         stored.lobby_message, stored.lobby_due_at = message, None
         tickets = (await live.ticket_totals(transaction.sql, stored)).tickets
         if stored.state == DrawState.CALLED_OFF:
             stored.result_due_at = transaction.now
-        elif not stored.is_over and (stored.seed != draw.seed or tickets != tickets_shown):
+        elif not stored.is_over and (is_outdated or tickets != tickets_shown):
             stored.lobby_due_at = transaction.now + LOBBY_EDIT_DELAY
 
 

@@ -17,8 +17,8 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import TicketSales
 from keno.i18n import N_, Nn_
-from keno.refusals import Caution, Refusal, Refused
-from keno.rules.board import USUAL_MAX_SPOTS
+from keno.refusals import Caution, Message, Refusal, Refused
+from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, Catch, luck
 from keno.rules.calendar import next_scheduled
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT, Cents
@@ -44,9 +44,10 @@ class NoEntriesLeft(Caution):
     )
 
 
-class DoesNotCompete(Caution):
-    sentence = N_("Ways, side bets and tickets of over {most} numbers don't compete for the jackpot.")
-    most: int
+class DoesNotCompete(Message):
+    sentence = N_(
+        "This kind of ticket can't win the jackpot, so it uses no entry. `/keno jackpot` lists what can."
+    )
 
 
 class FewEntriesLeft(Caution):
@@ -63,7 +64,7 @@ class FewEntriesLeft(Caution):
 class Jackpot:
     pot: Cents
     pays_at: int
-    to_beat: Contender | None  # None until a ticket is rare enough to win
+    leaders: list[Contender]  # all that tie for the best luck, once that is rare enough to win
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,8 +87,25 @@ def pot_of(row: Server, settings: ServerSettings) -> Cents:
     return settings.jackpot_start + row.pot // MILLICENTS_PER_CENT
 
 
-def _is_rare_enough(contender: Contender, settings: ServerSettings) -> bool:
-    return contender.luck >= settings.jackpot_odds * _LUCK_OF_ONE_IN_ONE
+def _is_rare_enough(rarity: int, settings: ServerSettings) -> bool:
+    return rarity >= settings.jackpot_odds * _LUCK_OF_ONE_IN_ONE
+
+
+def could_win(wager: Wager, settings: ServerSettings) -> bool:
+    """Says whether any prize of this ticket would be rare enough. Only such a ticket uses an entry."""
+    prizes = wager.table.prizes(wager.spots) if wager.is_ranked_by_luck else []
+    return any(_is_rare_enough(wager.luck_of(hits), settings) for hits, _pay in prizes)
+
+
+def least_catches(settings: ServerSettings) -> list[Catch]:
+    """Returns the fewest hits that are rare enough, for each number of spots that has any."""
+    fewest = {
+        spots: hits
+        for spots in range(1, USUAL_MAX_SPOTS + 1)
+        for hits in range(spots, 0, -1)
+        if _is_rare_enough(luck(STANDARD_BOARD, spots, hits), settings)
+    }
+    return [Catch(spots=spots, hits=hits) for spots, hits in fewest.items()]
 
 
 async def current(casino: Casino, server: int) -> Jackpot | None:
@@ -95,11 +113,13 @@ async def current(casino: Casino, server: int) -> Jackpot | None:
     row, now = await casino.server(server), casino.now()
     if not (settings := casino.config.settings_of(row)).jackpot:
         return None
-    best = await live.best_contender(casino.reader, server, await spoilers.last_moment_shown(casino, server))
+    luckiest = await live.luckiest_contenders(
+        casino.reader, server, await spoilers.last_moment_shown(casino, server)
+    )
     return Jackpot(
         pot=pot_of(row, settings),
         pays_at=row.jackpot_at or next_scheduled(settings.jackpot_time, now, settings.zone),
-        to_beat=best if best and _is_rare_enough(best, settings) else None,
+        leaders=[each for each in luckiest if _is_rare_enough(each.luck, settings)],
     )
 
 
@@ -115,32 +135,32 @@ async def overview(casino: Casino, caller: Caller) -> JackpotOverview:
         jackpot=jackpot,
         draw_is_rolling=await live.last_drawn_at(sql, caller.server) > shown_by,
         past_wins=await live.latest_wins(sql, caller.server, shown_by, PAST_WINS_SHOWN),
-        entries_left=_entries_left(account, sum(ticket.wager.is_ranked_by_luck for ticket in waiting)),
+        entries_left=_entries_left(account, [ticket.wager for ticket in waiting]),
     )
 
 
-def _entries_left(account: Account, waiting: int) -> int:
+def _entries_left(account: Account, waiting: Iterable[Wager]) -> int:
     """Returns the day's entries that are left once the `waiting` tickets have used theirs."""
     wallet = account.wallet
     used = wallet.day_jackpot_entries if account.is_today(wallet.counted_at) else 0
-    return max(0, ENTRIES_A_DAY - used - waiting)
+    return max(0, ENTRIES_A_DAY - used - sum(could_win(wager, account.settings) for wager in waiting))
 
 
-def entry_cautions(account: Account, bought: Sequence[Wager]) -> Iterator[Caution]:
+def entry_cautions(account: Account, bought: Sequence[Wager]) -> Iterator[Message]:
     """Yields the cautions of a sale not yet added. `bought` has each wager once for each of its draws."""
     if not account.settings.jackpot:
         return
-    left = _entries_left(account, waiting=account.loaded(TicketSales).entries_waiting(account.caller))
-    entries = sum(wager.is_ranked_by_luck for wager in bought)
+    left = _entries_left(account, waiting=account.loaded(TicketSales).undrawn(account.caller))
+    entries = sum(could_win(wager, account.settings) for wager in bought)
     if entries < len(bought):
-        yield DoesNotCompete(most=USUAL_MAX_SPOTS)
+        yield DoesNotCompete()
     if entries > left:
         yield FewEntriesLeft(count=left) if left else NoEntriesLeft()
 
 
 def count_entry(account: Account, played: Round) -> bool:
     """Counts a live round among the player's entries of the day, and says whether it competes."""
-    if not account.settings.jackpot or not played.wager.is_ranked_by_luck:
+    if not account.settings.jackpot or not could_win(played.wager, account.settings):
         return False
     account.start_counting_today()
     account.wallet.day_jackpot_entries += 1
@@ -186,7 +206,7 @@ async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bo
 
     async def winners() -> list[int]:
         luckiest = await live.luckiest_contenders(casino.reader, server)
-        return [each.player for each in luckiest if _is_rare_enough(each, settings)]
+        return [each.player for each in luckiest if _is_rare_enough(each.luck, settings)]
 
     async def drop(players: Collection[int]) -> None:
         async with casino.transaction(server) as transaction:
@@ -206,7 +226,7 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
         return
     luckiest = await live.luckiest_contenders(sql, server)
     announce_at = await live.last_drawn_at(sql, server) + ROLL_SECONDS
-    if luckiest and _is_rare_enough(luckiest[0], settings):
+    if luckiest and _is_rare_enough(luckiest[0].luck, settings):
         await _pay(transaction, server, luckiest, announce_at)
     elif luckiest:
         channel, pot, odds = luckiest[0].channel, pot_of(row, settings), settings.jackpot_odds
@@ -238,4 +258,5 @@ async def _pay(transaction: Transaction, server: int, winners: list[Contender], 
 
 async def end_week(transaction: Transaction, server: int) -> None:
     await live.remove_contenders(transaction.sql, server, None)
+    await live.mark_lobbies_outdated(transaction.sql, server, transaction.now)
     transaction.servers[server].jackpot_at = None

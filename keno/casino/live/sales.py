@@ -12,9 +12,9 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
-from keno.casino.live.channels import HouseTicket, TicketSales, house_ticket, mark_lobby_outdated
+from keno.casino.live.channels import TicketSales, mark_lobby_outdated
 from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import Draft, Ready, Review
+from keno.casino.tickets.drafts import Draft, HouseTicket, Ready, Review, house_ticket
 from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_, Nn_
@@ -22,7 +22,7 @@ from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules.draw import commitment
 from keno.rules.money import Cents, Money
 from keno.rules.records import LiveTicket, Reason
-from keno.rules.wager import SideBet, Straight, Wager
+from keno.rules.wager import SideBet, Wager
 from keno.store import live
 from keno.store.rows import Request
 
@@ -124,6 +124,17 @@ async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | 
     return await _once(casino, caller, decide)
 
 
+async def open_ticket(casino: Casino, caller: Caller, edit: editing.Edit) -> OpenTicket:
+    """Opens a new ticket for the channel's next draw, as `edit` fills it in."""
+
+    def decide(account: Account) -> OpenTicket:
+        limits.check_may_bet(account)
+        draft = replace(drafts.new(account), live_channel=caller.channel)
+        return open_tickets.open_in_reply(account, edit(account, draft))
+
+    return await _once(casino, caller, decide)
+
+
 async def press_buy(
     casino: Casino, caller: Caller, id: str, revision: int, draw: int
 ) -> LiveReceipt | OpenTicket:
@@ -155,14 +166,8 @@ async def join(
         house = house_ticket(account.settings, account.offered_tables)
         if terms == "":  # the button promised the player's own table and spots
             house = HouseTicket(price=house.price)
-        usual = drafts.new(account)
-        template = Draft(
-            selection=Straight(tuple(range(1, house.spots + 1)) or usual.numbers),  # only their count is kept
-            stake=house.price,
-            table=house.table.name if house.table else "",
-            live_channel=caller.channel,
-        )
-        draft = editing.quick_pick(account, template)
+        usual = replace(drafts.new(account), stake=house.price, live_channel=caller.channel)
+        draft = editing.house_pick(account, usual, house)
         if price != house.price or terms not in (None, house.terms) or house.spots not in (0, draft.spots):
             return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
         return _sell_or_open(account, draft, meant_for=draw)

@@ -16,7 +16,8 @@ from keno.rules.records import Entry, Round
 from keno.store import ledger, live
 from keno.store.rows import Run
 
-PAGE_SIZE = 10
+PAGE_SIZE = 10  # lines of a leaderboard or of the admin log
+ENTRIES_ON_A_PAGE = 6  # each takes up to four lines on a phone
 RUN_PAGE_SIZE = 20
 _SEARCHED_FOR_WINS = 5_000  # entries for one page, which bounds its cost when wins are rare
 _CHART_POINTS = 100
@@ -64,8 +65,8 @@ async def _wins(casino: Casino, owner: Caller, ahead: range) -> tuple[Sequence[E
     """Returns a page of the wins among the entries `ahead`, and the part of that range that it used up."""
     if not (searched := ahead[:_SEARCHED_FOR_WINS]):
         return [], searched
-    wins = await ledger.wins(casino.reader, owner.server, owner.player, searched, PAGE_SIZE + 1)
-    if len(wins) > PAGE_SIZE:
+    wins = await ledger.wins(casino.reader, owner.server, owner.player, searched, ENTRIES_ON_A_PAGE + 1)
+    if len(wins) > ENTRIES_ON_A_PAGE:
         return wins[:-1], searched[: searched.index(wins[-1].number)]
     return wins, searched
 
@@ -75,7 +76,7 @@ async def _everything(casino: Casino, owner: Caller, ahead: range) -> tuple[Sequ
     sql, server, player = casino.reader, owner.server, owner.player
     shown: list[Entry | Run] = []
     used = 0
-    while wanted := ahead[used : used + PAGE_SIZE - len(shown)]:
+    while wanted := ahead[used : used + ENTRIES_ON_A_PAGE - len(shown)]:
         entries = await ledger.entries(sql, server, player, min(wanted), max(wanted))
         if not entries:  # deleted just now
             break

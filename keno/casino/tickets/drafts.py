@@ -16,6 +16,7 @@ from keno.refusals import Caution, Message, Reasons, Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, parse_numbers
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
+from keno.rules.settings import ServerSettings
 from keno.rules.wager import Bet, Selection, Straight, Wager
 
 
@@ -38,7 +39,7 @@ class MovedToStandardBoard(Caution):
 
 
 class NothingToFill(Caution):
-    sentence = N_("Quick pick keeps the numbers that you chose. To change them all, press Clear first.")
+    sentence = N_("Quick pick keeps the numbers that you chose. To change them, press Numbers.")
 
 
 class Waiting(StrEnum):
@@ -137,6 +138,30 @@ def draft_of(wager: Wager) -> Draft:
 
 def on_standard_board(offered: Mapping[str, PayTable]) -> dict[str, PayTable]:
     return {name: table for name, table in offered.items() if table.board == STANDARD_BOARD}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseTicket:
+    """The house ticket is the quick pick that Join buys, and that a newcomer is offered."""
+
+    price: Cents
+    table: PayTable | None = None  # None for each player's own
+    spots: int = 0  # 0 for as many as each player usually picks
+
+    @property
+    def terms(self) -> str:
+        """Returns what a button holds beside the price, so that it buys only what was shown with it."""
+        return f"{self.spots or ''}{'-' + self.table.digest if self.table else ''}"
+
+
+def house_ticket(settings: ServerSettings, offered: Mapping[str, PayTable]) -> HouseTicket:
+    """Returns the ticket that is as near to the admins' choice as the server's tables and stakes allow."""
+    price, spots = min(max(settings.join_price, settings.min_stake), settings.max_stake), settings.join_spots
+    if not settings.join_table or not (tables := on_standard_board(offered)):
+        return HouseTicket(price=price, spots=spots)
+    table = tables.get(settings.join_table) or next(iter(tables.values()))
+    nearest = min(table.spots, key=lambda allowed: abs(allowed - spots))
+    return HouseTicket(price=price, table=table, spots=nearest if spots else 0)
 
 
 def check_standard_board(table: PayTable) -> None:

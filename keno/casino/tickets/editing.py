@@ -9,7 +9,7 @@ from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.tickets import drafts, open_tickets
-from keno.casino.tickets.drafts import Draft, Waiting
+from keno.casino.tickets.drafts import Draft, HouseTicket, Waiting, house_ticket
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import Nn_
@@ -61,7 +61,8 @@ async def fill_in(casino: Casino, caller: Caller, id: str, typed: BetInput) -> O
 
 async def read(casino: Casino, caller: Caller, id: str) -> OpenTicket:
     account = await casino.read(caller)
-    return open_tickets.show(account, open_tickets.shown_as(account, id))
+    shown = open_tickets.show(account, open_tickets.shown_as(account, id))
+    return await open_tickets.with_live_draw(casino, caller.server, shown)
 
 
 async def cancel(casino: Casino, caller: Caller, id: str) -> None:
@@ -77,6 +78,25 @@ async def cancel(casino: Casino, caller: Caller, id: str) -> None:
 
 def quick_pick(account: Account, draft: Draft) -> Draft:
     return draft.with_quick_pick(drafts.table_for(account, draft.with_selection(Straight())))
+
+
+def ready_to_play(account: Account, draft: Draft) -> Draft:
+    """Fills in a quick pick on the table that the player chose or last played. A newcomer gets Join's."""
+    wallet = account.wallet
+    if wallet.last_table:
+        table = wallet.chosen_table or wallet.last_table
+        return quick_pick(account, replace(draft, table=table))
+    return house_pick(account, draft, house_ticket(account.settings, account.offered_tables))
+
+
+def house_pick(account: Account, draft: Draft, house: HouseTicket) -> Draft:
+    """Fills in the house ticket's table and a quick pick of its size, but leaves the stake."""
+    size = Straight(tuple(range(1, house.spots + 1)) or draft.numbers)  # only their count is kept
+    return quick_pick(account, replace(draft, selection=size, table=house.table.name if house.table else ""))
+
+
+def clear(account: Account, draft: Draft) -> Draft:
+    return draft.with_selection(Straight())
 
 
 def remove_ways(account: Account, draft: Draft) -> Draft:

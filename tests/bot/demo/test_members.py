@@ -1,6 +1,6 @@
 from bot.demo.members import VISITOR_HAS_LEFT
 from bot.demo.server import SIMULATED_MARK
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 from tests.bot.demo.tab import button, open_tab, words
 
 

@@ -2,7 +2,7 @@ import asyncio
 from datetime import datetime
 
 from bot.demo.app import SETTINGS
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 from bot.play.rounds import ResultControl
 from tests.bot.demo.tab import START, button, open_tab, walk
 

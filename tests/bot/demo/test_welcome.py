@@ -3,7 +3,7 @@ import pytest
 from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.demo.server import BUTTONS, EXAMPLE, SIMULATED_MARK
-from bot.live.commands import LiveControl
+from bot.live.lobby import LiveControl
 from bot.play.rounds import ResultControl
 from bot.play.ticket import TicketControl
 from tests.bot.demo.tab import button, open_tab, words

@@ -1,0 +1,162 @@
+"""`/keno help` says how to start and what is on in this server. Its menu has the commands and the story."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum, auto
+
+from discord.app_commands import Group
+
+from bot.core import layout
+from bot.core.commands import keno, keno_admin
+from bot.core.context import Context
+from bot.core.dispatch import command, handles
+from bot.core.layout import BLUE, Answer, BaseControl, Control, Edit, Screen, card, menu, option, row, text
+from bot.core.notes import caution_lines, mention_channel, timestamp
+from keno.casino.contests.display import programme
+from keno.casino.core.account import AccountView
+from keno.casino.core.casino import load_value
+from keno.casino.core.limits import obstacles
+from keno.casino.live import display, jackpot
+from keno.i18n import N_, _, translate
+from keno.messages import STORY, format_schedule
+from keno.rules.records import DIRECT_MESSAGES
+
+_MOST_SCHEDULES = 2  # for which a phone has room
+
+
+class HelpControl(BaseControl):
+    HELP_PAGE = auto()
+
+
+class Page(StrEnum):
+    START = auto()
+    PLAYING = auto()
+    RECORDS = auto()
+    STORY = auto()
+    ADMIN = auto()
+
+
+_TITLES = {
+    Page.START: N_("How to play Keno"),
+    Page.PLAYING: N_("Commands to play with"),
+    Page.RECORDS: N_("Your money and your records"),
+    Page.STORY: N_("Where Keno comes from"),
+    Page.ADMIN: N_("Commands for admins"),
+}
+_TO_PLAY_WITH = ("bet", "pick", "odds", "numbers", "draws", "live", "jackpot", "night")
+
+
+@keno.command(description=N_("Learn how to play"))
+@command
+async def help(context: Context) -> Answer:
+    return await _screen(context, Page.START)
+
+
+@handles(Control.HELP)
+async def press_help(context: Context) -> Answer:
+    return await _screen(context, Page.START)
+
+
+@handles(HelpControl.HELP_PAGE)
+async def turn_page(context: Context) -> Answer:
+    return Edit(await _screen(context, Page(context.values[0])))
+
+
+async def _screen(context: Context, page: Page) -> Screen:
+    account, is_admin = (
+        await context.casino.view(context.caller),
+        context.interaction.permissions.manage_guild,
+    )
+    links = await _links(context, keno, left_out=_turned_off(account))
+    match page:
+        case Page.START:
+            parts = [*_first_steps(account, links), text(*await _what_is_on(context, account, links))]
+        case Page.STORY:
+            parts = [text(_(STORY))]
+        case Page.ADMIN:
+            parts = [_listed(keno_admin, await _links(context, keno_admin))]
+        case _:
+            here = (name for name in links if (name in _TO_PLAY_WITH) == (page is Page.PLAYING))
+            parts = [_listed(keno, {name: links[name] for name in here if name != "help"})]
+    others = [each for each in Page if each is not page and (is_admin or each is not Page.ADMIN)]
+    return card(
+        text("### " + _(_TITLES[page])),
+        *parts,
+        row(layout.set_up_button()) if is_admin and page in (Page.START, Page.ADMIN) else None,
+        row(
+            menu(
+                HelpControl.HELP_PAGE.id(),
+                _("More help"),
+                [option(_(_TITLES[each]), each) for each in others],
+            )
+        ),
+        colour=BLUE,
+    )
+
+
+def _first_steps(account: AccountView, links: dict[str, str]) -> list[layout.Component | None]:
+    if barred := obstacles(account):
+        return [text(caution_lines(barred))]
+    how = _(
+        "Press **Play** for a ticket, or type your own with {command}. "
+        "The more of its numbers are drawn, the more you win.",
+        command=links["bet"],
+    )
+    play_money = _("**This is play money.** It can't be bought, sold or redeemed.")
+    return [text(how, f"-# {play_money}"), row(layout.play_button())]
+
+
+async def _what_is_on(context: Context, account: AccountView, links: dict[str, str]) -> list[str]:
+    casino, server, settings, lines = context.casino, context.caller.server, account.settings, []
+    if "daily" in links:
+        amount = settings.format_money(settings.daily)
+        lines.append(
+            "🎁 " + _("{command} pays {amount} or more a day.", command=links["daily"], amount=amount)
+        )
+    if "live" in links:
+        lines.append("🎱 " + _("{command} plays one draw with the whole channel.", command=links["live"]))
+        for channel, schedule in list((await display.schedules(casino, server)).items())[:_MOST_SCHEDULES]:
+            lines.append(f"-# {mention_channel(channel)}: {format_schedule(schedule)}")
+    if "jackpot" in links and (pot := await jackpot.current(casino, server)):
+        prize = {"amount": settings.format_money(pot.pot), "in_time": timestamp(pot.pays_at)}
+        lines.append(
+            "💰 "
+            + _("{command} holds {amount}, and is decided {in_time}.", command=links["jackpot"], **prize)
+        )
+    if "night" in links:
+        night = next(iter((await programme(casino, server)).coming), None)
+        sentence = N_("{command} is a free tournament. None is planned yet.")
+        if night:
+            sentence = N_("{command} is a free tournament, on {time} in {channel}.")
+        when = (
+            {"time": timestamp(night.starts_at, "F"), "channel": mention_channel(night.channel)}
+            if night
+            else {}
+        )
+        lines.append("🌙 " + _(sentence, command=links["night"], **when))
+    return lines
+
+
+def _turned_off(account: AccountView) -> Iterator[str]:
+    """Yields the subcommands that would only be refused here."""
+    settings, in_server = account.settings, account.caller.server != DIRECT_MESSAGES
+    is_on = {
+        "live": in_server and settings.live,
+        "jackpot": in_server and settings.jackpot,
+        "night": in_server,
+        "daily": account.next_daily_at is not None,
+        "give": in_server and settings.gifts,
+        "top": in_server,
+    }
+    return (name for name, on in is_on.items() if not on)
+
+
+async def _links(context: Context, group: Group, left_out: Iterable[str] = ()) -> dict[str, str]:
+    """Returns a name that can be tapped for each subcommand. That takes the id which Discord registered."""
+    id, left_out = await load_value(context.casino, f"{group.name}_id"), set(left_out)
+    found = (each for each in group.walk_commands() if not isinstance(each, Group))
+    return {each.name: f"</{each.qualified_name}:{id}>" for each in found if each.name not in left_out}
+
+
+def _listed(group: Group, links: dict[str, str]) -> layout.Component | None:
+    descriptions = {each.name: translate(each.description) for each in group.walk_commands()}
+    return text(*(f"-# {link} {descriptions[name]}" for name, link in links.items()))

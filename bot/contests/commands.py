@@ -141,6 +141,7 @@ async def night_panel(context: Context, *news: str, also_check: int = 0) -> Scre
         *(text(*_plan_lines(night, programme)) for night in programme.coming),
         text(*dict.fromkeys(warnings)),
         row(action),
+        *([] if news else _last_podium(programme)),
         colour=BLUE,
     )
 

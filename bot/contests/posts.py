@@ -77,7 +77,7 @@ async def _latest_screen(client: CasinoClient, board: Scoreboard) -> Screen:
         return _announcement(board, role=night.role, reminded=await joining.to_mention(casino, night.server))
     on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == NightState.FINISHED else []
     members = await client.names.look_up(night.server, [each.entrant.player for each in on_podium])
-    return latest(board, members.names)
+    return latest(board, members.names_for_pictures)
 
 
 def latest(board: Scoreboard, names: Mapping[int, str]) -> Screen:

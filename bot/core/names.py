@@ -1,4 +1,4 @@
-"""The bot learns who is a member, and their display names, here. It keeps them in memory only."""
+"""The bot learns who is a member, and their names, here. It keeps them in memory only."""
 
 import asyncio
 import re
@@ -15,6 +15,7 @@ from discord import ui
 
 from bot.core.layout import MOST_CHARACTERS, Screen, length
 from bot.core.notes import escape
+from keno.pictures.drawing import whole_name
 
 MOST_REMEMBERED = 20_000
 TRUSTED_FOR = 600  # seconds. Without a privileged intent, Discord does not say when a member leaves
@@ -27,9 +28,10 @@ _MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL
 
 @dataclass(frozen=True, kw_only=True)
 class Members:
-    """Each id that was looked up is in exactly one of these."""
+    """Each id that was looked up is in exactly one of `names`, `bots`, `absent` and `unanswered`."""
 
     names: dict[int, str] = field(default_factory=dict)  # of people in the server, not yet escaped
+    usernames: dict[int, str] = field(default_factory=dict)  # of the same people
     bots: set[int] = field(default_factory=set)
     absent: set[int] = field(default_factory=set)  # they left, or never were members
     unanswered: set[int] = field(default_factory=set)  # Discord was not asked, or did not say in time
@@ -38,10 +40,16 @@ class Members:
     def names_if_complete(self) -> dict[int, str] | None:
         return None if self.unanswered else self.names
 
+    @property
+    def names_for_pictures(self) -> dict[int, str]:
+        """A picture shows a whole display name, or the username if its font lacks a letter of that."""
+        return {user: whole_name(name) or self.usernames[user] for user, name in self.names.items()}
+
 
 class _Sighting(NamedTuple):
     at: float
     name: str | None  # None for someone who is not a member
+    username: str
     bot: bool
 
 
@@ -62,7 +70,10 @@ class MemberNames:
 
     def remember(self, server: int, user: int, member: discord.abc.User | None) -> None:
         self._sightings[server, user] = _Sighting(
-            at=time.monotonic(), name=member.display_name if member else None, bot=bool(member and member.bot)
+            at=time.monotonic(),
+            name=member.display_name if member else None,
+            username=member.name if member else "",
+            bot=bool(member and member.bot),
         )
         self._sightings.move_to_end((server, user))
         if len(self._sightings) > MOST_REMEMBERED:
@@ -99,7 +110,7 @@ class MemberNames:
             elif sighting.bot:
                 found.bots.add(user)
             else:
-                found.names[user] = sighting.name
+                found.names[user], found.usernames[user] = sighting.name, sighting.username
         return found
 
     async def _ask(self, server: int, users: list[int], asker: int | None, wait: float) -> set[int]:

@@ -21,7 +21,7 @@ from keno.casino.tickets import drafts, editing
 from keno.casino.tickets.typed import BetInput, read_table
 from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, percent, table_line, times
-from keno.parsing.numbers import check_spots
+from keno.parsing.numbers import read_spots
 from keno.parsing.text import own_word
 from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Board, parse_numbers, usual_spots
 from keno.rules.draw import WHEEL
@@ -80,8 +80,7 @@ def _table_and_spots(account: AccountView, name: str | None, spots: int | None) 
     if spots is None:
         last_spots = len(parse_numbers(account.wallet.last_numbers))
         spots = last_spots if last_spots in table.spots else usual_spots(table.spots)
-    check_spots(spots, table.spots, board=table.board)
-    return table, spots
+    return table, read_spots(str(spots), table.spots)
 
 
 async def _odds_screen(context: Context, name: str | None, wanted: int | None) -> Screen:

@@ -65,10 +65,6 @@ class BadPercentage(Unreadable):
     sentence = N_("{typed} is not a share of a bankroll. Try `10%`, or anything up to `100%`.")
 
 
-class NotACount(Unreadable):
-    sentence = N_("{typed} is not a whole number. Try `30`, or `0` for none.")
-
-
 class AmbiguousCount(Unreadable):
     sentence = N_("{typed} is ambiguous: thousands or decimals? Write it with no mark, like `{digits}`.")
     digits: int
@@ -129,13 +125,13 @@ def share_of(bankroll: Cents, text: str) -> Cents | None:
     return {"all": bankroll, "all in": bankroll, "max": bankroll, "half": bankroll // 2}.get(words)
 
 
-def read_count(text: str) -> int:
-    """Returns a whole number from 0 up, where a blank or `off` is 0."""
+def read_count(text: str) -> int | None:
+    """Returns a whole number from 0 up, where a blank or `off` is 0, or None for any other text."""
     figure = normalize(text)
     if not text.strip() or figure in WORDS_FOR_OFF:
         return 0
     if not re.fullmatch(WHOLE_NUMBER, figure, re.VERBOSE):
-        raise Refused(NotACount(typed=text))
+        return None
     count = int(without_separators(figure))
     if could_be_decimals(figure):
         raise Refused(AmbiguousCount(typed=text, digits=count))

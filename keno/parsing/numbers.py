@@ -68,6 +68,12 @@ class NotANumber(Refusal):
     example: Example
 
 
+class NoSuchName(Refusal):
+    sentence = N_("{typed} is neither numbers nor the name of a saved set. Try `{example}` or `quick`.")
+    typed: str
+    example: Example
+
+
 class OffTheBoard(Refusal):
     sentence = N_("Out of range: {values}. Numbers go from 1 to {balls}, like `{example}`.")
     values: AllOf
@@ -139,6 +145,20 @@ class WrongSpots(Refusal):
             return sentence
         typed = markup.quote(self.ranges[0])
         return _("{typed} is a range: both ends and every number between.", typed=typed) + " " + sentence
+
+
+class NoSuchSize(Refusal):
+    typed: str
+    allowed: Sequence[int]
+
+    def render(self, markup: Markup) -> str:
+        return ngettext(
+            "{typed} won't do: a ticket here takes {allowed} number.",
+            "{typed} won't do: a ticket here takes {allowed} numbers.",
+            max(self.allowed),
+            typed=markup.quote(self.typed),
+            allowed=spot_counts(self.allowed),
+        )
 
 
 class WaysNeedNumbers(Refusal):
@@ -224,6 +244,13 @@ def _example(allowed: Sequence[int], board: Board) -> Example:
 def check_spots(count: int, allowed: Sequence[int], *, board: Board = STANDARD_BOARD) -> None:
     if count not in allowed:
         raise Refused(WrongSpots(count=count, allowed=allowed, example=_example(allowed, board)))
+
+
+def read_spots(typed: str, allowed: Sequence[int]) -> int:
+    """Reads the size of a ticket, where that is asked for and not its numbers."""
+    if (figure := normalize(typed)).isdecimal() and int(figure) in allowed:
+        return int(figure)
+    raise Refused(NoSuchSize(typed=typed.strip(), allowed=allowed))
 
 
 def read_selection(
@@ -334,6 +361,8 @@ def _list_numbers(
     tokens = [token for token in _SEPARATOR.split(groups[0]) if token]
     if not tokens:
         raise Refused(NoNumbers(example=example))
+    if not any(map(str.isdecimal, tokens[0])):  # it begins with a word, as `lucky 7` does
+        raise Refused(NoSuchName(typed=typed, example=example))
     numbers, ranges, unreadable, backward = [], [], [], []
     for token in tokens:
         if _NUMBER.fullmatch(token):

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from keno.i18n import N_, _, local_figure
 from keno.pictures.drawing import FREE_INDEX, WIDTH, ColourPair, draw_centred, png, scanlines, text_mask
-from keno.rules.money import Cents
+from keno.rules.money import Cents, plain_figure
 
 _HEIGHT = 260
 _LEFT, _TOP = 92, 50
@@ -88,17 +88,17 @@ def _gradient() -> Image.Image:
 
 
 def _axis_label(cents: Cents, first: Cents) -> str:
-    """Returns the amount or, if it would read like `first` in three figures, its difference from that."""
+    """Returns the amount or, if it would be abbreviated like `first`, its difference from that."""
     if cents != first and _abbreviate(cents) == _abbreviate(first):
         return ("+" if cents > first else "-") + _abbreviate(abs(cents - first))
     return _abbreviate(cents)
 
 
 def _abbreviate(cents: Cents) -> str:
-    """Returns the amount in three figures: `2.50`, `120`, `1.5k`, `2.4M`."""
+    """Returns the amount exactly, as `39.25` or `120`, or from a thousand up in three figures: `1.25k`."""
+    if cents < 1000_00:
+        return local_figure(plain_figure(cents).removesuffix(".00"))
     amount = Context(prec=3).divide(Decimal(cents), 100)
-    if amount < 10:
-        return local_figure(f"{amount:.2f}".removesuffix(".00"))
     thousands = min(amount.adjusted() // 3, len(_THOUSANDS))
     figure = local_figure(f"{amount.scaleb(-3 * thousands).normalize():f}")
-    return _(_THOUSANDS[thousands - 1], figure=figure) if thousands else figure
+    return _(_THOUSANDS[thousands - 1], figure=figure)

@@ -8,6 +8,7 @@ Cached images are shared between threads, so draw only on a copy.
 """
 
 import math
+import re
 import struct
 import unicodedata
 from enum import Enum, auto
@@ -26,6 +27,9 @@ ZOOM = 4  # Pillow draws hard edges, so shapes are drawn this much larger and th
 _SHADES = 5  # steps in a smoothed edge; more look no better, and make larger files
 _FONT_FILE = Path(__file__).parent / "font" / "Inter-Bold.otf"
 _SMALLEST_SIZE = 14  # a phone shows a picture at about 0.6 of its size
+# Unicode gives no plain form for 🅜, 🅼 or ᴍ, but their names say which letter they are.
+_DECORATED = re.compile(r"(?:NEGATIVE \w+ LATIN CAPITAL LETTER|LATIN LETTER SMALL CAPITAL) (?P<letter>\w)")
+_FLAG = re.compile("[🇦-🇿]{2}")  # alone, each of these is a letter
 
 NAVY = (16, 19, 33)
 SLATE = (34, 40, 63)
@@ -184,11 +188,22 @@ def _in_font(letter: str) -> bool:
 
 def drawable(text: str) -> str:
     """Returns the text with decorated letters such as 𝓐 made plain, and without what the font still lacks."""
-    letters = (
-        letter if _in_font(letter) else unicodedata.normalize("NFKC", letter)
-        for letter in unicodedata.normalize("NFC", " ".join(without_custom_emoji(text).split()))
-    )
-    return " ".join("".join(filter(_in_font, "".join(letters))).split())
+    letters = unicodedata.normalize("NFC", " ".join(without_custom_emoji(text).split()))
+    plain = "".join(letter if _in_font(letter) else _plain(letter) for letter in letters)
+    return " ".join("".join(filter(_in_font, plain)).split())
+
+
+def _plain(letter: str) -> str:
+    decorated = _DECORATED.fullmatch(unicodedata.name(letter, ""))
+    return decorated["letter"] if decorated else unicodedata.normalize("NFKC", letter)
+
+
+def whole_name(name: str) -> str:
+    """Returns a name as a picture shows it, or a blank if it would lose a letter. Emoji may be lost."""
+    shown, lost = drawable(name), (each for each in _FLAG.sub("", name) if not drawable(each))
+    if any(each.isalnum() or " LETTER " in unicodedata.name(each, "") for each in lost):
+        return ""
+    return shown if shown == name or any(map(str.isalnum, shown)) else ""
 
 
 @lru_cache(maxsize=256)

@@ -8,13 +8,14 @@ from PIL import Image, ImageDraw
 
 from keno.i18n import _, ngettext
 from keno.pictures import drawing
-from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, drawable, text_mask
+from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, text_mask
 
 _HEIGHT = 504
 _STEP_WIDTH = 180
 _TEXT_WIDTH = _STEP_WIDTH - 12
 _NAME_LINES = 3
 _LINE_HEIGHT = 34
+_LONGEST_IN_ONE_ROW = 20  # letters of a name
 # For each place: the step's height, its colours, and the colours of the text on it.
 _PLACES = {
     1: (236, ColourPair.GOLD_ON_NAVY, ColourPair.NAVY_ON_GOLD),
@@ -26,7 +27,7 @@ _PLACES = {
 @dataclass(frozen=True, kw_only=True)
 class Step:
     place: int  # 1, 2 or 3
-    names: Sequence[str]  # several, if they tied
+    names: Sequence[str]  # several, if they tied. A blank is someone whose name is not known
     score: str
     prize: str = ""
 
@@ -43,15 +44,6 @@ def podium(title: str, steps: Sequence[Step]) -> bytes:
     return drawing.png(drawing.scanlines(image))
 
 
-def readable_name(*names: str) -> str:
-    """Returns the first name whose letters the font has. Give a display name, and then a username."""
-    for name in names:
-        shown = drawable(name)
-        if 2 * sum(map(str.isalnum, shown)) > sum(map(str.isalnum, name)):
-            return shown
-    return _("A player")
-
-
 def _draw_step(image: Image.Image, step: Step, *, x: int) -> None:
     height, colours, text_colours = _PLACES[step.place]
     top = _HEIGHT - height
@@ -63,16 +55,29 @@ def _draw_step(image: Image.Image, step: Step, *, x: int) -> None:
     for text, size, y in (str(step.place), 60, 44), (step.score, 25, 96), (step.prize, 32, 133):
         draw_centred(image, text_mask(text, size, max_width=_TEXT_WIDTH), text_colours, x=x, y=top + y)
 
-    lines = [readable_name(name) for name in step.names]
+    lines = [name or _("A player") for name in step.names]
     if len(lines) > _NAME_LINES:
         others = len(lines) - _NAME_LINES + 1
         lines[-others:] = [ngettext("and {count} other", "and {count} others", others)]
     y = top - 26
     for line in reversed(lines):
-        draw_centred(image, text_mask(line, 27, max_width=_TEXT_WIDTH), ColourPair.WHITE_ON_NAVY, x=x, y=y)
+        _draw_name(image, line, x=x, y=y)
         y -= _LINE_HEIGHT
     if step.place == 1:
         draw_centred(image, drawing.star_mask(64, points=5, inner_ratio=0.48), colours, x=x, y=y - 20)
+
+
+def _draw_name(image: Image.Image, name: str, *, x: int, y: int) -> None:
+    """Draws a name, which is shrunk but never cut. A long one takes two rows in the height of one."""
+    rows, size = {y: name}, 27
+    if len(name) > _LONGEST_IN_ONE_ROW:
+        middle = len(name) // 2
+        split = max(name.rfind(" ", middle - 5, middle + 5), 0) or middle
+        rows, size = {y - 8: name[:split], y + 8: name[split:]}, 16
+    for row_y, row in rows.items():
+        mask = text_mask(row, size).copy()
+        mask.thumbnail((_TEXT_WIDTH, mask.height), Image.Resampling.BOX)
+        draw_centred(image, mask, ColourPair.WHITE_ON_NAVY, x=x, y=row_y)
 
 
 def _scatter_confetti(image: Image.Image) -> None:

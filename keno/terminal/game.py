@@ -23,7 +23,7 @@ from keno.parsing.amounts import read_amount
 from keno.parsing.numbers import TypedNumbers
 from keno.parsing.text import normalize, own_word
 from keno.refusals import Refused
-from keno.rules.board import ANY_SPOTS, Numbers, usual_spots
+from keno.rules.board import ANY_SPOTS, MAX_SPOTS, Numbers, format_numbers, usual_spots
 from keno.rules.money import format_money
 from keno.rules.paytable import PayTable
 from keno.rules.settings import ServerSettings
@@ -34,6 +34,7 @@ from keno.terminal.local_casino import LocalCasino, open_casino
 from keno.terminal.odds import extras_tables, find_table, odds_table
 
 _RETRO_BANKROLL, _RETRO_STAKE = "$20", "$1"
+_RETRO_MENU = ("`play`", "`instructions`", "`payoffs`")
 _LONGEST_NAME = 40
 _NO_NUMBERS_YET = Straight()
 _BLANK_TICKET = Draft(stake=0)
@@ -58,7 +59,9 @@ def play_game(
                 casino.with_stake(_BLANK_TICKET, stake)
         terminal = Terminal("green" if retro else None)
         pages.show_greeting(terminal, table, retro=retro)
-        _Game(terminal=terminal, casino=casino, table=table, spots=spots, fixed_stake=stake).run()
+        _Game(
+            terminal=terminal, casino=casino, table=table, spots=spots, fixed_stake=stake, retro=retro
+        ).run()
 
 
 @contextmanager
@@ -76,6 +79,7 @@ class _Game:
     table: PayTable
     spots: int | None  # None asks in each round
     fixed_stake: str | None  # as typed, so that `half` follows the bankroll
+    retro: bool
     name: str = field(default_factory=lambda: _("stranger"))
     last: Draft = _BLANK_TICKET  # the last ticket that was played, with the multiplier as it is set now
     last_numbers: Numbers = ()  # which a side bet leaves as they are
@@ -92,6 +96,8 @@ class _Game:
         terminal = self.terminal
         self.name = terminal.ask(_("What is your name?"), printable)[:_LONGEST_NAME] or self.name
         terminal.print(_("Good luck, {name}!", name=self.name))
+        if self.retro:
+            pages.show_menu(terminal, only=_RETRO_MENU)
         while not (broke := out_of_money(account := self.casino.run(Casino.view))):
             terminal.print()
             terminal.print(_("Your bankroll is {amount}.", amount=format_money(account.bankroll)))
@@ -196,9 +202,11 @@ class _Game:
                 self.terminal.warn(*refused.reasons)
                 usual = ""
         if isinstance(draft.selection, Ways):
-            usual, question = "", _("Your wager on each way?")
+            usual, question = "", _("{name}, your wager on each way?", name=self.name)
+        elif usual:
+            question = _("{name}, your wager (Enter for {stake})?", name=self.name, stake=usual)
         else:
-            question = _("Your wager (Enter for {stake})?", stake=usual) if usual else _("Your wager?")
+            question = _("{name}, your wager?", name=self.name)
         return self.terminal.ask(
             question, lambda typed: self.casino.with_stake(draft, typed.strip() or usual)
         )
@@ -223,16 +231,7 @@ class _Game:
         return self.terminal.ask(question, self._read_spots)
 
     def _read_spots(self, typed: str) -> int:
-        if (figure := normalize(typed)).isdecimal() and int(figure) in self.table.spots:
-            return int(figure)
-        reason = ngettext(
-            "{typed} won't do: a ticket here takes {allowed} number.",
-            "{typed} won't do: a ticket here takes {allowed} numbers.",
-            max(self.table.spots),
-            typed=repr(typed.strip()),
-            allowed=messages.spot_counts(self.table.spots),
-        )
-        raise BadAnswer(reason)
+        return numbers.read_spots(typed, self.table.spots)
 
     def _ask_numbers(self) -> Numbers:
         spots = self.spots or self._ask_spots()
@@ -272,8 +271,12 @@ class _Game:
         return entered
 
     def _ask_groups(self) -> Ways:
+        # The middle group makes a ticket of a size that the table pays, with either of the others.
+        spots, row = usual_spots(self.table.spots), self.table.board.numbers[:MAX_SPOTS]
+        groups = row[: spots // 2], row[spots // 2 : spots], row[spots : spots + spots // 2]
+        example = " / ".join(map(format_numbers, filter(None, groups)))
         self.terminal.say(
-            _("Type groups, like 1 2 3 / 4 5 6 / 7 8 9. With no slash, each number is a group.")
+            _("Type groups, like {example}. With no slash, each number is a group.", example=example)
         )
         return self.terminal.ask(
             _("Your groups?"), lambda text: self._read_groups(self.casino.expand(TypedNumbers(text)))

@@ -12,11 +12,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from keno.casino.core.account import AccountView
-from keno.casino.core.limits import LONG_LASTING_TABLE, MOST_ROUNDS
+from keno.casino.core.limits import HARSH_TABLE, LONG_LASTING_TABLE, MOST_ROUNDS
 from keno.casino.instant.play import Receipt
 from keno.casino.tickets.saved_numbers import SavedSet
 from keno.i18n import _, ngettext
-from keno.messages import catch, one_in, outcome_lines, side_bet_name, side_bet_rule, table_line
+from keno.messages import STORY, catch, one_in, outcome_lines, side_bet_name, side_bet_rule, table_line
 from keno.parsing.text import own_word
 from keno.refusals import Refusal
 from keno.rules.board import Board
@@ -46,9 +46,11 @@ def show_greeting(terminal: Terminal, table: PayTable, *, retro: bool) -> None:
         terminal.print(_RETRO_TITLE, style="bold")
     terminal.print(_("Welcome to Keno!"), style="bold")
     terminal.print(_("Table {name}: {summary}.", name=table.name, summary=table_line(table)))
+    if retro:
+        terminal.print("", _(STORY), "", sep="\n")
 
 
-def show_menu(terminal: Terminal) -> None:
+def show_menu(terminal: Terminal, only: Sequence[str] = ()) -> None:
     commands = {
         "`play`": _("a new ticket (Enter does the same)"),
         "`same`": _("the last numbers again, for the last wager"),
@@ -61,7 +63,7 @@ def show_menu(terminal: Terminal) -> None:
         "`history`": _("where keno comes from"),
         "`quit`": _("leave, here or at any question"),
     }
-    _show_commands(terminal, commands)
+    _show_commands(terminal, {command: commands[command] for command in only or commands})
 
 
 def show_more(terminal: Terminal, table: PayTable) -> None:
@@ -109,7 +111,7 @@ def show_instructions(terminal: Terminal, board: Board) -> None:
 def show_broke(terminal: Terminal, table: PayTable, refusal: Refusal) -> None:
     terminal.print()
     terminal.warn(refusal)
-    if table.name != LONG_LASTING_TABLE:
+    if table.name == HARSH_TABLE:
         terminal.say(_("Money lasts longer with `keno play --table {table}`.", table=LONG_LASTING_TABLE))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,15 +17,15 @@ from keno.casino.live import display, jackpot
 from keno.casino.live.channels import LiveChannel
 from keno.casino.live.settlement import refund_and_tell
 from keno.casino.tickets.drafts import on_standard_board
-from keno.i18n import N_, translate
-from keno.parsing.amounts import read_amount, read_count
+from keno.i18n import N_, local_figure, translate
+from keno.parsing.amounts import AmbiguousAmount, read_amount, read_count
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.schedules import read_schedule
 from keno.parsing.text import normalize, plain_text
 from keno.parsing.zones import read_zone
 from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refused
 from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_clock_time
-from keno.rules.money import currency_sign
+from keno.rules.money import Money, currency_sign, plain_figure
 from keno.rules.paytable import PayTable
 from keno.rules.settings import SETTINGS, GiftRule, Kind, ServerSettings, Setting
 from keno.store import live, servers
@@ -38,6 +38,22 @@ class UnreadableSetting(Refusal):
     sentence = N_("{setting}: {reason}")
     setting: Label
     reason: Refusal
+
+
+class NotACount(Refusal):
+    sentence = N_("{typed} is not a whole number from {least} to {most}. Try {example}.")
+    typed: str
+    least: int
+    most: int
+    example: str
+
+
+class NotAnAllowedAmount(Refusal):
+    sentence = N_("{typed} is not an amount from {least} to {most}. Try {example}.")
+    typed: str
+    least: Money
+    most: Money
+    example: str
 
 
 class NotWeekly(Refusal):
@@ -135,7 +151,7 @@ def _read_changes(
     values, reasons = {}, Reasons()
     for name, given in changes.items():
         try:
-            values[name] = _read_value(SETTINGS[name], given, symbols, tables)
+            values[name] = _read_value(SETTINGS[name], given, getattr(before, name), symbols, tables)
         except Refused as refused:
             label = Label(SETTINGS[name].label)
             reasons += (UnreadableSetting(setting=label, reason=reason) for reason in refused.reasons)
@@ -163,17 +179,28 @@ def _check_join_ticket(settings: ServerSettings, tables: Mapping[str, PayTable],
         raise Refused(JoinSpotsNotOnTable(table=name, spots=OneOf(tables[name].spots)))
 
 
-def _read_value(setting: Setting, given: Any, symbols: Collection[str], tables: Collection[str]) -> Any:
+def _read_value(
+    setting: Setting, given: Any, current: Any, symbols: Sequence[str], tables: Collection[str]
+) -> Any:
+    """An unreadable figure's refusal suggests the `current` one, which is sure to fit the other settings."""
+    least, most = setting.limits or (0, 0)
     match setting.kind:
         case Kind.AMOUNT if setting.if_empty and normalize(given) in ("off", "none"):
             return 0
         case Kind.AMOUNT:  # which may carry the old symbol, or a new one that comes in the same form
             carried = [symbol for symbol in symbols if plain_text(currency_sign(symbol)) in plain_text(given)]
-            return read_amount(given, max(carried, key=len, default="$"), zero=True)
-        case Kind.COUNT:
-            return read_count(given)
-        case Kind.ODDS:
-            return _read_odds(given)
+            try:
+                return read_amount(given, max(carried, key=len, default="$"), zero=True)
+            except Refused as refused:
+                if isinstance(refused.reasons[0], AmbiguousAmount):
+                    raise
+            low, high = Money(least, symbols[0]), Money(most, symbols[0])
+            example = local_figure(plain_figure(current).removesuffix(".00"))
+            raise Refused(NotAnAllowedAmount(typed=given, least=low, most=high, example=example))
+        case Kind.COUNT | Kind.ODDS:
+            if (count := _read_odds(given) if setting.kind is Kind.ODDS else read_count(given)) is None:
+                raise Refused(NotACount(typed=given, least=least, most=most, example=str(current)))
+            return count
         case Kind.SCHEDULE:
             return _read_weekly_time(given)
         case Kind.GIFT_RULE:
@@ -187,7 +214,7 @@ def _read_value(setting: Setting, given: Any, symbols: Collection[str], tables: 
     return given
 
 
-def _read_odds(typed: str) -> int:
+def _read_odds(typed: str) -> int | None:
     """Returns the 250 of `1 in 250`, in English or the admin's language, or of `1/250` or `1:250`."""
     before, after = map(plain_text, translate("1 in {odds}").split("{odds}", 1))
     own_start = " ?".join(map(re.escape, before.split()))
@@ -219,6 +246,18 @@ async def _apply_consequences(
         row.jackpot_at = row.jackpot_at and next_scheduled(after.jackpot_time, transaction.now, after.zone)
     if before.monthly_seasons != after.monthly_seasons:
         row.season_at = next_month(transaction.now, after.zone) if after.monthly_seasons else None
+    if before.champion_role != after.champion_role:
+        await servers.set_last_failure(transaction.sql, server, 0, "", transaction.now)
+    for channel in {before.log_channel, before.season_channel} - {after.log_channel, after.season_channel}:
+        await _drop_warning(transaction, server, channel)
+
+
+async def _drop_warning(transaction: Transaction, server: int, channel: int | None) -> None:
+    """Forgets why the bot last failed to post in a channel, unless it is still set to post there."""
+    settings, scheduled = transaction.settings(server), await live.scheduled_channels(transaction.sql, server)
+    in_use = settings.home_channel, settings.log_channel, settings.season_channel, *(c.id for c in scheduled)
+    if channel and channel not in in_use:
+        await servers.set_last_failure(transaction.sql, server, channel, "", transaction.now)
 
 
 async def _set_schedule(transaction: Transaction, admin: Caller, schedule: str) -> None:
@@ -231,6 +270,7 @@ async def _set_schedule(transaction: Transaction, admin: Caller, schedule: str) 
         action.log(transaction, admin.server, admin.player)
         channel.row.schedule = schedule
         await _follow_schedule(transaction, channel)
+        await _drop_warning(transaction, admin.server, admin.channel)
 
 
 async def _follow_schedule(transaction: Transaction, channel: LiveChannel) -> None:

@@ -166,7 +166,9 @@ async def tried(casino: Casino, stored: Announcement, cause: str = "", retry_in:
             await servers.remove_announcement(sql, stored)
         else:
             await servers.put_off_announcement(sql, stored, now + retry_in)
-        if stored.channel:
+        # The panel does not warn of a former log channel, which is only told why it goes quiet.
+        log_channel = transaction.settings(stored.server).log_channel
+        if stored.channel and (stored.kind != "action" or stored.channel == log_channel):
             await servers.set_last_failure(sql, stored.server, stored.channel, cause, now)
 
 

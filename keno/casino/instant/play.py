@@ -9,7 +9,7 @@ from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.core.limits import OutOfMoney
+from keno.casino.core.limits import HARSH_TABLE, OutOfMoney
 from keno.casino.tickets import drafts, editing, open_tickets
 from keno.casino.tickets.drafts import Draft, Ready, Waiting, draft_of
 from keno.casino.tickets.open_tickets import OpenTicket, SeedChanged, TicketClosed
@@ -258,9 +258,7 @@ def _play(account: Account, ready: Ready, closed_ticket_token: str = "") -> Rece
 def _offer_table(account: Account, wager: Wager) -> str | None:
     """Returns the table to offer a player who is losing. The offer is made once, when it can be taken up."""
     wallet, table = account.wallet, account.offered_tables.get(limits.LONG_LASTING_TABLE)
-    losing = (
-        wager.table.name == limits.HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
-    )
+    losing = wager.table.name == HARSH_TABLE and wallet.staked - wallet.won >= _STAKES_BEHIND * wager.total
     if wallet.table_suggested or not losing or limits.out_of_money(account):
         return None
     if not table or wager.extras or wager.spots not in table.spots:

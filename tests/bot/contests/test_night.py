@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from bot.contests import posts as night_posts
 from bot.live import posts
 from keno.casino.contests import display
 from keno.rules.draw import ROLL_SECONDS
@@ -160,3 +161,13 @@ async def test_an_animation_counts_among_those_in_hand(hall, monkeypatch):
     await start(hall)
     await roll(hall)
     assert (was_full, room.locked()) == ([True], False)
+
+
+async def test_the_podium_has_a_whole_name_or_else_the_username(hall, monkeypatch):
+    painted, podium = [], night_posts.podium
+    monkeypatch.setattr(night_posts, "podium", lambda *given: painted.extend(given[1]) or podium(*given))
+    await start(hall, players=0, draws=1)
+    for username, nick in ("maria", "🅜aria"), ("minjun", "민준"), ("mo", "Mohammed محمد"):
+        await hall.press(hall.posted()[-1], "Join free", hall.member(username, nick=nick))
+    await draw(hall)
+    assert {name for step in painted for name in step.names} == {"Maria", "minjun", "mo"}

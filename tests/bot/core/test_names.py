@@ -35,10 +35,10 @@ def look_up(hall, *users, **options):
 
 async def test_people_bots_and_strangers_are_told_apart_and_only_the_unseen_are_asked_for(hall, asked):
     await hall.keno("balance")
-    bot = hall.env.bot.user.id
+    bot, people = hall.env.bot.user.id, {hall.one.id: "player-one", hall.two.id: "player-two"}
     for _ in range(2):
         assert await look_up(hall, hall.one.id, hall.two.id, bot, 5, None) == Members(
-            names={hall.one.id: "player-one", hall.two.id: "player-two"}, bots={bot}, absent={5}
+            names=people, usernames=people, bots={bot}, absent={5}
         )
     assert asked == [[hall.two.id, bot, 5]]
 

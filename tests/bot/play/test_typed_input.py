@@ -164,3 +164,13 @@ async def test_a_set_that_already_has_the_name_of_a_bet_keeps_it(hall, monkeypat
     await hall.keno_admin("night", start="now")
     await joining.pick(hall.casino, hall.caller().with_key("pick"), 1, name)
     assert "3 14 15" in text(await hall.keno("night"))
+
+
+async def test_odds_for_a_size_that_the_table_lacks_name_its_sizes(hall):
+    assert private(await hall.keno("odds", spots=11)).endswith("a ticket here takes 1 to 10 numbers.")
+
+
+@pytest.mark.parametrize("name", ["birthdays", "Lucky 777", "🎂"])
+async def test_a_name_that_is_not_saved_is_refused_as_one(hall, name):
+    said = private(await hall.keno("bet", amount="1", numbers=name))
+    assert f"`{name}` is neither numbers nor the name of a saved set. Try `3 14 15` or `quick`." in said

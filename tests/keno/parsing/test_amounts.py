@@ -11,7 +11,6 @@ from keno.parsing.amounts import (
     BadPercentage,
     FinerThanACent,
     Negative,
-    NotACount,
     NotAnAmount,
     NotPositive,
     TooMuch,
@@ -191,7 +190,7 @@ def test_a_count_may_be_grouped(typed):
 def test_counts():
     assert [read_count(typed) for typed in ("30", " ３０ ", "0", "", "Off")] == [30, 30, 0, 0, 0]
     for typed in ("-1", "1.5", "ten", "²", "1,00", "1,000.5", "*"):
-        assert causes(read_count, typed) == [NotACount]
+        assert read_count(typed) is None
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_the_hits_that_the_terminal_marks_stay_in_their_groups():
         ("en", "3 Top", "Top"),
         ("en", "Top half", "Top half"),
         ("de", "5 Obere Hälfte", "Obere Hälfte"),
-        ("de", "oben 7 zufall 5", "oben"),
+        ("de", "3 oben 7 zufall 5", "oben"),
         ("de", "3 7 bis 1", "7 bis 1"),
         ("de", "1 bis 11", "1 bis 11"),
         ("es", "3 al", "al"),

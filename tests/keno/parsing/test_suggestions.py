@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from keno.parsing.amounts import read_amount, read_count
+from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_schedule
 from keno.parsing.text import read_phrase
 from keno.parsing.zones import read_zone
@@ -42,7 +42,6 @@ def test_the_suggested_ticket_fits_the_table(spots, balls):
     [
         *((read_amount, typed) for typed in ("x", "0", "1.000", "0.001", "9" * 30)),
         (lambda typed: read_amount(typed, zero=True), "-1"),
-        (read_count, "x"),
         (read_phrase, ""),
         (read_zone, "Mars"),
         (read_schedule, "sometimes"),

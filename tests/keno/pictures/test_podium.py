@@ -2,8 +2,8 @@ from itertools import groupby
 
 import pytest
 
-from keno.pictures.drawing import BRONZE, GOLD, SILVER, WIDTH
-from keno.pictures.podium import Step, podium, readable_name
+from keno.pictures.drawing import BRONZE, GOLD, SILVER, WIDTH, whole_name
+from keno.pictures.podium import Step, podium
 from tests.keno.pictures.pixels import opened
 
 
@@ -27,18 +27,22 @@ def test_a_crowded_step_counts_those_whom_it_cannot_name():
 
 
 @pytest.mark.parametrize(
-    ("names", "shown"),
+    ("name", "shown"),
     [
-        (["Дмитрий", "dima"], "Дмитрий"),
-        (["🎉 Żaneta 🎉", "zaneta"], "Żaneta"),
-        (["山田太郎2", "taro"], "taro"),
-        (["🎉", "party"], "party"),
-        (["محمد"], "A player"),
+        *((name, name) for name in ("Дмитрий", "?!")),
+        *((name, "Żaneta") for name in ("🎉 Żaneta ❤️", "Z\u0307aneta 🇵🇱🇧🇷", "꧁Żaneta꧂")),
+        *(("🅜aria", "Maria"), ("🅰𝓷ⓝａ", "Anna"), ("ᴍᴀx", "MAx")),
+        *((name, "") for name in ("민준", "محمد", "Alexander 山", "🇲aria", "🎉", "🎉!")),
     ],
 )
-def test_a_name_that_the_font_lacks_gives_way_to_the_next(names, shown):
-    assert readable_name(*names) == shown
+def test_a_name_is_whole_or_blank(name, shown):
+    assert whole_name(name) == shown
 
 
 def test_a_step_is_never_left_without_a_name():
-    assert podium("Night", [step(1, "山田")]) == podium("Night", [step(1, "A player")])
+    assert podium("Night", [step(1, "")]) == podium("Night", [step(1, "A player")])
+
+
+@pytest.mark.parametrize("start", ["Maximiliane von Hohenzollern-Si", "W" * 31, "W" * 15])
+def test_a_long_name_is_shown_to_its_end(start):
+    assert podium("Night", [step(1, start + "x")]) != podium("Night", [step(1, start + "o")])

@@ -17,7 +17,7 @@ def test_a_round_from_the_greeting_to_the_farewell(play):
     shown = play("play", 10, *ticket(5), "quit")
     steps = [
         *("Welcome to Keno", "What is your name?", "Good luck, Ann", "bankroll is $100.", "Play or quit?"),
-        *("Your wager?", "Number 1 of 7", "Number 7 of 7", "K E N O", "Computer drew:", "BIG WIN"),
+        *("Ann, your wager?", "Number 1 of 7", "Number 7 of 7", "K E N O", "Computer drew:", "BIG WIN"),
         *("You matched 5 numbers, you win $200!", "bankroll is $290.", "Ann. You leave with $290."),
     ]
     assert re.search(".*".join(map(re.escape, steps)), shown, re.DOTALL)
@@ -59,7 +59,7 @@ def test_what_seven_numbers_win(play, hits, verdict, left):
 
 def test_a_bad_number_is_asked_for_again_with_the_reason(play):
     shown = play("play", 1, 3, 81, "03", "x", "", "quick", "10-16", "14, 15", "20-23")
-    for reason in ("Out of range: '81'", "Already entered: '3'", "number: 'x'", "no numbers", "8 numbers"):
+    for reason in ("Out of range: '81'", "Already entered: '3'", "'x' is neither", "no numbers", "8 numbers"):
         assert reason in shown
     assert shown.count("Number 2 of 7") == 7
     assert tickets_in(shown) == [[3, 14, 15, 20, 21, 22, 23]]
@@ -125,6 +125,33 @@ def test_an_empty_purse_ends_the_game(play):
     assert "--table party" in shown
 
 
+def test_party_is_not_said_to_outlast_a_gentler_table(play):
+    shown = play("auto 100", "all", "quick", *["same", "all"] * 30, options="--table forty-low --purse 1")
+    assert "out of money" in shown
+    assert "--table party" not in shown
+
+
+def test_every_question_for_a_wager_begins_with_the_name(play):
+    shown = play("play", 1, "quick", "play", "", "quick", "1 2 / 3 4", 2, 1)
+    asked = re.findall(r"(?m)^.*wager.*\?", shown)
+    assert asked == ["Ann, your wager?", "Ann, your wager (Enter for $1)?", "Ann, your wager on each way?"]
+
+
+def test_retro_opens_on_the_history_and_a_short_menu(play):
+    opening = play(options="--retro").partition("Play or quit?")[0]
+    assert "Chinese lottery" in opening
+    assert re.findall(r"(?m)^  `(.+?)`", opening) == ["play", "instructions", "payoffs"]
+    assert "Chinese lottery" not in play()
+
+
+@pytest.mark.parametrize("table", ["classic", "seven", "forty-low", "1.toml", "20.toml"])
+def test_the_example_of_groups_can_be_played(play, table):
+    for spots in 1, 20:
+        Path(f"{spots}.toml").write_text(f"[pays]\n{spots} = {{ 1 = 2 }}")
+    example = re.search(r"Type groups, like (.+?)\.", play("ways", options=f"--table {table}"))[1]
+    assert "Which spot counts" in play("ways", example, options=f"--table {table}")
+
+
 @pytest.mark.parametrize(
     "answers", [[], ["play"], ["play", 5, 1, 2], ["play", 5, 1, "Quit", "2-7"], ["n", "y"]]
 )
@@ -148,7 +175,7 @@ def test_the_ticket_size_can_be_changed_within_the_table(play):
 
 def test_table_purse_and_stake(play):
     shown = play("play", *ticket(1, 1), options="--table party --spots 1 --purse 1.5k --stake 2")
-    assert "Your wager" not in shown
+    assert "your wager" not in shown
     assert "you win $7.70!" in shown
     assert "You leave with $1,505.70." in shown
 

@@ -73,3 +73,11 @@ def test_the_words_that_play_suggests_are_the_players_own(play):
     assert not re.search(r"\b(quick|same|hot|top|split)\b", shown)
     assert "'2,500' ist mehrdeutig" in shown
     assert "3 Runden" in shown
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "pt_BR", "ru"])
+def test_no_page_or_hint_gives_an_english_example(play, language):
+    answers = ["menu", "more", "instructions", "payoffs more", "same", "1", "x", "quick", "play", "x"]
+    examples = " ".join(re.findall("`(.+?)`", play(*answers, options=f"--language {language}")))
+    assert "2,50" in examples
+    assert not re.search(r"\b(quick|same|hot|cold|top|bottom|split|half|2\.50)\b", examples)

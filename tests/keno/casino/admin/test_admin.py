@@ -1,6 +1,7 @@
 """Admins' money, resets, settings and seasons."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -12,11 +13,14 @@ from keno.casino.core import announcements
 from keno.casino.core.announcements import SeasonEnded
 from keno.casino.core.caller import ServersOnly
 from keno.casino.core.transaction import AlreadyDone
+from keno.casino.live import display
 from keno.casino.players import gifts, history, leaderboards
 from keno.casino.players.gifts import BankrollFull, NoProfit
 from keno.parsing.amounts import Negative, NotPositive
+from keno.refusals import Markup, Refused
 from keno.rules.money import MAX_BANKROLL
 from keno.rules.records import DIRECT_MESSAGES, Leaderboard
+from keno.rules.settings import SETTINGS
 from keno.store import ledger
 from keno.store.rows import LiveDraw, TicketRow
 from tests.keno.casino.audit import everything, rows
@@ -201,3 +205,58 @@ async def test_a_waiting_daily_draw_follows_a_change_of_zone(casino, clock):
     assert [draw.closes_at for draw in await rows(casino, LiveDraw, "draws") if draw.closes_at] == [
         moment("2026-03-10 11:00")
     ]
+
+
+@pytest.mark.parametrize("name", [name for name, setting in SETTINGS.items() if setting.limits])
+async def test_what_a_refused_figure_suggests_is_accepted(casino, name):
+    await rule(casino, min_stake="20.50", max_stake="50")
+    for mistake in "x", "-1", "0.001":
+        with pytest.raises(Refused) as refused:
+            await rule(casino, **{name: mistake})
+        said = refused.value.reasons[0].render(Markup(quote="`{}`".format))
+        examples = set(re.findall("`(.+?)`", said)) - {mistake}
+        assert examples
+        for example in examples:
+            await rule(casino, **{name: example})
+
+
+async def warned_of(casino):
+    return set((await configuration.read(casino, SERVER)).last_failures)
+
+
+async def fail_to_announce(casino):
+    for notice in await announcements.due(casino):
+        await announcements.tried(casino, notice, "Send Messages", retry_in=0)
+
+
+@pytest.mark.parametrize("replacement", [None, OTHER_CHANNEL])
+async def test_a_warning_goes_with_its_log_channel(casino, replacement):
+    await rule(casino, log_channel=CHANNEL)
+    await fail_to_announce(casino)
+    assert await warned_of(casino) == {CHANNEL}
+    await rule(casino, log_channel=replacement)
+    assert await warned_of(casino) == set()
+    await fail_to_announce(casino)  # among them the notice that tells the old channel why it goes quiet
+    assert CHANNEL not in await warned_of(casino)
+
+
+async def test_a_warning_goes_with_its_seasons_channel_or_role(casino):
+    await rule(casino, monthly_seasons=True, season_channel=CHANNEL, champion_role=5)
+    await wait(casino, 32 * 24 * 3600)
+    await fail_to_announce(casino)
+    await announcements.note_role_failure(casino, SERVER, "Manage Roles")
+    assert await warned_of(casino) == {CHANNEL, 0}
+    await rule(casino, champion_role=None)
+    assert await warned_of(casino) == {CHANNEL}
+    await rule(casino, monthly_seasons=False, season_channel=None)
+    assert await warned_of(casino) == set()
+
+
+@pytest.mark.parametrize(("log_channel", "left"), [(None, set()), (CHANNEL, {CHANNEL})])
+async def test_a_warning_goes_with_its_schedule_unless_the_channel_has_another_use(casino, log_channel, left):
+    await configuration.change(casino, caller(BOSS), {"log_channel": log_channel}, "every 30 minutes")
+    await buy(casino)
+    await display.post_failed(casino, *await display.posts_due(casino), "Attach Files", None)
+    assert await warned_of(casino) == {CHANNEL}
+    await configuration.change(casino, caller(BOSS), {}, "off")
+    assert await warned_of(casino) == left

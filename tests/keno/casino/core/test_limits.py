@@ -3,6 +3,7 @@
 import pytest
 
 from keno.casino.admin import bankrolls, configuration
+from keno.casino.admin.configuration import NotACount, NotAnAllowedAmount
 from keno.casino.core.limits import (
     AboveBankroll,
     AboveMaximum,
@@ -19,7 +20,6 @@ from keno.casino.live.sales import LiveReceipt, PriceChanged
 from keno.casino.players import privacy
 from keno.casino.tickets.drafts import TableGone
 from keno.casino.tickets.typed import BetInput
-from keno.parsing.amounts import Negative, NotACount
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.zones import NoSuchZone
 from keno.refusals import Refused
@@ -164,7 +164,7 @@ async def test_allowed_tables(casino):
         ({"symbol": "\N{RIGHT-TO-LEFT OVERRIDE}"}, [BadSymbol]),
         ({"symbol": "\0"}, [BadSymbol]),
         ({"lobby_seconds": "5"}, [BadSetting]),
-        ({"daily": "-1", "zone": "Mars", "cooldown": "x"}, [Negative, NoSuchZone, NotACount]),
+        ({"daily": "-1", "zone": "Mars", "cooldown": "x"}, [NotAnAllowedAmount, NoSuchZone, NotACount]),
     ],
 )
 async def test_a_bad_setting_is_refused_with_all_that_came_with_it(casino, changes, kinds):

@@ -131,7 +131,7 @@ async def _show(context: Context, shown: Preview) -> Screen:
         option(_("Add to bankrolls"), _ADD, chosen=adding),
     )
     largest = (
-        f"- {mention_player(each.player)} · {format_money(each.balance, shown.symbol)}"
+        f"-# {mention_player(each.player)} · {format_money(each.balance, shown.symbol)}"
         for each in shown.largest[:_LARGEST_SHOWN]
     )
     # A phone shows the end of a message, so what the button will do comes last.

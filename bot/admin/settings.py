@@ -237,12 +237,12 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 
 def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
-    groups = [*(_PAGES[page] for page in pages), ("public",)]
+    groups = [*(setting_lines(settings, *_PAGES[page]) for page in pages), setting_lines(settings, "public")]
     turn = N_("{setting}: turn off") if settings.public else N_("{setting}: turn on")
     switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
     return card(
         text("### " + _("Keno settings")),
-        *(text(small_print(*setting_lines(settings, *names), between=" · ")) for names in groups),
+        *(part for group in groups for part in (layout.divider(), text(small_print(*group, between=" · ")))),
         text(*failure_lines(shown)),
         _form_buttons(pages),
         row(

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from discord import ButtonStyle
@@ -154,7 +155,7 @@ def drawn_board(balls: Sequence[int], wheel: int | None = None) -> Component:
 def _winner_lines(draw: DrawResult, settings: ServerSettings) -> list[str]:
     """Returns a line for each winning ticket. Equal prizes share a place."""
     prizes = [ticket.prize for ticket in draw.winners]
-    lines = [_winner_line(prizes.index(ticket.prize) + 1, ticket, settings) for ticket in draw.winners]
+    lines = [_winner_line(prizes.index(ticket.prize) + 1, ticket, draw, settings) for ticket in draw.winners]
     if more := draw.totals.winners - len(lines):
         others = ngettext("{count} more ticket won a prize.", "{count} more tickets won a prize.", more)
         lines.append(f"-# {others}")
@@ -169,9 +170,11 @@ def _near_miss_line(miss: NearMiss, settings: ServerSettings) -> str:
     )
 
 
-def _winner_line(rank: int, ticket: LiveTicket, settings: ServerSettings) -> str:
+def _winner_line(rank: int, ticket: LiveTicket, draw: DrawResult, settings: ServerSettings) -> str:
     """Returns a winning ticket's line, which has a medal only for a profit."""
-    line = " · ".join([mention_player(ticket.player), hits_of(ticket), *messages.extras_of(ticket.wager)])
+    ways = messages.extras_of(replace(ticket.wager, multiplier=False))
+    line = " · ".join([mention_player(ticket.player), hits_of(ticket), *ways])
+    line += f" · ×{draw.wheel}" if ticket.wager.multiplier else ""
     prize = settings.format_money(ticket.prize)
     if ticket.prize > ticket.wager.total:
         return f"{rank_badge(rank)} {line} · **{prize}**"
@@ -183,6 +186,6 @@ def _best_of(earlier: Sequence[DrawResult], settings: ServerSettings) -> list[st
     """Returns the best ticket of each of the few earlier draws that paid most."""
     paid = sorted((each for each in earlier if each.winners), key=lambda each: -each.winners[0].prize)
     return [
-        small_print(draw_name(each.draw.number), _winner_line(1, each.winners[0], settings), between=" · ")
+        small_print(draw_name(each.draw.number), _winner_lines(each, settings)[0], between=" · ")
         for each in paid[: display.TOP_WINNERS]
     ]

@@ -11,7 +11,7 @@ from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
-from bot.core.notes import escape, explain, timestamp
+from bot.core.notes import escape, explain, small_print, timestamp
 from bot.play.proofs import proof
 from bot.play.rounds import result_or_ticket
 from bot.play.ticket import ticket
@@ -22,6 +22,7 @@ from keno.casino.tickets import editing, own_numbers, saved_numbers
 from keno.casino.tickets.own_numbers import BallCounts
 from keno.casino.tickets.saved_numbers import LONGEST_NAME, MOST_SETS, SavedSet, SavedSets, SetsChanged
 from keno.i18n import N_, _, ngettext
+from keno.messages import cold_name, hot_name
 from keno.parsing.text import MAX_LENGTH, own_word
 from keno.pictures.board import hot_and_cold
 from keno.rules.board import format_numbers, parse_numbers
@@ -209,18 +210,16 @@ def _hot_and_cold(
     hot, cold = format_numbers(counted.hot(_NAMED)), format_numbers(counted.cold(_NAMED))
     counts = partial(hot_and_cold, counted.counts, board=counted.board)
     plays = row(
-        # Translators: buttons that open a ticket with the five numbers that were drawn most, or least.
-        button("🔥 " + _("Play the hot five"), DrawsControl.OPEN_NUMBERS.id(hot)),
-        button("🧊 " + _("Play the cold five"), DrawsControl.OPEN_NUMBERS.id(cold)),
+        button(f"🔥 {hot_name(_NAMED)}", DrawsControl.OPEN_NUMBERS.id(hot)),
+        button(f"🧊 {cold_name(_NAMED)}", DrawsControl.OPEN_NUMBERS.id(cold)),
     )
     return card(
-        text(f"### {title}"),
+        text(f"**{title}**"),
         layout.picture("counts.png", _("A board of how often each number was drawn."), counts),
         text(
-            "-# " + _("Every draw is independent, so no number is likelier than another."),
             f"🔥 `{own_word('hot')} {_NAMED}`: {hot}",
             f"🧊 `{own_word('cold')} {_NAMED}`: {cold}",
-            f"-# {rule}",
+            small_print(rule, _("No number is likelier than another.")),
         ),
         plays if may_bet else None,
         links,

@@ -20,7 +20,7 @@ from keno.casino.core.limits import obstacles
 from keno.casino.tickets import drafts, editing
 from keno.casino.tickets.typed import BetInput, read_table
 from keno.i18n import N_, _, ngettext
-from keno.messages import one_in, percent, table_line, times
+from keno.messages import one_in, percent, times
 from keno.parsing.numbers import read_spots
 from keno.parsing.text import own_word
 from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Board, parse_numbers, usual_spots
@@ -102,7 +102,7 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
         for hits, pay in table.prizes(spots)
     ]
     return card(
-        text(f"### {title}", f"-# {escape(table_line(table))}", _board_line(table.board)),
+        text(f"### {title}", _board_line(table.board)),
         text(*pays),
         text(
             # Translators: the odds of winning anything at all, as in "Any prize: 1 in 4.23".
@@ -110,7 +110,7 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
             _("Return: **{percent}** of what is staked, on average", percent=percent(table.returns[spots])),
             "-# " + _("A pay is all that comes back, so 1× returns your stake."),
         ),
-        pager(fewer, more, (_("Fewer spots"), _("More spots"))),
+        pager(fewer, more, (_("Fewer"), _("More"))),
         row(table_menu(TableControl.ODDS_TABLE.id(spots), account.offered_tables, table.name)),
         row(
             None if obstacles(account) else play_table_button(_("Play this table"), table.name, spots),

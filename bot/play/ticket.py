@@ -66,8 +66,8 @@ def ticket(opened: OpenTicket) -> Screen:
     """Returns the ticket's first page. A phone shows the end of a message, so any warning stands there."""
     draft, wager = opened.draft, opened.wager
     warnings = [*opened.cautions, *opened.stake_faults]
-    # On a phone, the board leaves no room for a warning, or for what the ways cost and pay.
-    has_room = not any(map(is_warning, warnings)) and not (draft.selection.needs_confirming and draft.stakes)
+    # On a phone, the board leaves no room for a warning, or for what ways and the multiplier cost.
+    has_room = draft.stakes <= 1 and not any(map(is_warning, warnings))
     ways_menu = _ways_menu(opened) if not draft.stakes else None
     # Translators: a button that chooses random numbers.
     quick_pick = button(_("Quick pick"), TicketControl.QUICK.id(draft.id))
@@ -295,7 +295,7 @@ def more_page(opened: OpenTicket) -> Screen:
         )
     tables = table_menu(TicketControl.TABLE.id(id), opened.offered, opened.draft.table)
     return card(
-        text(_title(opened), _picks_line(opened)),
+        text(_picks_line(opened)),
         row(tables) if wager.selection.uses_pay_table else None,
         row(_side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
         text(f"-# {about_ways}"),

@@ -153,10 +153,15 @@ def _turned_off(account: AccountView) -> Iterator[str]:
 async def _links(context: Context, group: Group, left_out: Iterable[str] = ()) -> dict[str, str]:
     """Returns a name that can be tapped for each subcommand. That takes the id which Discord registered."""
     id, left_out = await load_value(context.casino, f"{group.name}_id"), set(left_out)
-    found = (each for each in group.walk_commands() if not isinstance(each, Group))
-    return {each.name: f"</{each.qualified_name}:{id}>" for each in found if each.name not in left_out}
+    return {
+        each.name: f"`/{each.qualified_name}`"
+        if isinstance(each, Group)
+        else f"</{each.qualified_name}:{id}>"
+        for each in group.commands
+        if each.name not in left_out
+    }
 
 
 def _listed(group: Group, links: dict[str, str]) -> layout.Component | None:
-    descriptions = {each.name: translate(each.description) for each in group.walk_commands()}
+    descriptions = {each.name: translate(each.description) for each in group.commands}
     return text(*(f"-# {link} {descriptions[name]}" for name, link in links.items()))

@@ -118,6 +118,8 @@ def resume(account: Account, typed: BetInput, live_channel: int | None) -> Draft
         plain = replace(draft, table="", table_sticks=False, multiplier=False, rounds=1, stop_on_win=False)
         draft = plain.noting(*notes)
     draft = draft or drafts.new(account)
+    if not (draft.table_sticks or live_channel):  # the commands keep their own default after Play or Join
+        draft = replace(draft, table="")
     if draft.live_channel == live_channel:
         return draft
     return replace(draft, live_channel=live_channel, rounds=1, stop_on_win=False)

@@ -256,3 +256,7 @@ def public(message):
 
 async def files(message):
     return {file.filename: await file.read() for file in message.attachments}
+
+
+def alt_text(message):
+    return "\n".join(item["description"] for part in parts(message) for item in part.get("items", ()))

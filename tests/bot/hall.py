@@ -138,7 +138,7 @@ class Hall:
     async def submit(self, form, by=None, **changes):
         """Sends a form as it was filled in for the member, but for `changes`."""
         values = {}
-        for field in (label["component"] for label in form.modal["components"]):
+        for field in (label["component"] for label in form.modal["components"] if "component" in label):
             chosen = [option["value"] for option in field.get("options", ()) if option.get("default")]
             values[field["custom_id"]] = field.get("value", "") if field["type"] == 4 else chosen
         values = self._phones[(by or self.one).id].form(form.modal["custom_id"], values)

@@ -51,7 +51,7 @@ async def test_tickets(hall, phone):
     house = await look("house ticket", await press(hall, await hall.keno("help"), "Play"))
     numbers = await look("numbers page", await press(hall, house, "Numbers"))
     await look("numbers, too many", await use(hall, numbers, "numbers", *map(str, range(1, 13))))
-    await look("ticket, empty", await bet(amount="10"))
+    await look("ticket, too many", await bet(amount="10"))
     ten = await look("ticket, waiting", await hall.keno("pick", hall.two, numbers="71-80"), hall.two)
     await look("ticket, warned", await press(hall, ten, "Quick pick", hall.two), hall.two)
     await hall.keno("pick", numbers="71-80")

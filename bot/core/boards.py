@@ -154,6 +154,7 @@ def board_picture(wager: Wager, draw: Draw, prize: Cents) -> Component:
     numbers = {"picks": messages.picks(wager), "drawn": format_numbers(sorted(drawn))}
     if isinstance(wager.selection, SideBet):
         alt_text = _("Keno board. Side bet: {name}. Drawn: {drawn}.", name=numbers["picks"], **numbers)
+        alt_text += f" {messages.catch(wager, len(set(drawn).intersection(wager.selection.marked)))}."
     elif hits := format_numbers(number for number in picks if number in drawn):
         alt_text = _("Keno board. Picked: {picks}. Drawn: {drawn}. Hits: {hits}.", hits=hits, **numbers)
     else:

@@ -28,6 +28,7 @@ from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
+from keno.rules.board import format_numbers
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import Round
 from keno.rules.settings import ServerSettings
@@ -184,11 +185,16 @@ def _who_staked(sentence: str, played: Round, settings: ServerSettings) -> str:
 def _run_outcome(receipt: Receipt) -> list[str]:
     settings, best, net = receipt.settings, receipt.best, receipt.won - receipt.staked
     rounds = ngettext("{count} round", "{count} rounds", len(receipt.rounds))
+    shows_numbers = (
+        best.wager.numbers and not best.wager.selection.needs_confirming
+    )  # which its ticket showed
     is_big = net > 0 and is_big_win(best.wager.total, best.outcome.prize)
     return [
         f"### {'🎉 ' if is_big else ''}{rounds} · {settings.format_money(net, signed=True)}",
         small_print(
             _who_staked(N_("{player} played {stake} a round on {table}."), best, settings),
+            # Translators: "it" is a run of several rounds.
+            _("It was on {numbers}.", numbers=format_numbers(best.wager.numbers)) if shows_numbers else None,
             _("That includes the multiplier.") if best.wager.multiplier else None,
             _why_it_stopped(receipt),
         ),

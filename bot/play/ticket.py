@@ -280,8 +280,9 @@ def _numbers_menu(opened: OpenTicket, first: int) -> list[Component | None]:
 
 
 def _done_button(opened: OpenTicket) -> Component:
+    id = TicketControl.BACK_TO_TICKET.id(opened.draft.id, opened.missed_draw or opened.draw)
     # Translators: a button that leaves one of a ticket's pages, and shows the ticket again.
-    return button(_("Done"), TicketControl.BACK_TO_TICKET.id(opened.draft.id), ButtonStyle.blurple)
+    return button(_("Done"), id, ButtonStyle.blurple)
 
 
 def more_page(opened: OpenTicket) -> Screen:

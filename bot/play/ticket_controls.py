@@ -1,5 +1,6 @@
 """A ticket's buttons and menus are handled here, and so is the form behind its Stake button."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 from bot.core import layout, notes
 from bot.core.context import Context
 from bot.core.dispatch import handles
-from bot.core.layout import Answer, Component, Edit, Form, labelled, menu, option
+from bot.core.layout import Answer, Component, Edit, Form, Screen, labelled, menu, option
 from bot.play import rounds
 from bot.play.ticket import TicketControl, menu_numbers, more_page, numbers_page, ticket
 from keno.casino.core.limits import MOST_DRAWS
@@ -77,14 +78,21 @@ def _rounds_fields(draft: Draft) -> list[Component]:
     ]
 
 
-def _edited(context: Context, opened: OpenTicket) -> Edit:
-    """If a live ticket's draw has closed meanwhile, the ticket says so, and so will its receipt."""
-    message = context.interaction.message
-    buy_id = layout.control_id_on(message, TicketControl.BUY) if message else ""
-    if 0 < (meant := int(buy_id.rpartition(":")[-1] or 0)) < opened.draw:
+def _draw_meant(context: Context) -> int:
+    """Returns the live draw that the pressed page was for, or 0. It ends the id of its Buy or its Done."""
+    if not (message := context.interaction.message):
+        return 0
+    id_of = partial(layout.control_id_on, message)
+    after_the_draft = (id_of(TicketControl.BUY) or id_of(TicketControl.BACK_TO_TICKET)).split(":")[2:]
+    return int(after_the_draft[-1]) if after_the_draft else 0
+
+
+def _edited(context: Context, opened: OpenTicket, page: Callable[[OpenTicket], Screen] = ticket) -> Edit:
+    """If a live ticket's draw has closed meanwhile, each of its pages says so, and so will its receipt."""
+    if 0 < (meant := _draw_meant(context)) < opened.draw:
         caution = sales.DrawClosed(missed=meant, draw=opened.draw)
         opened = replace(opened, missed_draw=meant, cautions=(*opened.cautions, caution))
-    return Edit(ticket(opened))
+    return Edit(page(opened))
 
 
 def _button_edits(control: layout.BaseControl, edit: editing.Edit) -> None:
@@ -103,18 +111,20 @@ _button_edits(TicketControl.BACK_TO_TICKET, editing.typing(BetInput()))
 
 @handles(TicketControl.SHOW_NUMBERS)
 async def show_numbers(context: Context, id: str) -> Answer:
-    return Edit(numbers_page(await editing.read(context.casino, context.caller, id)))
+    return _edited(context, await editing.read(context.casino, context.caller, id), numbers_page)
 
 
 @handles(TicketControl.NUMBERS)
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
     choosing = editing.choosing([*map(int, context.values)], among=menu_numbers(first))
-    return Edit(numbers_page(await editing.change(context.casino, context.caller, id, choosing)))
+    return _edited(context, await editing.change(context.casino, context.caller, id, choosing), numbers_page)
 
 
 @handles(TicketControl.CLEAR)
 async def clear(context: Context, id: str) -> Answer:
-    return Edit(numbers_page(await editing.change(context.casino, context.caller, id, editing.clear)))
+    return _edited(
+        context, await editing.change(context.casino, context.caller, id, editing.clear), numbers_page
+    )
 
 
 async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
@@ -132,13 +142,13 @@ async def choose_table(context: Context, id: str) -> Answer:
 
 @handles(TicketControl.MORE)
 async def more(context: Context, id: str) -> Answer:
-    return Edit(more_page(await editing.read(context.casino, context.caller, id)))
+    return _edited(context, await editing.read(context.casino, context.caller, id), more_page)
 
 
 @handles(TicketControl.GROUP)
 async def make_group(context: Context, id: str) -> Answer:
     grouping = editing.grouping([*map(int, context.values)])
-    return Edit(more_page(await editing.change(context.casino, context.caller, id, grouping)))
+    return _edited(context, await editing.change(context.casino, context.caller, id, grouping), more_page)
 
 
 @handles(TicketControl.WAYS)

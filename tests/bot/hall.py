@@ -135,6 +135,16 @@ class Hall:
         assert any(map(_edits_a_message, self.calls()[before:])), "The menu can't send that choice again"
         return chosen.followups[-1] if chosen.followups else chosen.response
 
+    async def choose_numbers(self, ticket, numbers):
+        """Chooses numbers from 1 to 20 on a ticket's own page for them, and comes back."""
+        await self.press(ticket, "Numbers")
+        await self.choose(ticket, "Numbers 1 to 20", numbers)
+        await self.press(ticket, "Done")
+
+    async def choose_table(self, ticket, table):
+        await self.press(ticket, "More")
+        await self.choose(ticket, "Table", [table])
+
     async def submit(self, form, by=None, **changes):
         """Sends a form as it was filled in for the member, but for `changes`."""
         values = {}

@@ -20,7 +20,7 @@ def test_a_way_ticket_says_which_ways_paid_and_what_the_wheel_did():
     assert messages.describe(wager) == "1 2 3 / 4 5 6 / 77 78 79 · 3 ways · with the multiplier"
     paid = 2 * wager.prize_for(3, 3)
     assert messages.outcome_lines(wager, draw, settle(wager, draw)) == [
-        f"2 ways hit 3 of 3: {format_money(paid)}",
+        f"2 ways hit 3 of 3: {format_money(paid)}.",
         f"The wheel multiplied {format_money(paid)} by 3.",
         f"You matched 6 numbers, you win {format_money(3 * paid)}!",
     ]
@@ -29,7 +29,7 @@ def test_a_way_ticket_says_which_ways_paid_and_what_the_wheel_did():
 def test_a_long_list_of_ways_is_folded_and_still_adds_up():
     wager, draw = wager_of("groups=1/2/3/4/5/6/7/78/79/80:ways=2 3 4 5 6 7 8"), draw_of(range(1, 21))
     lines = messages.ways_paid(wager, draw)
-    assert (len(lines), "other ways" in lines[-1]) == (7, True)
+    assert (len(lines), "other ways" in lines[-1]) == (4, True)
     dollars = [float(re.sub(r".*\$|,", "", line)) for line in lines]
     assert round(100 * sum(dollars)) == settle(wager, draw).prize
 

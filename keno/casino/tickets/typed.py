@@ -23,7 +23,7 @@ from keno.rules.wager import Straight
 class SmallerBoard(Refusal):
     sentence = N_(
         "You are on the table {table}. "
-        "For numbers up to {balls}, open a ticket with `/keno pick` and choose {other}."
+        "For numbers up to {balls}, open a ticket with `/keno pick`, press More and choose {other}."
     )
     table: str
     balls: int

@@ -1,13 +1,14 @@
 """Ways, side bets, the multiplier and other boards, as a player on a phone reaches them."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
 
-from keno.rules.board import Board
+from keno.rules.board import Board, format_numbers
 from keno.rules.paytable import PayTable
-from tests.bot.hall import buttons, parts, private, text
+from tests.bot.hall import alt_text, buttons, parts, private, text
 from tests.keno.conftest import TABLES
 
 
@@ -25,31 +26,38 @@ def placeholders(message):
     return [part["placeholder"] for part in parts(message) if "placeholder" in part]
 
 
+def best_prizes(ticket):
+    return dict(re.findall(r"(\d+)\s→\s\*\*(.+?)\*\*", text(ticket)))
+
+
 async def test_a_way_ticket_with_the_multiplier_is_played_without_typing(hall):
     ticket = await hall.keno("pick")
-    await hall.choose(ticket, "Numbers 1 to 20", range(1, 8))
+    await hall.choose_numbers(ticket, range(1, 8))
     await hall.press(ticket, "More")
     await hall.choose(ticket, "Make a group of…", [1, 2, 3])
     await hall.choose(ticket, "Make a group of…", [4, 5, 6])
     await hall.choose(ticket, "Ways to play", [3, 4])
     assert "**1 2 3 / 4 5 6 / 7**" in private(ticket)
-    assert "2 × 4-spot ways: up to" in text(ticket)
+    assert "It has 4 ways of 3 and 4 spots, at $1 each." in text(ticket)
+    assert best_prizes(ticket) == {"3": "$42", "4": "$115"}
     await hall.press(ticket, "More")
     await hall.press(ticket, "Add multiplier")
     await hall.press(ticket, "2×")
     await hall.press(ticket, "2×")
     await hall.press(ticket, "½")
     await hall.press(ticket, "Play $16")
-    assert "staked $16 on classic. (4 ways · with the multiplier)" in text(hall.posted()[-1])
+    result = hall.posted()[-1]
+    assert "staked $16 on classic. It has 4 ways of 3 and 4 spots, at $2 each." in text(result)
+    assert "The wheel stopped at ×" in alt_text(result)
 
 
 async def test_groups_open_with_a_menu_of_their_ways(hall):
     ticket = await hall.keno("bet", amount="1", numbers="1 2 3 / 4 5 6 / 7 8 9")
     (menu,) = [part for part in parts(ticket) if part.get("placeholder") == "Ways to play"]
-    assert [each["label"] for each in menu["options"]] == [
-        "3 × 3-spot ways",
-        "3 × 6-spot ways",
-        "1 × 9-spot way",
+    assert [(each["label"], each["description"]) for each in menu["options"]] == [
+        ("3 spots", "3 ways"),
+        ("6 spots", "3 ways"),
+        ("9 spots", "1 way"),
     ]
     assert not any(label.startswith("Play") for label in buttons(ticket))
     await hall.choose(ticket, "Ways to play", [3, 6, 9])
@@ -61,6 +69,7 @@ async def test_groups_open_with_a_menu_of_their_ways(hall):
 
 async def test_too_many_ways_from_the_menu_leave_the_ticket_as_it_was(hall):
     ticket = await hall.keno("bet", amount="0.01", numbers="1-14", ways="3")
+    await hall.press(ticket, "More")
     await hall.choose(ticket, "Ways to play", [4, 10])
     assert "2,002 ways" in text(ticket)
     assert "Play $3.64" in buttons(ticket)
@@ -74,7 +83,8 @@ async def test_a_side_bet_shows_its_return_and_then_its_half(hall):
     assert "Average return: 95.52%" in text(ticket)
     await hall.press(ticket, "Play $10")
     result = hall.posted()[-1]
-    assert "in the top half" in text(result)
+    drawn, in_top = re.search(r"Drawn: ([\d ]+)\. (\d+) balls in the top half", alt_text(result)).groups()
+    assert int(in_top) == sum(int(ball) <= 40 for ball in drawn.split())
     assert not any(label.startswith("New numbers") for label in buttons(result))
 
 
@@ -84,18 +94,20 @@ async def test_saved_numbers_are_in_a_menu_and_in_autocomplete(hall):
     choices = await hall.one.autocomplete(hall.channel, "keno bet", "numbers", "mu")
     assert [choice["value"] for choice in choices] == ["mu", "Mum"]
     ticket = await hall.keno("pick")
-    await hall.press(ticket, "More")
+    await hall.press(ticket, "Numbers")
     await hall.choose(ticket, "Saved, hot or cold numbers", ["Mum"])
-    assert "Numbers: **3 14**" in text(ticket)
+    assert "Picked: 3 14." in alt_text(ticket)
 
 
 async def test_the_menus_follow_the_board(hall):
     await hall.rule(tables=("classic", "fifty"))
     ticket = await hall.keno("bet", amount="1", table="fifty")
-    assert placeholders(ticket) == ["Numbers 1 to 20", "Numbers 21 to 40", "Numbers 41 to 50", "Table"]
+    await hall.press(ticket, "Numbers")
+    assert placeholders(ticket)[:-1] == ["Numbers 1 to 20", "Numbers 21 to 40", "Numbers 41 to 50"]
     await hall.choose(ticket, "Numbers 1 to 20", range(1, 21))
+    await hall.press(ticket, "Done")
     await hall.press(ticket, "Play $1")
-    assert " of 20" in text(hall.posted()[-1])
+    assert f"Picked: {format_numbers(range(1, 21))}." in alt_text(hall.posted()[-1])
     assert "draws 10 of 50" in text(await hall.keno("odds"))
 
 
@@ -106,7 +118,9 @@ async def test_the_fullest_ticket_fits_in_a_message(hall):
     ticket = await hall.keno(
         "bet", amount="min", numbers=numbers, ways="1-20", table="twenty", multiplier=True
     )
-    assert text(ticket).count("-spot way") == 20
+    assert len(best_prizes(ticket)) == 20
+    await hall.press(ticket, "Numbers")
+    await hall.press(ticket, "Done")
     await hall.press(ticket, "More")
     assert "Remove multiplier" in buttons(ticket)
 
@@ -134,15 +148,14 @@ async def test_a_way_ticket_keeps_its_groups_while_it_is_recent_or_asked_for(hal
     assert "Play $9" in buttons(await hall.keno("bet", amount="3", ways="4"))
 
 
-@pytest.mark.parametrize("button", ["Clear", "Quick pick", None])
-async def test_a_ticket_returns_to_the_players_own_board_after_a_side_bet(hall, button):
+@pytest.mark.parametrize("presses", [["Numbers", "Clear", "Done"], ["Quick pick"], []])
+async def test_a_ticket_returns_to_the_players_own_board_after_a_side_bet(hall, presses):
     ticket = await hall.keno("bet", amount="1", table="fifty")
     await hall.press(ticket, "More")
     await hall.choose(ticket, "Side bet, with no numbers", ["odd"])
-    if button:
-        assert "on **fifty**" in private(await hall.press(ticket, button))
-    else:
-        assert "on **fifty**" in private(await hall.keno("pick", numbers="3 14 15"))
+    for label in presses:
+        await hall.press(ticket, label)
+    assert "on **fifty**" in private(ticket if presses else await hall.keno("pick", numbers="3 14 15"))
 
 
 async def test_hot_numbers_that_replace_a_side_bet_are_those_of_the_players_own_board(hall):

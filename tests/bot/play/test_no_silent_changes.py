@@ -1,8 +1,10 @@
 """A ticket changes only when its player changes it, and says what does not fit."""
 
+import re
+
 import pytest
 
-from tests.bot.hall import buttons, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, private, public, text
 
 WAYS, SEVEN = "Ways to play", "1-7"
 
@@ -20,13 +22,14 @@ async def with_multiplier(hall, ticket):
 async def test_ways_that_cost_too_much_leave_the_stake_and_offer_one_that_fits(hall):
     await fund(hall, "95")
     ticket = await hall.keno("bet", amount="5")
-    await hall.choose(ticket, "Numbers 1 to 20", range(1, 8))
+    await hall.choose_numbers(ticket, range(1, 8))
     await hall.press(ticket, "More")
     await hall.choose(ticket, WAYS, [3])
     assert "Stake **$5**" in text(ticket)
     assert "35 stakes of $5, which is $175" in text(ticket)
     assert "more than your bankroll of $95" in text(ticket)
     assert buttons(ticket)[-1] == "Change the stake to $2.71"
+    await hall.press(ticket, "More")
     await hall.choose(ticket, WAYS, [])
     assert (buttons(ticket)[-1], "⚠️" in text(ticket)) == ("Play $5", False)
     await hall.press(ticket, "More")
@@ -63,9 +66,11 @@ async def test_a_replaced_ticket_is_closed(hall):
     assert "staked $20" in public(await hall.keno("pick", numbers="1 2 3"))
 
 
-@pytest.mark.parametrize("label", ["Cancel", "2×", "Clear", "Play $1"])
+@pytest.mark.parametrize("label", ["Cancel", "2×", "Numbers", "Clear", "Play $1"])
 async def test_the_controls_of_a_replaced_ticket_touch_no_other(hall, label):
     first = await hall.keno("pick", numbers="7")
+    if label == "Clear":
+        await hall.press(first, "Numbers")
     await hall.env.bot.scheduler.cancel()
     await hall.env.advance_time(16 * 60)  # after which Discord lets nobody edit it
     second = await hall.keno("bet", amount="20")
@@ -78,7 +83,7 @@ async def test_the_controls_of_a_replaced_ticket_touch_no_other(hall, label):
 
 async def test_the_table_of_a_cancelled_ticket_does_not_stick(hall):
     ticket = await hall.keno("pick")
-    await hall.choose(ticket, "Table", ["forty-high"])
+    await hall.choose_table(ticket, "forty-high")
     await hall.press(ticket, "Cancel")
     assert "on classic" in public(await hall.keno("bet", amount="1", numbers="50 60 70"))
 
@@ -86,8 +91,11 @@ async def test_the_table_of_a_cancelled_ticket_does_not_stick(hall):
 async def test_a_number_off_the_board_names_the_table_and_the_way_back(hall):
     await hall.keno("bet", amount="1", numbers="7", table="forty-high")
     said = private(await hall.keno("bet", amount="1", numbers="50 60 70"))
-    assert "`forty-high`. For numbers up to 80, open a ticket with `/keno pick` and choose `classic`" in said
-    await hall.choose(await hall.keno("pick"), "Table", ["classic"])
+    assert (
+        "`forty-high`. For numbers up to 80, open a ticket with `/keno pick`, press More and choose `classic`"
+        in said
+    )
+    await hall.choose_table(await hall.keno("pick"), "classic")
     await hall.keno("pick", numbers="50 60 70")
     assert "on classic" in public(await hall.keno("bet", amount="1"))
     assert "on classic" in public(await hall.keno("bet", amount="1", numbers="50 60 70"))
@@ -114,8 +122,7 @@ async def test_a_quick_pick_after_change_keeps_the_typed_numbers(hall, replays):
     picks = []
     for _ in range(3):
         await hall.press(ticket, "Quick pick")
-        options = [option for part in parts(ticket) for option in part.get("options", ())]
-        picks.append({option["value"] for option in options if option.get("default")})
+        picks.append(set(re.findall(r"\d+", alt_text(ticket))))
     assert all({"3", "14", "15"} < each for each in picks)
     assert picks[0] != picks[1]
 
@@ -144,8 +151,8 @@ async def test_a_saved_set_that_does_not_fit_opens_a_ticket_that_says_why(hall, 
 
 async def test_a_way_ticket_of_twelve_numbers_can_be_built_by_touch(hall):
     ticket = await hall.keno("pick")
-    await hall.choose(ticket, "Numbers 1 to 20", range(1, 13))
-    assert "Take some off, or press More" in text(ticket)
+    await hall.choose_numbers(ticket, range(1, 13))
+    assert "Take some off, or make ways of them under More" in text(ticket)
     await hall.press(ticket, "More")
     for first in 1, 5, 9:
         await hall.choose(ticket, "Make a group of…", range(first, first + 4))
@@ -166,7 +173,7 @@ async def test_a_run_never_risks_more_than_its_button_said(hall):
     assert (await hall.wallet()).rounds
 
 
-@pytest.mark.parametrize("presses", [["More", "Remove ways"], ["Clear", "Quick pick"]])
+@pytest.mark.parametrize("presses", [["More", "Remove ways"], ["Numbers", "Clear", "Done", "Quick pick"]])
 async def test_a_share_that_was_typed_for_ways_is_not_read_again_once_they_are_gone(hall, presses):
     ticket = await hall.keno("bet", amount="half", numbers="1 2 / 3 4")
     for label in presses:
@@ -177,15 +184,15 @@ async def test_a_share_that_was_typed_for_ways_is_not_read_again_once_they_are_g
 
 async def test_a_stake_that_cannot_be_paid_does_not_wait_for_numbers(hall):
     ticket = await with_multiplier(hall, await hall.keno("bet", amount="80"))
-    assert "Nothing is charged until you press Play" in text(ticket)
+    assert "at once" not in text(ticket)
     await fund(hall, "500")
     assert buttons(await hall.keno("pick", numbers="7"))[-1] == "Play $160"
 
 
 async def test_numbers_that_the_table_does_not_take_do_not_wait_for_a_stake(hall):
     ticket = await hall.keno("pick", numbers="50 60 70")
-    await hall.choose(ticket, "Table", ["forty-high"])
-    assert "Nothing is charged until you press Play" in text(ticket)
+    await hall.choose_table(ticket, "forty-high")
+    assert "at once" not in text(ticket)
     assert "Stake **$5** on **forty" in private(await hall.keno("bet", amount="5"))
 
 
@@ -193,7 +200,7 @@ async def test_a_refused_command_works_once_the_way_back_has_been_taken(hall):
     await hall.keno("bet", amount="1", numbers="7", table="forty-high")
     await hall.keno("bet", amount="1")
     await hall.wait(302)  # a ticket that was left waiting must not make the next one seem old
-    await hall.choose(await hall.keno("pick"), "Table", ["classic"])
+    await hall.choose_table(await hall.keno("pick"), "classic")
     for _ in range(2):
         assert "on classic" in public(await hall.keno("bet", amount="1", numbers="50 60 70"))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.bot.hall import buttons, files, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, files, parts, private, public, text
 
 
 async def save(hall, name, numbers):
@@ -36,7 +36,8 @@ async def test_a_set_costs_what_its_button_says_and_groups_open_a_ticket(hall):
     await save(hall, "rows", "1-3 / 11-13")
     await hall.press(sets := await save(hall, "mine", "7"), "mine · $2")
     (ticket,) = (await hall.one.click(sets, label="rows…")).followups
-    assert "11 12 13" in private(ticket)
+    assert ticket.ephemeral
+    assert "Picked: 1 2 3 / 11 12 13." in alt_text(ticket)
     assert (await hall.wallet()).staked == 6_00
 
 
@@ -70,17 +71,19 @@ async def test_a_channels_draws_page_and_verify(hall):
         await hall.finish_draw()
     draws = await hall.keno("draws", hall.one)
     assert "last 7 draws" in private(draws)
-    assert "independent" in text(draws)
+    assert "No number is likelier than another" in text(draws)
     assert list(await files(draws)) == ["counts.png"]
+    await hall.press(draws, "Past draws")
     assert re.findall(r"Draw (\d)", text(draws)) == [*"76543"]
     await hall.press(draws, "Older ▶")
     assert "1 checks out" in private(await hall.choose(draws, "Verify a draw", [1]))
     assert re.findall(r"Draw (\d)", text(draws)) == [*"21"]
-    assert buttons(draws)[2:] == ["◀ Latest", "My rounds"]
+    assert buttons(draws) == ["◀ Back"]
+    await hall.press(draws, "◀ Back")
     await hall.press(draws, "My rounds")
     assert "Your last 7 rounds" in text(draws)
     await hall.press(draws, "This channel")
-    assert "Draw 7" in text(draws)
+    assert "This channel's last 7 draws" in text(draws)
 
 
 async def test_the_hot_and_cold_numbers_shown_are_those_that_the_words_play(hall):
@@ -98,6 +101,9 @@ async def test_a_rolling_draw_is_neither_listed_nor_counted(hall):
         await hall.press(draws, "My rounds")
         return of_channel, (text(draws), await files(draws))
 
+    async def listed():
+        return re.findall(r"Draw (\d)", text(await hall.press(await hall.keno("draws"), "Past draws")))
+
     await hall.keno("live", amount="1", numbers="7")
     await hall.finish_draw()
     await hall.keno("live", amount="1", numbers="7")
@@ -105,9 +111,10 @@ async def test_a_rolling_draw_is_neither_listed_nor_counted(hall):
     await hall.wait(1)
     await hall.wait(60)
     assert (await hall.wallet()).rounds == 2
-    assert await looks() == before
+    assert (await looks(), await listed()) == (before, ["1"])
     await hall.wait(30)
     assert all("last 2" in words for words, _ in await looks())
+    assert await listed() == ["2", "1"]
 
 
 async def play_ways(hall, numbers, ways):
@@ -139,7 +146,7 @@ async def test_the_hot_numbers_on_a_page_have_a_button_and_a_bet_names_the_list_
     page = await hall.keno("draws")
     shown = re.search(r"🔥 `hot 5`: ([\d ]+)", private(page))[1]
     assert "In `/keno bet`, they count your own rounds" in text(page)
-    assert f"Numbers: **{shown}**" in private(await hall.press(page, "🔥 Play the hot five"))
+    assert f"Picked: {shown}." in alt_text(await hall.press(page, "🔥 5 hot numbers"))
     assert "hot numbers of your last round." in public(await hall.keno("bet", amount="1", numbers="hot 5"))
     bought = private(await hall.keno("live", amount="1", numbers="cold 5"))
     assert "cold numbers of this channel's last draw." in bought

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from keno.rules.board import format_numbers
 from keno.terminal.cli import app
-from tests.bot.hall import files, private, text
+from tests.bot.hall import alt_text, files, private, text
 
 PHRASES = [
     "a ``` b ```` `",
@@ -41,7 +41,7 @@ def check_offline(proof, result):
     assert run.exit_code == 0
     balls = json.loads(run.stdout)["draw"]
     assert f"in drawn order: {format_numbers(balls)}" in text(proof)
-    assert f"Drawn: {format_numbers(sorted(balls))}" in text(result)
+    assert f"Drawn: {format_numbers(sorted(balls))}." in alt_text(result)
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
@@ -51,7 +51,7 @@ async def test_the_command_shown_passes_whatever_the_client_seed(hall, phrase):
     result = await hall.keno("bet", amount="1", numbers="7")
     proof = await hall.press(result, "Verify")
     check_offline(proof, result)
-    assert text(result).endswith(f"Commitment, to verify the draw: {promised[:32]}")
+    assert text(result).endswith(f"Commitment: {promised[:32]}")
     assert offline(proof, "--commitment", promised[:32]).exit_code == 0
     assert f"--commitment {promised}" in text(proof)
 

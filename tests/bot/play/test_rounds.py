@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from keno.rules.board import format_numbers
-from tests.bot.hall import buttons, files, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, files, parts, private, public, text
 from tests.keno.casino.luck import next_draws
 
 
@@ -16,12 +16,11 @@ async def test_a_whole_bet_is_one_public_message_in_one_call(hall):
     before = len(hall.calls())
     result = await hall.keno("bet", amount="10", numbers=numbers)
     assert len(hall.calls()) == before + 1
-    for words in "5 of 7 · $200", f"Drawn: {format_numbers(sorted(balls))}", "Bankroll: **$290** · Round 1":
+    for words in "You matched 5 numbers, you win $200!", "Bankroll: **$290**", "Round 1":
         assert words in public(result)
-    assert set(map(int, re.findall(r"(\d+)\*\*✓", text(result)))) == set(balls[:5])
     assert buttons(result) == ["Play again $10", "New numbers $10", "Change", "Verify"]
-    (gallery,) = [part for part in parts(result) if "items" in part]
-    assert f"Picked: {numbers}." in gallery["items"][0]["description"]
+    drawn, hits = format_numbers(sorted(balls)), format_numbers(sorted(balls[:5]))
+    assert alt_text(result) == f"Keno board. Picked: {numbers}. Drawn: {drawn}. Hits: {hits}."
     assert Image.open(io.BytesIO((await files(result))["board.png"])).width >= 560
 
 
@@ -42,10 +41,10 @@ async def test_either_command_waits_for_the_other_through_a_refusal_and_a_restar
     async with hall.unchanged():
         assert "`-5`" in private(await hall.keno(second, **dict.fromkeys(options[second], "-5")))
     await hall.restart()
-    assert "0 of 7" in public(await hall.keno(second, **options[second]))
+    assert "You matched 0 numbers" in public(await hall.keno(second, **options[second]))
     assert "closed. What took its place" in text(ticket)
     assert not buttons(ticket)
-    assert "Your ticket" in private(await hall.keno(second, **options[second]))
+    assert "Stake **$10**" in private(await hall.keno(second, **options[second]))
     assert await hall.bankroll() == 90
 
 
@@ -68,7 +67,8 @@ async def test_each_refusal_is_private_names_its_causes_and_changes_nothing(hall
         ({"amount": "nan"}, ["`nan`"]),
         ({"amount": "1", "numbers": "1 " * 3000}, ["characters"]),
         ({"amount": "1", "table": "seven"}, ["no table `seven`", "`party`"]),
-        ({"amount": "1", "numbers": "``` @everyone **x"}, ["`@everyone`", "`x`"]),
+        ({"amount": "1", "numbers": "1 ``` @everyone **x"}, ["`@everyone`", "`x`"]),
+        ({"amount": "1", "numbers": "``` @everyone **x"}, ["`ˋˋˋ @everyone **x`"]),
         ({"amount": "1", "table": "``` **x"}, ["`ˋˋˋ **x`"]),
     ]:
         async with hall.unchanged():
@@ -79,10 +79,10 @@ async def test_each_refusal_is_private_names_its_causes_and_changes_nothing(hall
 async def test_a_broke_player_is_shown_the_ways_back(hall):
     earlier, last = await hall.play(0), await hall.play(0, "all")
     assert buttons(last) == ["Verify", "Claim daily money"]
-    assert "out of money" in public(last)
+    assert "Bankroll: **$0**\nYour daily money is waiting." in public(last)
     async with hall.unchanged():
         refusals = [await hall.keno("bet", amount="all"), await hall.press(earlier, "Play again $10")]
-    assert all("`party`" in private(each) for each in refusals)
+    assert all("out of money" in private(each) and "`party`" in text(each) for each in refusals)
     assert "You claimed $50" in private(await hall.press(refusals[0], "Claim daily money"))
     again = await hall.keno("bet", amount="all", numbers=await hall.numbers(1), table="party")
     assert "`party`" not in text(again)
@@ -141,8 +141,9 @@ async def test_change_opens_the_same_terms_and_charges_nothing(hall):
 async def test_a_run_is_one_message_with_a_chart_and_a_button_for_its_total(hall):
     result = await hall.keno("bet", amount="1", numbers="7", rounds=50)
     wallet = await hall.wallet()
-    assert f"Staked **$50**, won **${wallet.won // 100}**" in public(result)
-    assert set(await files(result)) == {"board.png", "chart.png"}
+    assert f"50 rounds · −${50 - wallet.won // 100}" in public(result)
+    assert "played $1 a round" in text(result)
+    assert list(await files(result)) == ["chart.png"]
     await hall.press(result, "Play again $50")
     assert "Rounds 51 to 100" in text(result)
 
@@ -227,7 +228,8 @@ async def test_a_run_that_was_left_on_a_ticket_is_not_played_by_the_two_commands
 async def test_a_live_ticket_waits_only_for_buy(hall):
     await hall.keno("live", amount="3")
     ticket = await hall.keno("pick", numbers="1 2")
-    assert "until you press Buy" in private(ticket)
+    assert "It is for this channel's next live draw" in private(ticket)
+    assert ("at once" in text(ticket), buttons(ticket)[-1]) == (False, "Buy $3")
     assert "Play $3" in buttons(await hall.keno("bet", amount="3"))
     assert await hall.bankroll() == 100
 
@@ -239,7 +241,7 @@ async def test_a_ticket_is_shown_afresh_if_its_seed_was_revealed(hall, by_button
     ticket = await (hall.press(ticket, "Play $2") if by_button else hall.keno("pick", numbers="7"))
     assert "Your seed changed" in private(ticket)
     assert await hall.bankroll() == 90
-    commitment = text(ticket).splitlines()[-1]
+    commitment = text(ticket).splitlines()[-1].removeprefix("-# ")
     await hall.press(ticket, "Play $2")
     assert text(hall.channel.last_message).endswith(commitment)
 
@@ -249,7 +251,8 @@ async def test_the_table_on_the_odds_screen_can_be_played(hall):
     await hall.choose(odds, "Table", ["party"])
     assert "Exactly 8 hits" in text(odds)
     await hall.press(await hall.press(odds, "Play this table"), "Play $1")
-    assert re.search("of 8 .*on party", text(hall.channel.last_message), re.DOTALL)
+    assert "on party" in text(hall.channel.last_message)
+    assert re.search(r"Picked:( \d+){8}\.", alt_text(hall.channel.last_message))
     assert "on party" in public(await hall.keno("bet", amount="1", numbers="7"))
 
 

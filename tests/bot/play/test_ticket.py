@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.bot.hall import buttons, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, parts, private, public, text
 
 
 def chosen(ticket):
@@ -14,15 +14,20 @@ def chosen(ticket):
 
 async def test_a_round_can_be_played_without_typing(hall):
     ticket = await hall.keno("pick")
-    assert buttons(ticket) == ["Quick pick", "Clear", "More", "Stake", "2×", "Cancel"]
-    for name, numbers in ("Numbers 1 to 20", [1, 20]), ("Numbers 61 to 80", [80]), ("Table", ["party"]):
+    assert buttons(ticket) == ["Quick pick", "Numbers", "More", "Stake", "2×", "Cancel"]
+    await hall.press(ticket, "Numbers")
+    for name, numbers in ("Numbers 1 to 20", [1, 20]), ("Numbers 61 to 80", [80]):
         await hall.choose(ticket, name, numbers)
-    assert chosen(ticket) == ["1", "20", "80", "party"]
+    assert chosen(ticket) == ["1", "20", "80"]
+    await hall.press(ticket, "Done")
+    await hall.choose_table(ticket, "party")
+    assert chosen(await hall.press(ticket, "More")) == ["party"]
+    await hall.press(ticket, "Done")
     form = await hall.one.click(ticket, label="Stake")
     five = next(o["value"] for o in form.modal["components"][0]["component"]["options"] if o["label"] == "$5")
     await hall.submit(form, preset=[five])
     prize = int(500 * hall.host.tables["party"].pays[3][3])
-    assert f"3 hits: **{(await hall.settings()).format_money(prize)}** · 1 in 72" in private(ticket)
+    assert f"3 → **{(await hall.settings()).format_money(prize)}**" in " ".join(private(ticket).split())
     assert await hall.bankroll() == 100
     await hall.press(ticket, "Play $5")
     assert "staked $5 on party" in public(hall.channel.last_message)
@@ -33,6 +38,7 @@ async def test_a_round_can_be_played_without_typing(hall):
 
 async def test_a_twenty_first_number_is_refused_and_its_menu_is_redrawn(hall):
     ticket = await hall.keno("pick")
+    await hall.press(ticket, "Numbers")
     await hall.choose(ticket, "Numbers 1 to 20", range(1, 21))
     before = [part["id"] for part in parts(ticket) if "options" in part]
     await hall.choose(ticket, "Numbers 21 to 40", [21])
@@ -40,17 +46,18 @@ async def test_a_twenty_first_number_is_refused_and_its_menu_is_redrawn(hall):
     assert "21" not in chosen(ticket)
     assert not {part["id"] for part in parts(ticket) if "options" in part} & set(before)
     await hall.choose(ticket, "Numbers 1 to 20", [])
-    assert "No numbers yet" in text(ticket)
+    assert "Picked: nothing yet" in alt_text(await hall.press(ticket, "Done"))
 
 
 async def test_quick_pick_and_clear_only_fill_in_the_ticket(hall):
     ticket = await hall.keno("bet", amount="10")
     await hall.press(ticket, "Quick pick")
-    assert len(chosen(ticket)) == 7 + 1
+    assert len(chosen(await hall.press(ticket, "Numbers"))) == 7
     ticket = await hall.keno("bet", amount="10")
-    assert "Your ticket" in private(ticket)
+    assert buttons(ticket)[-1] == "Play $10"
+    await hall.press(ticket, "Numbers")
     await hall.press(ticket, "Clear")
-    assert chosen(ticket) == ["classic"]
+    assert chosen(ticket) == []
     assert (await hall.wallet()).rounds == 0
 
 
@@ -58,7 +65,7 @@ async def test_a_cancelled_ticket_no_longer_waits(hall):
     ticket = await hall.keno("bet", amount="10")
     await hall.press(ticket, "Cancel")
     assert (text(ticket), buttons(ticket)) == ("Ticket cancelled. Nothing was charged.", [])
-    assert "Your ticket" in private(await hall.keno("pick", numbers="7"))
+    assert "Stake **$1**" in private(await hall.keno("pick", numbers="7"))
 
 
 async def test_a_ticket_and_its_open_form_outlive_a_restart(hall):
@@ -81,25 +88,27 @@ async def test_a_ticket_and_its_open_form_outlive_a_restart(hall):
     ],
 )
 async def test_a_refused_form_reopens_filled_in(hall, fields, cause):
-    ticket = await hall.keno("bet", amount="10")
+    ticket = await hall.press(await hall.keno("bet", amount="10"), "Quick pick")
     shown, first = text(ticket), await hall.one.click(ticket, label="Stake")
     async with hall.unchanged():
         assert cause in private(await hall.submit(first, rounds=["5"], stop=["1"], **fields))
-    assert text(await hall.press(ticket, "Back to the ticket")) == shown
+    assert text(ticket) == shown
     second = await hall.one.click(ticket, label="Stake")
-    await hall.submit(second, rounds=["5"], stop=["1"], **fields)
-    third = await hall.one.click(ticket, label="Correct it")
+    refusal = await hall.submit(second, rounds=["5"], stop=["1"], **fields)
+    third = await hall.one.click(refusal, label="Back to the form")
     assert len({form.modal["custom_id"] for form in (first, second, third)}) == 3
     assert third.modal["components"][1]["component"]["value"] == fields["amount"]
-    await hall.submit(third, amount="" if "preset" in fields else "50")
-    assert "**$50** for each of **5 rounds** on **classic**, until" in text(ticket)
+    corrected = await hall.submit(third, amount="" if "preset" in fields else "50")
+    assert "**$50** for each of **5 rounds** on **classic**, until" in private(corrected)
+    await hall.press(ticket, "Play $10")  # the first message still shows the old terms
+    assert await hall.bankroll() == 100
 
 
 async def test_two_tickets_share_no_menu_and_a_filled_menu_keeps_its_range(hall):
-    first = await hall.keno("pick", numbers="7 61")
+    first = await hall.press(await hall.keno("pick", numbers="7 61"), "Numbers")
     assert re.findall("Numbers (.* to .*)", text(first)) == ["1 to 20", "61 to 80"]
     ids = {part["id"] for part in parts(first) if "options" in part}
-    second = await hall.press(await hall.keno("help"), "Play")
+    second = await hall.press(await hall.press(await hall.keno("help"), "Play"), "Numbers")
     assert not ids & {part["id"] for part in parts(second) if "options" in part}
 
 
@@ -108,9 +117,21 @@ async def test_a_live_ticket_shows_the_deadline_of_the_draw_that_it_would_join(h
     await hall.wait()
     lobby = hall.posted()[-1]
     ticket = await hall.press(lobby, "Choose numbers")
-    assert f"Buy it by {re.search('<t:[0-9]+', text(lobby))[0]}" in text(ticket)
+    await hall.press(ticket, "Done")
+    assert f"Draw 1 closes {re.search('<t:[0-9]+', text(lobby))[0]}" in text(ticket)
     await hall.finish_draw()
     for label in "Quick pick", "Quick pick", "Buy $1":
+        assert "Draw 1 had already closed" in text(await hall.press(ticket, label))
+    assert "You're in draw 2" in text(ticket)
+
+
+async def test_a_live_ticket_says_that_its_draw_closed_while_its_numbers_were_chosen(hall):
+    await hall.keno("live", hall.two, amount="1", numbers="7")
+    await hall.wait()
+    ticket = await hall.press(hall.posted()[-1], "Choose numbers")
+    await hall.finish_draw()
+    assert "Draw 1 had already closed" in text(await hall.choose(ticket, "Numbers 1 to 20", [7]))
+    for label in "Done", "More", "Done", "Buy $1":
         assert "Draw 1 had already closed" in text(await hall.press(ticket, label))
     assert "You're in draw 2" in text(ticket)
 
@@ -154,14 +175,15 @@ async def test_a_dismissed_ticket_does_not_hold_up_the_round(hall):
 async def test_waiting_numbers_that_were_made_a_run_need_a_press(hall):
     ticket = await hall.keno("pick", numbers="1-7")
     await hall.submit(await hall.one.click(ticket, label="Stake"), rounds=["10"])
-    assert "until you press Play" in text(ticket)
+    assert "at once" not in text(ticket)
     assert "Play $50" in buttons(await hall.keno("bet", amount="5"))
     assert await hall.bankroll() == 100
 
 
 async def test_a_table_that_is_refused_leaves_the_menu(hall):
     ticket = await hall.keno("pick", numbers="7")
+    await hall.press(ticket, "More")
     await hall.rule(tables=("classic",))
     await hall.choose(ticket, "Table", ["party"])
     assert "no table `party`" in text(ticket)
-    assert "Table: party" not in repr(parts(ticket))
+    assert "Table: party" not in repr(parts(await hall.press(ticket, "More")))

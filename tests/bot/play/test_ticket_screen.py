@@ -12,13 +12,13 @@ def tables(spots):
 
 
 @pytest.mark.parametrize(
-    ("spots", "advice"),
+    ("spots", "how_many"),
     [
-        ((1,), "Choose exactly 1 number, or press Quick pick, to see what it can win."),
-        ((7,), "Choose exactly 7 numbers, or press Quick pick, to see what they can win."),
-        ((2, 3, 4), "Choose 2 to 4 numbers,"),
-        ((2, 4, 6), "Choose 2, 4 or 6 numbers,"),
+        ((1,), "exactly 1"),
+        ((7,), "exactly 7"),
+        ((2, 3, 4), "2 to 4"),
+        ((2, 4, 6), "2, 4 or 6"),
     ],
 )
-async def test_an_empty_ticket_says_how_many_numbers_its_table_takes(hall, advice):
-    assert advice in private(await hall.keno("pick"))
+async def test_an_empty_ticket_says_how_many_numbers_its_table_takes(hall, how_many):
+    assert f"Choose your numbers: {how_many} of them." in private(await hall.keno("pick"))

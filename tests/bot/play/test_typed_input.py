@@ -1,6 +1,5 @@
 """What people type in other scripts, or paste from a message, means what it says."""
 
-import re
 from datetime import datetime
 
 import pytest
@@ -9,6 +8,7 @@ from keno.casino.contests import joining
 from keno.rules.wager import SideBet
 from keno.store import ledger
 from tests.bot.hall import parts, private, public, text
+from tests.keno.casino.luck import live_numbers_for
 from tests.keno.locales.made_up import install, po
 
 each_language = pytest.mark.parametrize("locale", ["en-US", "de", "es-ES", "fr", "pt-BR", "ru"])
@@ -47,10 +47,14 @@ async def test_an_unclear_bet_is_not_charged(hall, command, amount, numbers, rea
 
 
 async def test_the_numbers_of_a_result_can_be_pasted_into_a_bet(hall):
-    result = public(await hall.play(hits=3))
+    await hall.keno("live", hall.admin, amount="1", numbers="7")
+    await hall.keno(
+        "live", amount="1", numbers=await live_numbers_for(hall.casino, hall.caller(), 1_00, 3, 7)
+    )
+    result = private(await hall.press(await hall.finish_draw(), "My tickets"))
     picks = (await hall.wallet()).last_numbers
     line = next(line for line in result.splitlines() if "✓" in line)
-    pasted = re.search(r"\**\d[\d*✓ ]+", line)[0]
+    pasted = line.split(" · ")[-1]
     assert pasted.count("✓") == 3
     await hall.keno("bet", hall.two, amount="`1`", numbers=pasted)
     assert (await hall.wallet(hall.two)).last_numbers == picks
@@ -133,8 +137,8 @@ async def test_a_side_bet_can_be_typed_as_it_is_named(hall, locale):
 async def test_hot_cold_and_quick_picks_can_be_typed_as_they_are_named(hall, locale):
     await hall.play(0, "1")
     hall.speak(locale)
-    more = await hall.press(await hall.keno("pick"), hall.says("More"))
-    labels = {each["value"]: each["label"] for part in parts(more) for each in part.get("options", ())}
+    page = await hall.press(await hall.keno("pick"), hall.says("Numbers"))
+    labels = {each["value"]: each["label"] for part in parts(page) for each in part.get("options", ())}
     for words in "hot 7", "cold 7":
         await hall.keno("numbers", name="mine", numbers=words)
         assert public(await hall.keno("bet", amount="1", numbers=labels[words]))

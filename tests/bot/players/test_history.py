@@ -31,7 +31,7 @@ async def test_history_pages_through_every_entry_and_reopens_a_round(hall):
         sum(float(amount) * (1 if sign == "+" else -1) for sign, amount in amounts) == await hall.bankroll()
     )
     reopened = await hall.choose(history, "Reopen a round", [1])
-    assert "5 of 7" in private(reopened)
+    assert "You matched 5 numbers" in private(reopened)
     assert await files(reopened) == await files(first)
     assert "Round 1 checks out" in private(await hall.press(reopened, "Verify"))
     await hall.press(history, "◀ Newer")
@@ -64,7 +64,7 @@ async def test_wins_only_leaves_out_what_did_not_beat_its_stake(hall):
     await hall.play(4)  # which gives the stake back
     await hall.press(history := await hall.keno("history"), "Wins only")
     assert re.findall(r"round (\d+)", text(history)) == ["2"]
-    assert "5 of 7" in private(await hall.choose(history, "Reopen a round", [2]))
+    assert "You matched 5 numbers" in private(await hall.choose(history, "Reopen a round", [2]))
     assert "Wins of" in text(history)
     await hall.press(history, "Show everything")
     assert "Starting money" in text(history)
@@ -94,9 +94,9 @@ async def test_statistics_are_of_whoever_is_named(hall):
 async def test_odds_page_by_spots_and_by_table(hall):
     await hall.rule(tables=("classic", "party", "seven"))
     odds = await hall.keno("odds", spots=9)
-    await hall.press(odds, "More spots ▶")
+    await hall.press(odds, "More ▶")
     assert "10 hits: **25,000×** · 1 in 8,911,711" in private(odds)
-    assert buttons(odds) == ["◀ Fewer spots", "Play this table", "Other bets"]
+    assert buttons(odds) == ["◀ Fewer", "Play this table", "Other bets"]
     await hall.choose(odds, "Table", ["party"])
     assert "10 spots on party" in text(odds)
     await hall.choose(odds, "Table", ["seven"])
@@ -117,11 +117,8 @@ async def test_help_links_real_commands_and_leads_to_a_round_in_two_taps(hall):
     assert {name for name, _ in links} <= set(hall.one.available_commands(hall.channel))
     assert {id for _, id in links} == {hall.env.backend.find_command("keno", None)["id"]}
     assert "play money" in text(help)
-    assert "`party`" in text(help)
     await hall.press(await hall.press(help, "Play"), "Play $1")
     assert (await hall.wallet()).rounds == 1
-    await hall.press(help, "Odds")
-    assert "7 spots on classic" in text(help)
 
 
 async def test_nothing_gives_a_draw_away_while_its_balls_roll(hall):

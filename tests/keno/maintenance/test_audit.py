@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from keno.casino import due
-from keno.casino.admin import bankrolls, imports, seasons
+from keno.casino.admin import bankrolls, configuration, imports, seasons
 from keno.maintenance.audit import MOST_NAMED, audit_database
 from keno.store import bulk
 from tests.keno.casino.audit import check_books
@@ -139,6 +139,7 @@ async def test_play_during_an_audit_is_not_taken_for_a_fault(played):
 async def every_kind(casino, clock):
     """Ann's rounds 1 to 5 are the live kinds, in their order. Then come 20 instant rounds of each kind."""
     await bankrolls.adjust(casino, caller(BOB, "fund"), caller(ANN), "set", "5000")
+    await configuration.change(casino, caller(BOB, "odds"), {"jackpot_odds": "1"})  # so that one contends
     for serial, typed in enumerate(LIVE_KINDS):
         await buy_kind(casino, caller(ANN, f"live {serial}"), typed)
     clock.advance(600)

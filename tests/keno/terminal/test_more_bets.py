@@ -18,14 +18,14 @@ def test_a_way_ticket_shows_its_ways_total_and_return_and_then_plays(play):
     for words in ("a way can have", "below the minimum", "7 ways", "3 × 6-spot ways", "69.77%"):
         assert words in offer
     assert "K E N O" not in offer
-    assert "1 way hit 3 of 3: $84\n2 ways hit 3 of 6: $4\n" in result
+    assert "1 way hit 3 of 3: $84.\n2 ways hit 3 of 6: $4.\n" in result
     assert re.search("Your numbers:.*", result)[0].count(" / ") == 2
     assert "You leave with $174." in result
 
 
 def test_numbers_in_no_groups_are_kings(play):
     shown = play("ways", format_numbers(ticket(7, 8)), 7, 1, "y")
-    assert "1 way hit 7 of 7: $12,000\n7 ways hit 6 of 7: $1,400\n" in shown
+    assert "1 way hit 7 of 7: $12,000.\n7 ways hit 6 of 7: $1,400.\n" in shown
     assert "staked $8," in shown
 
 

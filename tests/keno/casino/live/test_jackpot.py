@@ -12,7 +12,7 @@ from keno.casino.admin.bankrolls import PotFull
 from keno.casino.core import announcements
 from keno.casino.core.admins import JackpotBeingDecided
 from keno.casino.instant import play
-from keno.casino.live import display, jackpot
+from keno.casino.live import jackpot
 from keno.casino.live.channels import TicketSales
 from keno.casino.live.jackpot import DrawnTicket, FewEntriesLeft, NoEntriesLeft
 from keno.casino.players import privacy
@@ -23,7 +23,6 @@ from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry
 from keno.rules.wager import Outcome, Straight, Wager
-from keno.store import live
 from tests.keno.casino.audit import rows
 from tests.keno.casino.callers import (
     ANN,
@@ -99,8 +98,9 @@ async def test_the_luckiest_live_prize_takes_the_pot_once(casino, any_prize_wins
     await enter(casino, 1, 1, BOB)
     await enter(casino, 2, 2, ANN, OTHER_CHANNEL)
     await enter(casino, 4, 8, CAT)
-    shown = (await display.results(casino, await live.find_draw(casino.reader, SERVER, CHANNEL, 2))).jackpot
-    assert (shown.pot, shown.to_beat.player, shown.pays_at) == (80, ANN, moment(SUNDAY))
+    await wait(casino, ROLL_SECONDS)
+    shown = await jackpot.current(casino, SERVER)
+    assert (shown.pot, [each.player for each in shown.leaders], shown.pays_at) == (80, [ANN], moment(SUNDAY))
     await until(casino, "2026-03-08 19:59:59")
     assert await jackpots(casino) == []
     casino.config.clock.advance(1)
@@ -258,7 +258,7 @@ async def test_a_deleted_player_leaves_the_past_winners(casino):
     assert [(win.player, win.amount) for win in past_wins] == [(BOB, 250_00)]
 
 
-async def test_a_ticket_past_the_days_entries_is_cautioned(casino):
+async def test_a_ticket_past_the_days_entries_is_cautioned(casino, any_prize_wins):
     async def caution(draws):
         bought = [Wager(selection=Straight((7,)), stake=1_00, table=TABLES["classic"])] * draws
         return await casino.update(

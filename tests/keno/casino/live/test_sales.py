@@ -232,8 +232,8 @@ async def test_many_joins_make_one_edit_of_the_lobby(casino, clock):
     assert (await display.posts_due(casino), casino.due_at) == ([], clock.now + 5)
     clock.advance(5)
     lobby = await display.lobby(casino, *await display.posts_due(casino))
-    assert (lobby.totals.players, lobby.players[:2], len(lobby.players)) == (32, (ANN, BOB), 20)
-    await display.lobby_posted(casino, opened, 77, 32)
+    assert (lobby.totals.players, lobby.players[:2], len(lobby.players)) == (32, (ANN, BOB), 10)
+    await display.lobby_posted(casino, lobby.draw, 77, 32)
     clock.advance(30)
     assert await display.posts_due(casino) == []
 

@@ -73,7 +73,7 @@ async def test_every_win_is_on_one_page(casino, entries, monkeypatch, searched):
     rounds = await ledger.rounds(casino.reader, SERVER, ANN, 1, 10**6)
     won = {played.number for played in rounds if played.outcome.prize > played.wager.total}
     wins = [each for each in entries if each.reason == "jackpot" or (each.round in won and each.amount > 0)]
-    assert len(wins) > history.PAGE_SIZE
+    assert len(wins) > history.ENTRIES_ON_A_PAGE
     assert "jackpot" in {each.reason for each in wins}
     assert await every_page(casino, wins_only=True) == wins
 

@@ -50,7 +50,7 @@ async def delete(casino, player=ANN):
 
 
 async def leave_traces_everywhere(casino):
-    await rule(casino, log_channel=CHANNEL)
+    await rule(casino, log_channel=CHANNEL, jackpot_odds="1")
     await catch(casino, 6)
     await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7", rounds=20))
     await proofs.commitments(casino, caller(), "mine")

@@ -56,14 +56,32 @@ def main(context: typer.Context, version: VersionOption = False) -> None:
 @app.command()
 def demo(
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")] = True,
+    language: Annotated[str, typer.Option(metavar="CODE", help="Such as de or pt-BR.")] = "en",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port. 0 takes any free one.")] = 0,
 ) -> None:
     """Try the bot in your browser, with no token and a temporary database."""
     if not all(map(find_spec, ("simcord", "linkify_it", "regex"))):
         raise SetupFault('The demo needs an extra. In the project\'s folder, run: pip install ".[demo]"')
 
-    from bot.demo.app import run
+    import socket
 
-    run(open_browser=browser)
+    from discord import Locale
+
+    from bot.demo.app import run
+    from keno.locales import language_codes, standard_code
+
+    if (code := standard_code(language)) not in language_codes():
+        raise SetupFault(f"There is no language {language!r}. Choose from {', '.join(language_codes())}.")
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise SetupFault(
+            f"Port {port} can't be used ({reason}). Give another, or leave out --port."
+        ) from None
+    # Discord has English and Spanish only with a region.
+    locale = Locale({"en": "en-US", "es": "es-ES"}.get(code, code.replace("_", "-")))
+    run(browser, locale, port)
 
 
 @app.command()

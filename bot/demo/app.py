@@ -16,9 +16,11 @@ import discord
 
 from bot.client import KenoBot
 from bot.demo.members import SimulatedMembers
-from bot.demo.server import Server, create_server, post_welcome
-from bot.demo.simcord_internals import Page, simulate_discord
+from bot.demo.server import Server, create_server
+from bot.demo.simcord_internals import Page, set_members_language, simulate_discord
 from keno.casino.core.casino import Casino
+from keno.i18n import _, speaking
+from keno.locales import find_language
 from keno.parsing.paytable_files import load_tables
 from keno.rules.settings import ServerSettings
 from keno.store import schema
@@ -28,12 +30,6 @@ log = logging.getLogger(__name__)
 SETTINGS = ServerSettings(lobby_seconds=25)
 _TICK_SECONDS = 0.5
 _LONGEST_STEP = 300  # seconds; after the computer has slept, the bot catches up in steps between taps
-_STARTED = """\
-Keno is running in a stand-in for Discord, on this computer only:
-
-    {url}
-
-Nothing is kept. Press Ctrl-C to stop."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,11 +45,17 @@ class Demo:
         async with self.page.turn():
             behind = self.clock() - env.now().timestamp()
             await env.advance_time(min(max(behind, 0), _LONGEST_STEP))
-            await self.members.take_turn(self.page.visit)
+            await self.members.take_turn(self.page.visitor_moved_at)
 
 
 @asynccontextmanager
-async def open_demo(folder: Path, clock: Callable[[], float] = time.time) -> AsyncIterator[Demo]:
+async def open_demo(
+    folder: Path,
+    clock: Callable[[], float] = time.time,
+    *,
+    locale: discord.Locale = discord.Locale.american_english,
+    port: int = 0,
+) -> AsyncIterator[Demo]:
     casino = await Casino.open(
         await schema.connect(str(folder / "keno.db")),
         load_tables(),
@@ -61,32 +63,37 @@ async def open_demo(folder: Path, clock: Callable[[], float] = time.time) -> Asy
         defaults=SETTINGS,
     )
     try:
-        async with simulate_discord(KenoBot(casino, shard_count=1), starts_at=clock()) as env:
-            server = await create_server(env)
-            members = SimulatedMembers(server, Random())
-            await members.fill_leaderboards()
-            page = Page(server)
-            async with page:
-                await post_welcome(server)
-                yield Demo(server=server, page=page, members=members, clock=clock)
+        with speaking(find_language(locale.value)):
+            async with simulate_discord(KenoBot(casino, shard_count=1), starts_at=clock()) as env:
+                set_members_language(env, locale)
+                server = await create_server(env, locale)
+                members = SimulatedMembers(server, Random())
+                await members.fill_leaderboards()
+                await env.advance_time(1)  # for the bot to post its welcome
+                page = Page(server, locale, port)
+                async with page:
+                    yield Demo(server=server, page=page, members=members, clock=clock)
     finally:
         await casino.close()
 
 
-def run(open_browser: bool) -> None:
+def run(open_browser: bool, locale: discord.Locale, port: int) -> None:
     logging.getLogger("discord").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_serve(Path(folder), open_browser))
+        asyncio.run(_serve(Path(folder), open_browser, locale, port))
 
 
-async def _serve(folder: Path, open_browser: bool) -> None:
+async def _serve(folder: Path, open_browser: bool, locale: discord.Locale, port: int) -> None:
     serving = asyncio.current_task()
     assert serving
     loop = asyncio.get_running_loop()
     # A `kill` stops it as Ctrl-C does, so that the database is deleted.
     signal.signal(signal.SIGTERM, lambda number, frame: loop.call_soon_threadsafe(serving.cancel))
-    async with open_demo(folder) as demo:
-        print(_STARTED.format(url=demo.page.url), flush=True)
+    async with open_demo(folder, locale=locale, port=port) as demo:
+        print(_("Keno is running in a stand-in for Discord, on this computer only:"))
+        print(f"\n    {demo.page.url}\n")
+        print(_("Unlike Discord, this page takes one tap at a time."))
+        print(_("Nothing is kept. Press Ctrl-C to stop."), flush=True)
         if open_browser:
             webbrowser.open(demo.page.url)
         while True:

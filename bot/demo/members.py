@@ -1,6 +1,5 @@
 """The simulated members use the bot's commands and buttons, as anyone else would."""
 
-from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
@@ -15,26 +14,12 @@ from bot.live.lobby import LiveControl
 _BETWEEN_JOINS = 1
 _BETWEEN_POSTS = 10
 _AFTER_A_LOBBY = 30  # for the balls to drop and the result to be read
-_FIRST_DRAW_AFTER = 6  # from the opening of the page, for the welcome to be read
-_VISITOR_IS_BUSY = 20  # after a tap, in which a new post would push the visitor's game off the screen
-VISITOR_HAS_LEFT = 600  # after a tap; SimCord keeps every picture, so nobody plays to an empty room
+# These two count from the visitor's last move, of which opening the page is the first.
+VISITOR_IS_BUSY = 30  # a new post would push what they are reading or doing off the screen
+VISITOR_HAS_LEFT = 600  # SimCord keeps every picture, so nobody plays to an empty room
 
 _MESSAGES_READ = 30
 _JOIN_DRAW, _JOIN_NIGHT = LiveControl.JOIN.id(""), NightControl.NIGHT_JOIN.id("")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Visit:
-    """A visit is when a person opened the page, and when they last tapped on it."""
-
-    opened_at: float
-    tapped_at: float | None = None
-
-    def is_watching(self, now: float) -> bool:
-        """Says whether the visitor is there, and not in the middle of something."""
-        last_seen = max(self.opened_at, self.tapped_at or 0)
-        wait = _VISITOR_IS_BUSY if self.tapped_at else _FIRST_DRAW_AFTER
-        return wait <= now - last_seen < VISITOR_HAS_LEFT
 
 
 class SimulatedMembers:
@@ -52,10 +37,10 @@ class SimulatedMembers:
             await member.slash(channel, "keno daily")
             await member.slash(channel, "keno bet", rounds=10, **self._any_ticket())
 
-    async def take_turn(self, visit: Visit | None) -> None:
+    async def take_turn(self, visitor_moved_at: float | None) -> None:
         """Lets at most one of them do one thing, so the visitor never waits long."""
         now = self._server.env.now().timestamp()
-        if not visit or now < self._next_join_at:
+        if not visitor_moved_at or now < self._next_join_at:
             return
         self._next_join_at = now + _BETWEEN_JOINS
         lobby, lobby_id = self._open_lobby()
@@ -65,13 +50,9 @@ class SimulatedMembers:
         if lobby:
             self._next_post_at = now + _AFTER_A_LOBBY
             await self._join(lobby, lobby_id)
-        elif now >= self._next_post_at and (visit.is_watching(now) or self._first_draw_is_due(visit, now)):
+        elif now >= self._next_post_at and VISITOR_IS_BUSY <= now - visitor_moved_at < VISITOR_HAS_LEFT:
             self._next_post_at = now + _BETWEEN_POSTS
             await next(self._posts)(self._random.choice(self._server.simulated))
-
-    def _first_draw_is_due(self, visit: Visit, now: float) -> bool:
-        """Says whether a visitor who never pauses has waited long enough to be shown one all the same."""
-        return not self._next_post_at and now - visit.opened_at >= _VISITOR_IS_BUSY
 
     def _open_lobby(self) -> tuple[discord.Message | None, str]:
         """Returns the newest message that can be joined, and the id of its button."""

@@ -1,12 +1,10 @@
-"""The demo has one Discord server, with two channels, some members and a posted welcome."""
+"""The demo has one Discord server, with two channels and some members, which has just added the bot."""
 
 from dataclasses import dataclass
 
 import discord
 import simcord
-from discord import ButtonStyle, ui
 
-from bot.core.layout import Control
 from keno.i18n import N_, _
 
 SIMULATED_MARK = "🤖"
@@ -32,16 +30,21 @@ class Server:
     simulated: tuple[simcord.MemberActor, ...]
 
 
-async def create_server(env: simcord.Env) -> Server:
+async def create_server(env: simcord.Env, locale: discord.Locale) -> Server:
     assert env.bot.user
     await env.bot.user.edit(username="Keno")
     guild = env.create_guild(_("Keno demo"))
     admins = guild.create_role(_("Admins"), permissions=discord.Permissions(manage_guild=True))
+    channel = guild.create_text_channel("keno", topic=_("{mark} is a simulated member.", mark=SIMULATED_MARK))
+    await env.settle()
+    joined = env.bot.get_guild(guild.id)
+    assert joined
+    joined.features, joined.preferred_locale = ["COMMUNITY"], locale  # only a Community has a language
+    env.bot.dispatch("guild_join", joined)  # SimCord announces a new server as if it were back from an outage
+    await env.settle()
     return Server(
         env=env,
-        channel=guild.create_text_channel(
-            "keno", topic=_("{mark} is a simulated member.", mark=SIMULATED_MARK)
-        ),
+        channel=channel,
         practice_channel=guild.create_text_channel("practice"),
         roles=(admins,),
         visitors=(
@@ -54,36 +57,3 @@ async def create_server(env: simcord.Env) -> Server:
             for name in _SIMULATED_NAMES
         ),
     )
-
-
-EXAMPLE = "/keno bet amount:10 numbers:3 14 15"
-# What each button does: one of the bot's control ids, or a command line to run as whoever presses it.
-BUTTONS = {
-    N_("Play a round"): "/keno bet amount:5 numbers:quick",
-    N_("Join a live draw"): "/keno live amount:5 numbers:quick",
-    N_("Start a Keno night"): "/keno-admin night start:now draws:3",
-    N_("Choose my numbers"): Control.START.id(),
-}
-
-
-async def post_welcome(server: Server) -> None:
-    introduction = (
-        "## 🎱 " + _("Welcome to Keno"),
-        _("It's all play money, and members marked {mark} are simulated.", mark=SIMULATED_MARK),
-        _("Press a button, or type:"),
-        f"`{EXAMPLE}`",
-    )
-    buttons: list[ui.Button[ui.LayoutView]] = [
-        ui.Button(label=_(label), custom_id=action) for label, action in BUTTONS.items()
-    ]
-    buttons[0].style = ButtonStyle.green
-    view = ui.LayoutView(timeout=None).add_item(
-        ui.Container(
-            ui.TextDisplay("\n".join(introduction)),
-            ui.ActionRow(*buttons),
-            ui.TextDisplay("-# " + _("Unlike Discord, this page takes one tap at a time.")),
-            accent_colour=discord.Colour.blurple(),
-        )
-    )
-    view.stop()  # or discord.py would keep it, and answer its buttons itself
-    await server.env.bot.get_partial_messageable(server.channel.id).send(view=view)

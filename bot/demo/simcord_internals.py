@@ -8,7 +8,6 @@ import asyncio
 import io
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -17,15 +16,12 @@ import simcord
 from aiohttp import web
 from PIL import Image
 from simcord.backend import Backend
-from simcord.enums import ComponentType
 from simcord.preview import Preview
-from simcord.preview._action_plans import _find_scoped_component
 from simcord.preview._actions import _Action
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
 from bot.demo.command_lines import BadLine, run_line
-from bot.demo.members import Visit
 from bot.demo.server import Server
 
 # Each is added to the end of the file that SimCord serves under that path.
@@ -96,8 +92,36 @@ rememberReceipt = (receipt) => {
     follow();
   }
 };
+
+// Enter chose from a list that then opened again, so it never sent a command. After an arrow, it chooses.
+// `whole` returns the name of the command in the form, once it has all that it needs.
+const whole = ({ draft } = commandPicker.status()) => draft?.submittable && `/${draft.invocation}`;
+let lastKey = "";
+document.addEventListener("keydown", (event) => {
+  const sends = event.key === "Enter" && !event.isComposing && !["ArrowUp", "ArrowDown"].includes(lastKey);
+  lastKey = event.key;
+  const isInFilledBox = event.target.matches(".command-option-input") && event.target.value;
+  if (sends && (isInFilledBox || event.target.matches("body, .command-chip, .command-mention")) && whole()) {
+    event.preventDefault();
+    event.stopPropagation();
+    ui.composerForm.requestSubmit();
+  }
+}, true);
+ui.composerForm.addEventListener("keydown", ({ key, target }) => {  // SimCord has now read the typed name
+  if (key === "Enter" && whole() === String(target.value).trim()) ui.composerForm.requestSubmit();
+});
+
+// The simulated members wait while the reader types, scrolls or fills in a form.
+for (const name of ["keydown", "pointerdown", "wheel"]) {
+  document.addEventListener(name, () => fetch("/busy", { cache: "no-store" }).catch(() => {}), true);
+}
+
+// The empty box shows that a whole line can be typed.
+ui.composer.placeholder = "/keno bet amount:10 numbers:3 14 15";
+Object.defineProperty(ui.composer, "placeholder", { set() {} });
 """,
 }
+_NEW_MESSAGE = ("response", "followup", "message")  # among the outcomes of a tap
 _SETTLE_SECONDS = 20  # for the bot to finish one step; the default of 5 is too few on a busy computer
 
 
@@ -108,8 +132,25 @@ def simulate_discord(bot: discord.Client, *, starts_at: float) -> simcord.run:
     return simulation
 
 
+def set_members_language(env: simcord.Env, locale: discord.Locale) -> None:
+    """Sets every member's Discord to that language. SimCord's all use American English."""
+    parsers = env.bot._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+    parsers["INTERACTION_CREATE"] = lambda payload: parse(payload | {"locale": locale.value})
+    parts = list(env.backend.commands[None].values())
+    for part in parts:  # which grows, by each command's subcommands and options
+        part["description"] = part.get("description_localizations", {}).get(locale.value, part["description"])
+        parts += part.get("options", [])
+
+
 class _PageServer(PreviewServer):
+    _STATIC_FILES = PreviewServer._STATIC_FILES | {"/busy": ""}
+    preview: "Page"
+
     async def _static(self, request: web.Request) -> web.Response:
+        if request.path == "/busy":
+            self.preview.notice_visitor()
+            return web.Response()
         response: web.Response = await super()._static(request)
         if addition := _ADDITIONS.get(request.path):
             response.text = f"{response.text}{addition}"
@@ -121,7 +162,7 @@ class Page(Preview):
 
     _PAGE_LEASE_SECONDS = 24 * 3600.0  # a tab that the browser had put to sleep was dead after ten minutes
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, locale: discord.Locale, port: int) -> None:
         super().__init__(
             server.env,
             server.channel,
@@ -130,14 +171,14 @@ class Page(Preview):
             display="responsive",
             width=960,
             height=720,
-            locale="en-US",
+            locale=locale.value,
             timezone="UTC",
             presentation_time=None,
             assets=None,
-            port=0,
+            port=port,
         )
-        self.visit: Visit | None = None
-        self._server = _PageServer(self)
+        self.visitor_moved_at: float | None = None
+        self._server = _PageServer(self, port=port)
         self._demo_server = server
         self._lock = asyncio.Lock()
         self._bot_calls_shown: dict[str, int] = {}  # for each tab
@@ -157,6 +198,9 @@ class Page(Preview):
                     if tab is not self._python and (behind or tab.status == "stale"):
                         self._publish(tab, reason="refresh")
 
+    def notice_visitor(self) -> None:
+        self.visitor_moved_at = self.env.now().timestamp()
+
     def _publish(self, page: _Page, *, reason: Any = "action") -> None:
         self._bot_calls_shown[page.id] = len(self.env.http_requests)
         self._advance_presentation_time()
@@ -166,28 +210,26 @@ class Page(Preview):
         super()._publish(page, reason=reason)
 
     def _open_page(self, viewer_id: Any = None, target_id: Any = None) -> _Page:
-        self.visit = Visit(opened_at=self.env.now().timestamp())
+        self.notice_visitor()
         return super()._open_page(viewer_id, target_id)
 
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         """Calls each tap current, since SimCord drops one if anything was posted after its tab looked."""
         async with self.turn():
+            tab = self._get_page(context_id)
             if isinstance(body, Mapping):
-                body = {**body, "published_revision": self._get_page(context_id).revision}
-                if self.visit and body.get("kind") != "configure_presentation":  # sent on every resize
-                    self.visit = replace(self.visit, tapped_at=self.env.now().timestamp())
-            return await super()._action(context_id, body)
+                body = {**body, "published_revision": tab.revision}
+            self.notice_visitor()
+            receipt = await super()._action(context_id, body)
+            # A new message is shown though the tab has gone back to earlier ones.
+            if tab.window_end_id and any(each["kind"] in _NEW_MESSAGE for each in receipt["outcomes"]):
+                tab.window_end_id, tab.status = None, "stale"
+            return receipt
 
     def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
-        """Runs a command line that was typed or is in a button's id. SimCord would post it as chat."""
+        """Runs a command line that was typed. SimCord would post it as chat."""
         as_simcord_would = super()._prepare_action(page, kind, body)  # which also checks the request
-        line = ""
-        if kind == "send_message":
-            line = body["content"].strip()
-        elif kind == "click":
-            message = self._target_message(page, int(body["target_id"]))
-            button = _find_scoped_component(message, body["control_key"], types=(ComponentType.BUTTON,))
-            line = button["custom_id"]
+        line = body["content"].strip() if kind == "send_message" else ""
         if not line.startswith("/"):
             return as_simcord_would
 

@@ -1,7 +1,7 @@
 """Uses `keno-bot demo` in Chromium, on a phone's screen and on a desktop's. It fails if the page freezes.
 
     python -m tests.bot.demo.browser [--actions 1000] [--screen phone]
-    python -m tests.bot.demo.browser --screenshots FOLDER
+    python -m tests.bot.demo.browser --screenshots FOLDER [--night]
 
 It needs `pip install playwright`, and `chromium` on the PATH.
 """
@@ -14,17 +14,16 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from random import Random
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
-from bot.demo.server import EXAMPLE
+from tests.bot.demo.tab import EXAMPLE
 
 SCREENS = {
-    "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True},
+    "phone": {"viewport": {"width": 390, "height": 720}, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 900}},
 }
 FROZEN_AFTER = 30  # seconds without an answer
@@ -73,6 +72,11 @@ class Visitor:
         self.page.fill(BOX, line)
         return self.act(lambda: self.tap(self.page.locator(SEND)))
 
+    def press(self, label):
+        button = self.page.get_by_role("button", name=label, exact=True).last
+        button.wait_for()
+        return self.act(lambda: self.tap(button))
+
     def close_any_form(self):
         if self.page.locator(".modal-dialog").count():
             self.tap(self.page.locator(".modal-actions button").first)
@@ -100,6 +104,86 @@ def visit(screen):
             assert not errors, errors
         finally:
             demo.terminate()
+
+
+def check_welcome(visitor):
+    for whole in (".channel-message", "#channel-topic"):
+        expect(visitor.page.locator(whole)).to_be_in_viewport(ratio=1)
+    assert visitor.page.locator("#channel-topic").evaluate("topic => topic.scrollWidth <= topic.clientWidth")
+    expect(visitor.page.locator(BOX)).to_have_attribute("placeholder", EXAMPLE)
+
+
+def check_set_up(visitor):
+    """Every kind of field in the form can be filled in, and the form sent."""
+    page, form = visitor.page, visitor.page.locator(".modal-dialog")
+    visitor.press("Set up")
+    form.get_by_label("Time zone").fill("Europe/Berlin")
+    channels, languages = form.locator(".select-trigger").all()
+    visitor.act(lambda: visitor.tap(channels))  # which asks for its options
+    visitor.tap(page.locator(".is-open .select-option", has_text="practice"))
+    visitor.tap(languages)
+    visitor.tap(page.locator(".is-open .select-option", has_text="English"))
+    send = page.locator(".modal-actions button").last
+    expect(send).to_be_in_viewport(ratio=1)
+    visitor.act(lambda: visitor.tap(send))
+    for saved in ("Keno is set up", "Berlin", "practice", "English", "Start a night here now"):
+        expect(page.locator(".channel-message").last).to_contain_text(saved)
+
+
+def check_typing_is_noticed(visitor):
+    with visitor.page.expect_response("**/busy") as noticed:
+        visitor.page.press(BOX, "Shift")
+    assert noticed.value.ok
+
+
+def check_enter(visitor):
+    """Enter sends a command as soon as it is whole, however it was put together."""
+    page = visitor.page
+
+    def enter_sends(name):
+        receipt = visitor.wait_until_idle()
+        page.keyboard.press("Enter")
+        assert visitor.wait_until_idle(after=receipt)["command"]["invocation"] == name
+        expect(page.locator(BOX)).to_have_value("")
+
+    def start(line, *keys):
+        page.fill(BOX, line)
+        expect(page.locator(".command-entry").first).to_be_visible()
+        for key in keys:
+            page.keyboard.press(key)
+
+    for name in ("keno stats", "keno top", "keno balance"):
+        start(f"/{name}")
+        enter_sends(name)
+    start("/keno stat", "Enter")
+    enter_sends("keno stats")
+    start("/keno bet", "Enter", "1")
+    page.wait_for_timeout(1000)  # for its suggestions
+    enter_sends("keno bet")
+    for name in ("keno stats", "keno top"):  # whose first options are a member and a choice
+        start(f"/{name}", "Tab", "ArrowDown", "ArrowUp", "Enter")
+        page.wait_for_timeout(1000)
+        page.keyboard.press("Enter")
+        expect(page.locator(".command-pill")).to_have_count(1)
+        enter_sends(name)
+    start("/keno top")
+    for target in (".command-entry", ".command-suggestion", ".command-suggestion"):
+        visitor.tap(page.locator(target).first)
+    enter_sends("keno top")
+
+
+def check_earlier_messages(visitor):
+    """A bet that is typed among the earlier messages is shown."""
+    page = visitor.page
+    while not page.locator("#history-older").is_visible():
+        visitor.type("hello")
+    visitor.act(lambda: visitor.tap(page.locator("#history-older")))
+    page.locator("#channel-timeline").hover()
+    page.mouse.wheel(0, -2000)
+    (result,) = visitor.type("/keno bet amount:1 numbers:7")["outcomes"]
+    expect(
+        page.locator(f'[data-message-id="{result["messageId"]}"] .component-button').last
+    ).to_be_in_viewport()
 
 
 def check_countdown(visitor):
@@ -185,7 +269,7 @@ def take_screenshots(visitor, folder, screen):
         page.wait_for_timeout(700)  # for pictures
         page.screenshot(path=folder / f"{screen}-{name}.png")
 
-    for name, second in {"welcome": 0, "lobby": 20, "draw": 39, "draw-result": 52}.items():
+    for name, second in {"welcome": 0, "lobby": 44, "draw": 63, "draw-result": 76}.items():
         page.wait_for_timeout(max(0, opened_at + second - time.monotonic()) * 1000)
         shoot(name)
     for name, line in {"round": EXAMPLE, "ticket": "/keno bet amount:5", "top": "/keno top"}.items():
@@ -206,10 +290,8 @@ def play_a_night(visitor, folder, screen):
         page.wait_for_timeout(1500)  # for pictures
         message.screenshot(path=folder / f"{screen}-night-{name}.png")
 
-    for label in "Start a Keno night", "Join free":
-        button = page.get_by_role("button", name=label).last
-        button.wait_for()
-        visitor.act(partial(visitor.tap, button))
+    visitor.type("/keno-admin night start:now draws:3")
+    visitor.press("Join free")
     page.wait_for_timeout(14_000)
     shoot("lobby", "The most points win")
     shoot("standings", "Points so far")
@@ -228,6 +310,11 @@ def main():
             if options.screenshots:
                 (play_a_night if options.night else take_screenshots)(visitor, options.screenshots, screen)
                 continue
+            check_welcome(visitor)
+            check_set_up(visitor)
+            check_typing_is_noticed(visitor)
+            check_enter(visitor)
+            check_earlier_messages(visitor)
             check_countdown(visitor)
             print(f"{screen}: the send arrow is in reach in {check_send_arrow(visitor)} boxes", flush=True)
             started = time.monotonic()

@@ -9,6 +9,7 @@ import aiohttp
 
 from bot.demo.app import open_demo
 
+EXAMPLE = "/keno bet amount:10 numbers:3 14 15"
 START = datetime(2031, 5, 14, 12, tzinfo=UTC).timestamp()
 
 
@@ -86,9 +87,9 @@ class Tab:
 
 
 @asynccontextmanager
-async def open_tab(folder):
+async def open_tab(folder, **options):
     """Not a fixture, since SimCord must be entered and left in one task."""
-    async with open_demo(folder, Clock()) as demo:
+    async with open_demo(folder, Clock(), **options) as demo:
         address, secret = demo.page.url.split("/#")
         async with aiohttp.ClientSession(address, headers={"X-Simcord-Capability": secret}) as session:
             tab = Tab(demo, session)

@@ -1,6 +1,5 @@
-from bot.demo.server import EXAMPLE
 from bot.play.rounds import ResultControl
-from tests.bot.demo.tab import button, open_tab, walk, words
+from tests.bot.demo.tab import EXAMPLE, button, open_tab, walk, words
 
 
 def last_options(tab):

@@ -1,7 +1,10 @@
+import pytest
+
 from bot.demo.members import VISITOR_HAS_LEFT
 from bot.demo.server import SIMULATED_MARK
 from bot.live.lobby import LiveControl
-from tests.bot.demo.tab import button, open_tab, words
+from bot.play.rounds import ResultControl
+from tests.bot.demo.tab import EXAMPLE, button, open_tab, words
 
 
 def named_in(tab, message):
@@ -20,8 +23,10 @@ async def test_the_leaderboard_is_full_from_the_start(tmp_path):
         assert len(named_in(tab, tab.messages[-1])) == 8
 
 
-async def test_a_visitor_who_only_watches_sees_a_full_draw_within_a_minute_and_then_another(tmp_path):
+async def test_a_visitor_who_only_watches_can_read_the_welcome_and_then_sees_full_draws(tmp_path):
     async with open_tab(tmp_path) as tab:
+        await tab.wait(25)
+        assert len(tab.messages) == 1
         await tab.wait(25)
         first = lobby(tab)
         assert len(named_in(tab, first)) == 8
@@ -32,21 +37,45 @@ async def test_a_visitor_who_only_watches_sees_a_full_draw_within_a_minute_and_t
         assert len(named_in(tab, lobby(tab))) == 8
 
 
-async def test_they_join_the_visitors_draw(tmp_path):
+async def test_they_join_the_visitors_draw_and_post_nothing(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.type("/keno live amount:1 numbers:7")
         await tab.wait(18)
-        assert len(named_in(tab, lobby(tab))) == 8
+        _welcome, _receipt, posted = tab.messages
+        assert len(named_in(tab, posted)) == 8
 
 
-async def test_a_busy_visitor_gets_one_draw_and_is_then_left_in_peace(tmp_path):
+async def test_they_fill_a_night_and_post_nothing_until_it_is_over(tmp_path):
     async with open_tab(tmp_path) as tab:
-        for _ in range(12):
-            await tab.type("hello")
-            await tab.wait(10)
-        from_keno = [message for message in tab.messages if message["author"]["name"] == "Keno"]
-        assert button(from_keno[-1], LiveControl.MINE.id(""))
-        assert sum(bool(button(message, LiveControl.MINE.id(""))) for message in from_keno) == 1
+        await tab.type("/keno-admin night start:now draws:3")
+        await tab.wait(15)
+        assert len(named_in(tab, tab.messages[-1])) >= 3
+        for _ in range(60):
+            await tab.wait(5)
+            assert not lobby(tab)
+            if "podium" in words(tab.messages):
+                break
+        assert "podium" in words(tab.messages[-1])
+
+
+@pytest.mark.parametrize("seconds_on_the_page", [0, 19, 25])
+async def test_a_first_round_stays_the_last_message_while_it_is_read(tmp_path, seconds_on_the_page):
+    async with open_tab(tmp_path) as tab:
+        await tab.wait(seconds_on_the_page)
+        await tab.type(EXAMPLE)
+        await tab.wait(25)
+        _welcome, result = tab.messages
+        assert button(result, ResultControl.AGAIN.id(""))
+
+
+async def test_a_visitor_who_types_or_scrolls_is_left_in_peace_until_they_stop(tmp_path):
+    async with open_tab(tmp_path) as tab:
+        for _ in range(4):
+            await tab.session.get("/busy")
+            await tab.wait(20)
+        assert len(tab.messages) == 1
+        await tab.wait(15)
+        assert lobby(tab)
 
 
 async def test_they_rest_once_the_visitor_has_left(tmp_path):

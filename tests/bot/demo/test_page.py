@@ -1,10 +1,15 @@
 import asyncio
 from datetime import datetime
 
+import pytest
+
+from bot.core.layout import Control
 from bot.demo.app import SETTINGS
+from bot.demo.members import VISITOR_IS_BUSY
 from bot.live.lobby import LiveControl
 from bot.play.rounds import ResultControl
-from tests.bot.demo.tab import START, button, open_tab, walk
+from bot.play.ticket import TicketControl
+from tests.bot.demo.tab import EXAMPLE, START, button, open_tab, walk
 
 
 async def test_a_tap_that_meets_a_tick_is_answered(tmp_path):
@@ -26,16 +31,38 @@ async def test_a_tap_that_meets_a_tick_is_answered(tmp_path):
 
 async def test_a_tap_counts_though_something_was_posted_since_the_tab_looked(tmp_path):
     async with open_tab(tmp_path) as tab:
-        await tab.wait(10, look=False)
-        assert (await tab.press(tab.messages[0], "/keno bet"))["settlement"] == "settled"
+        await tab.wait(VISITOR_IS_BUSY + 4, look=False)
+        assert (await tab.press(tab.messages[0], Control.START.id()))["settlement"] == "settled"
 
 
 async def test_a_tap_on_a_lobby_that_has_just_closed_stops_nothing(tmp_path):
     async with open_tab(tmp_path) as tab:
-        await tab.wait(10)
+        await tab.wait(VISITOR_IS_BUSY + 4)
         await tab.wait(SETTINGS.lobby_seconds, look=False)
         assert (await tab.press(tab.messages[-1], LiveControl.JOIN.id("")))["rejected"]
         assert (await tab.type("/keno balance"))["settlement"] == "settled"
+
+
+@pytest.mark.parametrize(
+    ("answer", "jumps"),
+    [
+        (lambda tab: tab.type(EXAMPLE), True),
+        (lambda tab: tab.type("/keno bte"), True),
+        (lambda tab: tab.press(tab.messages[0], Control.START.id()), True),
+        (lambda tab: tab.press(tab.messages[1], TicketControl.QUICK.id("")), False),
+    ],
+    ids=["a bet", "a bad line", "a button that posts", "a button that edits"],
+)
+async def test_a_new_answer_leaves_the_earlier_messages(tmp_path, answer, jumps):
+    async with open_tab(tmp_path) as tab:
+        await tab.press(tab.messages[0], Control.START.id())
+        for _ in range(55):
+            await tab.demo.server.simulated[0].send(tab.demo.server.channel, "hello")
+        await tab.act("refresh")
+        await tab.act("history", direction="older")
+        assert tab.state["history"]["hasAfter"]
+        await answer(tab)
+        assert tab.state["history"]["hasAfter"] != jumps
 
 
 async def test_times_are_true_after_a_wait(tmp_path):

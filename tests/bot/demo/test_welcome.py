@@ -1,53 +1,33 @@
-import pytest
-
-from bot.contests.playing import NightControl
 from bot.core.layout import Control
-from bot.demo.server import BUTTONS, EXAMPLE, SIMULATED_MARK
-from bot.live.lobby import LiveControl
 from bot.play.rounds import ResultControl
 from bot.play.ticket import TicketControl
-from tests.bot.demo.tab import button, open_tab, words
+from tests.bot.demo.tab import button, open_tab, walk, words
 
 
-async def test_the_channel_opens_on_a_welcome_from_keno(tmp_path):
+async def test_the_channel_opens_on_the_welcome_that_any_server_gets(tmp_path):
     async with open_tab(tmp_path) as tab:
         (welcome,) = tab.messages
         assert welcome["author"]["name"] == "Keno"
-        assert EXAMPLE in words(welcome)
-        assert all(button(welcome, action) for action in BUTTONS.values())
+        ids = [part["custom_id"] for part in walk(welcome) if "custom_id" in part]
+        assert ids == [Control.START.id(), Control.HELP.id(), Control.SET_UP.id()]
 
 
-async def test_one_tap_plays_a_first_round(tmp_path):
-    async with open_tab(tmp_path) as tab:
-        await tab.press(tab.messages[0], "/keno bet")
-        assert button(tab.messages[-1], ResultControl.AGAIN.id(""))
-
-
-async def test_one_tap_joins_a_live_draw(tmp_path):
-    async with open_tab(tmp_path) as tab:
-        await tab.press(tab.messages[0], "/keno live")
-        await tab.wait(2)
-        assert button(tab.messages[-1], LiveControl.JOIN.id(""))
-        assert "Visitor" in words(tab.messages[-1])
-
-
-async def test_one_tap_starts_a_night_that_the_simulated_members_fill(tmp_path):
-    async with open_tab(tmp_path) as tab:
-        await tab.press(tab.messages[0], "/keno-admin night")
-        await tab.wait(15)
-        lobby = next(each for each in tab.messages if button(each, NightControl.NIGHT_JOIN.id("")))
-        assert words(lobby).count(SIMULATED_MARK) >= 3
-
-
-async def test_a_button_with_a_control_id_goes_to_the_bot(tmp_path):
+async def test_play_shows_the_price_and_a_second_tap_plays(tmp_path):
     async with open_tab(tmp_path) as tab:
         await tab.press(tab.messages[0], Control.START.id())
-        assert button(tab.messages[-1], TicketControl.QUICK.id(""))
+        _welcome, ticket = tab.messages
+        assert "$" in button(ticket, TicketControl.PLAY.id(""))["label"]
+        await tab.press(ticket, TicketControl.PLAY.id(""))
+        assert button(tab.messages, ResultControl.AGAIN.id(""))
 
 
-@pytest.mark.parametrize("action", BUTTONS.values())
-async def test_every_button_is_answered(tmp_path, action):
+async def test_help_is_answered_privately(tmp_path):
     async with open_tab(tmp_path) as tab:
-        receipt = await tab.press(tab.messages[0], action)
-        assert receipt["settlement"] == "settled"
-        assert receipt["acknowledgement"] in ("acknowledged", "deferred")
+        await tab.press(tab.messages[0], Control.HELP.id())
+        assert tab.messages[-1]["ephemeral"]
+
+
+async def test_set_up_opens_its_form(tmp_path):
+    async with open_tab(tmp_path) as tab:
+        await tab.press(tab.messages[0], Control.SET_UP.id())
+        assert "Time zone" in words(tab.state["modal"])

@@ -13,7 +13,6 @@ from bot.core import commands
 from bot.core.boards import (
     board_picture,
     format_prize,
-    played_on,
     prize_colour,
     score_line,
     watch,
@@ -51,7 +50,7 @@ from keno.i18n import N_, _, ngettext
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import LiveTicket
 from keno.rules.settings import ServerSettings
-from keno.rules.wager import Outcome, SideBet
+from keno.rules.wager import Outcome, SideBet, Wager
 
 _MOST_WITH_A_BOARD = 3  # tickets. With more, a phone has no room for it
 
@@ -249,24 +248,22 @@ def _sold_line(ticket: SoldTicket, settings: ServerSettings) -> str:
         line = _("Ticket {serial}: **{numbers}** on {table}", table=escape(wager.table.name), **values)
     parts = [line, *messages.extras_of(wager)]
     if (draws := len(ticket.draws)) > 1:
-        stake = settings.format_money(wager.total)
-        price = ngettext("{stake} for {count} draw", "{stake} for each of {count} draws", draws, stake=stake)
-        parts.append(price)
+        parts.append(_price_of_draws(wager, draws, settings))
     return f"{' · '.join(parts)}\n{small_print(rule, messages.stake_on_ways(wager, settings.symbol))}".strip()
+
+
+def _price_of_draws(wager: Wager, draws: int, settings: ServerSettings) -> str:
+    stake = settings.format_money(wager.total)
+    return ngettext("{stake} for {count} draw", "{stake} for each of {count} draws", draws, stake=stake)
 
 
 def _offer(again: Offer, draw: int, seed_ends: str) -> Screen:
     money, bankroll = again.account.settings.format_money, again.account.bankroll
     lines, choices = [], []
     for position, each in enumerate(again.tickets):
-        terms = ngettext(
-            "{stake} on {table}, for {count} draw",
-            "{stake} on {table}, for each of {count} draws",
-            each.draft.rounds,
-            stake=money(each.wager.total),
-            table=played_on(each.wager),
-        )
-        lines.append(f"**{messages.describe(each.wager)}**\n-# {terms}")
+        price = _price_of_draws(each.wager, each.draft.rounds, again.account.settings)
+        table = escape(each.wager.table.name) if each.wager.selection.uses_pay_table else None
+        lines += f"**{messages.describe(each.wager)}**", small_print(table, price, between=" · ")
         choices.append(option(clipped(messages.describe(each.wager)), position))
     total = sum(each.draft.price for each in again.tickets)
     buy_id = LiveControl.SAME_BUY.id(draw, seed_ends, again.terms)

@@ -13,6 +13,7 @@ from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
 from bot.play.rounds import ResultControl
 from bot.play.ticket import TicketControl
+from bot.players.help import HelpControl, Page
 from bot.players.history import HistoryControl
 from bot.players.member import MemberControl
 from bot.players.ranks import FAME, RankControl
@@ -34,10 +35,16 @@ async def play(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
 
 
 async def fill_in_a_ticket(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
-    ticket = await watch.press(REGULAR, await watch.slash(REGULAR, "keno help"), Control.START)
+    help = await watch.slash(REGULAR, "keno help")
+    await watch.press(REGULAR, help, Control.HELP.id())
+    await watch.press(REGULAR, help, HelpControl.HELP_PAGE, Page.PLAYING)
+    ticket = await watch.press(REGULAR, help, Control.START)
     for control, *values in (
+        [TicketControl.SHOW_NUMBERS],
         [TicketControl.CLEAR],
         [TicketControl.NUMBERS, "3", "14"],
+        [TicketControl.BACK_TO_TICKET],
+        [TicketControl.MORE],
         [TicketControl.TABLE, "classic"],
         [TicketControl.QUICK],
     ):
@@ -88,7 +95,8 @@ async def use_own_numbers(watch: Stopwatch, stock: Stock, newcomer: int) -> None
     first = watch.find(sets, NumbersControl.FORGET_SET)["options"][0]["value"]
     await watch.press(REGULAR, sets, NumbersControl.FORGET_SET, first)
     draws = await watch.slash(REGULAR, "keno draws")
-    await watch.press(REGULAR, draws, DrawsControl.VERIFY_PAST_DRAW, "1")
+    past = await watch.press(REGULAR, draws, DrawsControl.CHANNEL_DRAWS, note="past draws")
+    await watch.press(REGULAR, past, DrawsControl.VERIFY_PAST_DRAW, "1")
     own = await watch.press(REGULAR, draws, DrawsControl.OWN_DRAWS)
     await watch.press(REGULAR, own, DrawsControl.CHANNEL_DRAWS)
 
@@ -126,7 +134,8 @@ async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.discord.until(lambda: _posted(watch, "Live Keno") and _posted(watch, "the result"))
     lobby, result = _posted(watch, "Live Keno")[-1], _posted(watch, "the result")[-1]
     await watch.press(newcomer, lobby, LiveControl.JOIN)
-    ticket = await watch.press(newcomer, lobby, LiveControl.CHOOSE)
+    numbers = await watch.press(newcomer, lobby, LiveControl.CHOOSE)
+    ticket = await watch.press(newcomer, numbers, TicketControl.BACK_TO_TICKET)
     await watch.press(newcomer, await watch.press(newcomer, ticket, TicketControl.QUICK), TicketControl.BUY)
     for control in LiveControl.MINE, LiveControl.VERIFY_DRAW:
         await watch.press(REGULAR, result, control)
@@ -152,6 +161,8 @@ async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     panel = await watch.slash(OWNER, "keno-admin settings")
     for _ in "off", "on":
         panel = await watch.press(OWNER, panel, SettingsControl.SWITCH)
+    form = await watch.press(OWNER, panel, Control.SET_UP)
+    await watch.submit(OWNER, form, "UTC", [], [], "")
     form = await watch.press(OWNER, panel, SettingsControl.SETTINGS_FORM)
     await watch.submit(OWNER, form, *(field["component"]["value"] for field in form.data["components"]))
     await watch.press(

@@ -61,9 +61,8 @@ def check_message(components):
 def check_form(form):
     check_lengths(form, title=45, custom_id=100)
     assert 1 <= len(form["components"]) <= 5
-    for label in form["components"]:
-        field = label["component"]
-        assert label["type"] == LABEL
+    assert {part["type"] for part in form["components"]} <= {LABEL, TEXT}
+    for field in (part["component"] for part in form["components"] if part["type"] == LABEL):
         assert not field.get("disabled")
         assert field.get("min_values", 1) > 0 or field.get("required") is False
         assert len(field.get("value", "")) <= field.get("max_length", 4000)

@@ -300,18 +300,17 @@ async def test_a_broke_player_is_sent_only_to_money_that_the_server_has(hall, se
 
 
 async def test_the_help_names_only_what_is_on(hall):
-    def named(message):
-        return set(re.findall(r"</keno (\w+)", text(message)))
+    async def named(message, reader=hall.one):
+        pages = [text(message)]
+        for page in "playing", "records":
+            pages.append(text(await hall.choose(message, "More help", [page], reader)))
+        return set(re.findall(r"</keno (\w+)", "".join(pages)))
 
-    usual = named(await hall.keno("help"))
-    assert "night" not in usual
+    assert "None is planned" in text(await hall.keno("help"))
     await hall.keno_admin("night", start="fridays at 8pm")
-    assert named(await hall.keno("help")) - usual == {"night"}
-    assert usual - named((await hall.one.user.slash("keno help")).response) == {
-        "live",
-        "jackpot",
-        "give",
-        "top",
-    }
+    assert re.search(f"tournament, on <t:.*> in {hall.channel.mention}", text(await hall.keno("help")))
+    usual = await named(await hall.keno("help"))
+    in_private = await named((await hall.one.user.slash("keno help")).response, hall.one.user)
+    assert usual - in_private == {"live", "jackpot", "night", "give", "top"}
     await hall.rule(**SERVERS["all off"])
-    assert usual - named(await hall.keno("help")) == {"live", "jackpot", "give", "daily"}
+    assert usual - await named(await hall.keno("help")) == {"live", "jackpot", "give", "daily"}

@@ -165,7 +165,11 @@ async def test_a_phone_that_is_slow_to_load_the_animation_sees_its_end(hall):
 async def test_two_tickets_share_no_menu(hall):
     async def menus(numbers):
         ticket = await hall.keno("pick", numbers=numbers)
-        ids = {part["custom_id"] for part in parts(ticket) if part["type"] == 3}
+        ids = set()
+        for page in "Numbers", "More":
+            await hall.press(ticket, page)
+            ids |= {part["custom_id"] for part in parts(ticket) if part["type"] == 3}
+            await hall.press(ticket, "Done")
         await hall.press(ticket, "Cancel")
         return ids
 
@@ -176,10 +180,11 @@ async def test_two_tickets_share_no_menu(hall):
 
 async def test_a_menu_whose_choice_was_refused_can_send_it_again(hall):
     ticket = await hall.keno("pick", numbers="7")
+    await hall.press(ticket, "More")
     await hall.rule(tables=("classic",))
     await hall.choose(ticket, "Table", ["party"])
     await hall.rule(tables=("classic", "party"))
-    await hall.press(ticket, "Quick pick")  # the refusal took the table off the menu, and this puts it back
+    await hall.press(ticket, "More")
     assert "on **party**" in text(await hall.choose(ticket, "Table", ["party"]))
 
 

@@ -22,7 +22,7 @@ async def rolling(hall):
 
 async def test_every_screen_with_a_bankroll_leaves_the_prize_out_until_the_balls_have_landed(rolling):
     hall = rolling
-    assert "Bankroll: $90" in private(await hall.keno("pick"))
+    assert "bankroll is $90." in private(await hall.keno("pick"))
     assert "is $90" in private(await hall.keno("balance"))
     assert "**$140**" in private(await hall.keno("daily"))
     assert "Bankroll: **$139**" in text(await hall.play(0, amount="1"))

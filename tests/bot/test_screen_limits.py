@@ -15,9 +15,11 @@ from bot.admin.seasons import SeasonControl
 from bot.contests.playing import NightControl
 from bot.core.layout import BaseControl
 from bot.live.lobby import LiveControl
+from bot.players.help import Page
 from bot.players.history import RUN_MARK, HistoryControl
 from bot.players.member import MemberControl
 from bot.registration import CommandTranslator
+from keno.casino.admin import setup
 from keno.casino.tickets.saved_numbers import LONGEST_NAME
 from keno.locales import language_codes
 from keno.parsing.paytable_files import MAX_TABLES
@@ -41,6 +43,7 @@ FINAL = (
     SeasonControl.CONFIRM_SEASON_END,
     MemberControl.BREAK,
     MemberControl.DELETE,
+    NightControl.NIGHT_START,
 )
 ALL_CONTROLS = [control for kind in BaseControl.__subclasses__() for control in kind]
 ON_OLD_MESSAGES_ONLY = {HistoryControl.HISTORY}
@@ -48,7 +51,7 @@ NEVER_TRANSLATED = re.compile(
     r"""```.* | keno[ ]verify.* | `[^`]*` | \b[0-9a-f]{16,}\b  # what is typed or copied
     | <t:\d+:\w> | <a?:\w+:\d+> | </keno[^>]*>  # markup
     | \b(player|other|admin|role)\\?-\w+ | classic | party | cash | bank | \bid\b  # this test's own names
-    | America\S+ | UTC | tickets\.txt | ^English$ | ^[A-Z]$  # the last is a group's letter on the board
+    | America\S+ | UTC | tickets\.txt | ^English$ | ^[A-Za-z]$  # a group's letter, or one letter of a name
     """,
     re.VERBOSE,
 )
@@ -146,6 +149,8 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
     keno, keno_admin = partial(partial, hall.keno, by=me), partial(partial, hall.keno_admin)
     crowd = [hall.member(f"player-{number}", nick="*" * 32) for number in range(21)]
     others = [hall.guild.create_text_channel(f"other-{number}") for number in range(24)]
+    await setup.welcome(hall.casino, hall.guild.id, hall.channel.id)
+    await hall.wait()
     for number in range(5):  # five long lines for the admin log
         await hall.rule(
             symbol=(LONGEST_EMOJI, "🎱" * 8)[number % 2],
@@ -210,6 +215,10 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
     await tour.explore(partial(_run_in_history, hall))
     for page in "Money", "Tables", "Pace", "Channels":
         assert (await me.click(await hall.keno_admin("settings"), label=f"{hall.says(page)}…")).modal
+    await tour.explore(partial(_welcome, hall))
+    for page in Page:
+        if page is not Page.START:
+            await hall.choose(await hall.keno("help", me), hall.says("More help"), [page], me)
     await tour.explore(partial(_refused_form, hall))
     await tour.explore(partial(_refused_live_form, hall))
     await tour.explore(partial(_refused_stake, hall))
@@ -242,7 +251,8 @@ async def test_every_screen_of_a_night_fits_and_every_control_is_answered(speaki
     for seconds in 0, 61, ROLL_SECONDS + 1:
         await hall.wait(seconds)
         await tour.explore(latest)
-    await tour.explore(partial(hall.keno_admin, "night"))
+    for _ in "a night is on", "none is":
+        await tour.explore(partial(hall.keno_admin, "night"), spared=())
 
     assert tour.used >= set(NightControl)
     for call in hall.calls("POST", "/channels/*/messages"):
@@ -281,6 +291,10 @@ async def _refused_live_form(hall):
     return await hall.submit(
         form, hall.admin, **{box["custom_id"]: "`🎱" for box in boxes if box["type"] == 4}
     )
+
+
+async def _welcome(hall):
+    return hall.posted()[0]
 
 
 async def _latest(hall):

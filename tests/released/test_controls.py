@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from tests.bot.hall import files, text
+from tests.bot.hall import alt_text, files, text
 from tests.released.community import SERVERS, control
 from tests.released.samples import FORMAT_1, FORMAT_2, components, part_like
 
@@ -24,6 +24,7 @@ class Press:
     by: str = "friend"  # if the message was posted for everyone
     money: str | None = None  # the entry that it adds to the presser's ledger, apart from any prize
     wallet: dict | None = None  # part of the presser's wallet afterwards, as their export has it
+    played: list[int] | None = None  # the numbers of their last round, where the answer does not show them
 
 
 def ticket(**fields):
@@ -46,7 +47,7 @@ LOOKING_1 = [
     Press("instant ticket", "quick", r"€59\.50|€187"),
     Press("instant ticket", "cancel", wallet=NO_TICKET),
     Press("live ticket", "numbers", "2 3 5 80", choice="80"),
-    Press("lobby", "choose", "€2.*corner"),
+    Press("lobby", "choose", "1 to 2 of", wallet=ticket(stake="2.00", pay_table="corner")),
     Press("run", "change", "€3.*11 12 13 14 15"),
     Press("carried draws", "mine", "€8.*€4"),
     Press("draw", "same", "€4.*21 22 23 24 25 26"),
@@ -131,7 +132,7 @@ SPENDING_2 = [
     Press("way result", "again", "1 2 3 / 4 5 7 / 6 44 75", money="-12.00"),
     Press("side result", "again", "€10", money="-10.00"),
     Press("big win", "new", "€10", money="-10.00"),
-    Press("run", "again", "11 12 13 14 15", money="-3.00 -3.00 -3.00 -3.00 -3.00"),
+    Press("run", "again", "€3", money="-3.00 -3.00 -3.00 -3.00 -3.00", played=[11, 12, 13, 14, 15]),
     Press("lobby", "join", "€3", money="-3.00"),
     Press("scheduled lobby", "side_bet", "<t:1767229200", choice="top", money="-3.00"),
     Press("draw", "join_next", "€3", by="instant-ticket", money="-3.00"),
@@ -194,10 +195,14 @@ async def test_old_controls_do_their_jobs(hall, sample, upgraded, messages, walk
             answers = [pressed.response, *pressed.followups]
         answer = "\n".join(map(text, answers))
         assert answer != "\n".join(sample.messages[case.message]["text"]), case
-        plain = " ".join(re.sub(r"[*✓\\]", "", answer).split())
+        shown = "\n".join([answer, *map(alt_text, answers)])
+        plain = " ".join(re.sub(r"[*✓\\]", "", shown).split())
         assert re.search(case.shows, plain, re.IGNORECASE), (case, plain)
         if case.wallet:
             assert part_like(await upgraded.wallet(name), case.wallet) == case.wallet, case
+        if case.played:
+            rounds = [each for each in (await upgraded.export(name))["rounds"] if each["server"] == MAIN]
+            assert rounds[-1]["numbers"] == case.played, case
         expected[name] += (case.money or "").split()
     for name, before in ledgers.items():
         assert (await ledger(upgraded, name))[len(before) :] == expected[name], name

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.bot.hall import text
+from keno.rules.board import format_numbers
+from tests.bot.hall import alt_text, buttons, parts, text
 from tests.released.community import PEOPLE, ROLES, SERVERS, control
 from tests.released.samples import FORMAT_1, FORMAT_2, MIGRATIONS, figures, part_like
 
@@ -35,7 +36,7 @@ def test_the_released_migration_is_unchanged(sample):
     )
 
 
-async def test_what_was_stored_shows_and_what_was_overdue_is_settled(sample, upgraded):
+async def test_what_was_stored_shows_and_what_was_overdue_is_settled(hall, sample, upgraded):
     """The exports hold the prizes of the overdue draw, the overdue night's standings, and the ended reset."""
     for name, old in sample.carried_on["exports"].items():
         assert part_like(await upgraded.export(name), old) == old, name
@@ -49,7 +50,11 @@ async def test_what_was_stored_shows_and_what_was_overdue_is_settled(sample, upg
     for name, old in sample.screens.items():
         if old["command"] == "keno seed":  # its figures are commitments, which an upgrade may replace
             continue
-        new = text(await upgraded.command(old["by"], old["command"], old["channel"], **old["options"]))
+        screen = await upgraded.command(old["by"], old["command"], old["channel"], **old["options"])
+        new = text(screen)
+        for next_page in {"Older ▶", "Past draws"}.intersection(buttons(screen)):  # pages were longer then
+            reader = upgraded.member(old["by"], old["channel"])
+            new += "\n" + text(await hall.press(screen, next_page, reader))
         assert figures(*old["text"]), name
         assert figures(*old["text"]) <= figures(new), new
         assert ("✅" in new) == ("✅" in old["text"][0]), new
@@ -88,8 +93,22 @@ async def test_what_was_not_yet_shown_is_posted_once(hall, sample, upgraded, res
         for old, new in zip(announcements, posts(hall, upgraded, at), strict=True):
             assert figures(old) <= figures(new), new
     for at, draws in results.items():
+        shown = [
+            await with_its_balls(hall, upgraded, at, post) for post in hall.posted(upgraded.channels[at])
+        ]
         for balls in draws:
-            assert sum(balls in post for post in posts(hall, upgraded, at)) == 1
+            assert sum(balls in post for post in shown) == 1
+
+
+async def with_its_balls(hall, community, at, post):
+    """A result's balls are in its picture. A podium leaves those of its last draw to the proof."""
+    if "podium" not in alt_text(post):
+        return text(post) + alt_text(post)
+    (menu,) = (part for part in parts(post) if "options" in part)
+    last = max(int(option["value"]) for option in menu["options"])
+    proof = await hall.choose(post, "Verify a draw", [last], community.member("friend", at))
+    balls = re.search(r"in drawn order: ([\d ]+)", text(proof))[1]
+    return format_numbers(sorted(map(int, balls.split())))
 
 
 async def test_each_waiting_ticket_is_drawn_and_paid_once(hall, sample, upgraded, old_database, keno_bot):

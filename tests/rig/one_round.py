@@ -16,7 +16,8 @@ async def play_one(command: list[str], folder: Path) -> str:
         exchange = await discord.begin(player(1), "keno bet", {"amount": 10, "numbers": "3 14 15"})
         try:
             result = await exchange.public(timeout=10)
-            assert "of 3" in result.text, f"the result has no score: {result.text}"
+            assert "You matched" in result.text, f"the result has no score: {result.text}"
+            assert "Picked: 3 14 15." in result.text, f"the result has other numbers: {result.text}"
             assert result.picture, "the result has no PNG"
             assert await discord.stop() == 0, "the bot did not exit with 0 on SIGTERM"
         except Exception as problem:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.hall import private, text
+from tests.bot.hall import buttons, private, text
 
 
 async def save(hall, panel, page, **changes):
@@ -49,9 +49,10 @@ async def test_bad_values_are_refused_together_by_name(hall):
         ("Pace", {"zone": "Mars", "cooldown": "-1"}, ["`Mars`", "Cooldown"]),
     ]:
         async with hall.unchanged():
-            said = private(await save(hall, panel, page, **changes))
-        assert [cause for cause in causes if cause not in said] == []
-        assert "Keno settings" in text(await hall.press(panel, "Back to settings", hall.admin))
+            refusal = await save(hall, panel, page, **changes)
+        assert [cause for cause in causes if cause not in private(refusal)] == []
+        assert buttons(refusal) == ["Back to the form"]
+        assert "Keno settings" in text(panel)
 
 
 async def test_an_open_form_outlives_a_restart(hall):
@@ -131,22 +132,23 @@ async def test_a_refused_form_reopens_with_what_was_typed(hall):
         hall, await hall.keno_admin("settings"), "Money", start="€200", symbol="€", daily="x"
     )
     await hall.rule(max_stake="20")
-    form = await hall.admin.click(refusal, label="Correct it…")
+    form = await hall.admin.click(refusal, label="Back to the form")
     assert filled_in(form) == {
         "start": "€200",
         "min_stake": "1",
-        "max_stake": "20",
+        "max_stake": "1000000",
         "daily": "x",
         "symbol": "€",
     }
     assert "**€200**" in private(await hall.submit(form, hall.admin, daily="5"))
+    assert (await hall.settings()).max_stake == 20_00  # which this admin did not edit
 
 
 async def test_only_the_latest_refused_forms_are_kept(hall, monkeypatch):
-    monkeypatch.setattr("bot.admin.settings._unsaved", {})
-    monkeypatch.setattr("bot.admin.settings._MOST_UNSAVED", 1)
+    monkeypatch.setattr("bot.core.forms._opened", {})
+    monkeypatch.setattr("bot.core.forms.MOST_REMEMBERED", 1)
     older, _ = [await save(hall, await hall.keno_admin("settings"), "Pace", zone="Mars") for _ in range(2)]
-    assert "too old" in private(await hall.press(older, "Correct it…", hall.admin))
+    assert "too old" in private(await hall.press(older, "Back to the form", hall.admin))
 
 
 async def test_a_channel_where_no_draw_could_run_gets_no_schedule(hall):
@@ -213,8 +215,10 @@ async def test_join_and_the_jackpot_are_set_from_the_live_panel(hall):
 async def test_a_join_or_jackpot_that_could_not_work_is_refused(hall, page, changes, cause):
     panel = await hall.keno_admin("live")
     async with hall.unchanged():
-        assert cause in private(await save(hall, panel, page, **changes))
-    assert "Live draws" in text(await hall.press(panel, "Back to settings", hall.admin))
+        refusal = await save(hall, panel, page, **changes)
+    assert cause in private(refusal)
+    assert buttons(refusal) == ["Back to the form"]
+    assert "Live draws" in text(panel)
 
 
 async def test_joins_spots_must_be_on_its_table_and_a_lost_table_is_pointed_out(hall):

@@ -53,7 +53,7 @@ async def test_a_player_changes_spots_and_numbers_between_draws(hall):
     await start(hall)
     ticket = await hall.press(await draw(hall), "My ticket")
     ticket = await hall.choose(ticket, "8 spots: change your risk", [3])
-    assert "Hits → points: 1 → **1**, 2 → **2**, 3 → **18**" in " ".join(private(ticket).split())
+    assert "Hits → points: 1 → **1** · 2 → **2** · 3 → **18**" in " ".join(private(ticket).split())
     form = await hall.one.click(ticket, label="Choose numbers")
     assert "**4 15 16**" in private(await hall.submit(form, numbers="16, 4, 15"))
     form = await hall.one.click(await hall.keno("night"), label="Choose numbers")

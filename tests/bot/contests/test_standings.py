@@ -56,4 +56,4 @@ def test_a_result_names_the_best_climb_when_the_lead_holds():
 
 @pytest.mark.parametrize("state", ["open", "finished"])
 def test_a_tie_of_two_thousand_fits_in_a_message(state):
-    assert "and 1,990 more players" in shown({10**18 + each: (2, 2) for each in range(2000)}, state)
+    assert "and 1,994 more players" in shown({10**18 + each: (2, 2) for each in range(2000)}, state)

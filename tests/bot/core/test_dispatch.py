@@ -27,6 +27,7 @@ async def ready(hall, way):
     if way == "play":
         return lambda: hall.press(ticket, "Play $1")
     if way == "menu":
+        await hall.press(ticket, "More")
         return lambda: hall.choose(ticket, "Table", ["party"])
     form = await hall.one.click(ticket, label="Stake")
     return lambda: hall.submit(form, amount="5")
@@ -94,7 +95,7 @@ async def test_an_error_on_a_spent_button_does_not_claim_its_earlier_round(hall,
     win = await hall.play(5)
     await hall.press(win, "Play again $10")
     await hall.wait(120)
-    monkeypatch.setattr(ticket, "board", broken)
+    monkeypatch.setattr(ticket, "card", broken)
     assert "Nothing was charged" in reported(hall, await hall.press(win, "Play again $10"))
 
 

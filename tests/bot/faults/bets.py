@@ -9,7 +9,7 @@ from keno.casino.core.caller import CommitStatus
 from keno.casino.core.casino import Busy
 from tests.rig import Exchange
 
-_ROUND = re.compile(r"Drawn: ([\d ]+)\nBankroll: \*\*\$([\d,.]+)\*\* · Round (\d+)")
+_ROUND = re.compile(r"Drawn: ([\d ]+)\..*Bankroll: \*\*\$([\d,.]+)\*\*.*Round (\d+)", re.DOTALL)
 _TICKET = re.compile(r"You're in draw (\d+).*Ticket (\d+):.*Bankroll: \$([\d,.]+)", re.DOTALL)
 _PLACEHOLDER = "Done. The result is below."
 

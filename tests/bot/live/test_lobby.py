@@ -8,7 +8,7 @@ from keno.pictures.animation import SECONDS, animation
 from keno.rules.board import format_numbers
 from keno.rules.calendar import next_scheduled
 from keno.store import live
-from tests.bot.hall import buttons, files, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, files, private, public, text
 from tests.keno.casino.luck import live_numbers_for
 
 
@@ -26,7 +26,7 @@ async def test_two_players_watch_one_draw(hall, monkeypatch):
         assert re.search(shared, text(receipt))[0] in public(lobby)
     assert "You're in draw 1" in private(await hall.press(lobby, "Join $1", hall.two))
     await hall.wait(6)
-    assert f"{hall.one.mention} {hall.two.mention}\n2 tickets, $3 staked" in text(hall.posted()[0])
+    assert f"{hall.one.mention} and {hall.two.mention}\n2 tickets, $3 staked" in text(hall.posted()[0])
     await hall.wait(60)
     (rolling,) = hall.posted()
     assert buttons(rolling) == ["Watch my ticket"]
@@ -34,17 +34,17 @@ async def test_two_players_watch_one_draw(hall, monkeypatch):
     gif = (await files(rolling))["draw.gif"]
     assert gif.startswith(b"GIF")
     assert len(gif) < 2**20
-    alt_texts = [item["description"] for part in parts(rolling) for item in part.get("items", ())]
-    assert re.findall(r"\d+", " ".join([text(rolling), *alt_texts])) == ["1"]
+    assert re.findall(r"\d+", f"{text(rolling)} {alt_text(rolling)}") == ["1"]
     await hall.wait(SECONDS + 2)  # a phone may have been slow to start it
     assert text(hall.posted()[0]) == text(rolling)
     await hall.wait(20)
     (result,) = hall.posted()
     drawn = await live.find_draw(hall.casino.reader, hall.guild.id, hall.channel.id, 1)
-    assert f"Drawn: {format_numbers(sorted(map(int, drawn.balls.split())))}" in text(result)
-    assert drawn.seed in text(result)
+    assert f"Drawn: {format_numbers(sorted(map(int, drawn.balls.split())))}." in alt_text(result)
+    assert re.search(r"[0-9a-f]{32}", text(receipt))[0] in text(result)
     assert list(await files(result)) == ["board.png"]
     assert len(hall.calls("PATCH", f"*/{result.id}")) == 1
+    assert drawn.seed in private(await hall.press(result, "Verify"))
 
 
 async def test_the_results_buttons_are_private_and_spend_nothing(hall):
@@ -57,7 +57,8 @@ async def test_the_results_buttons_are_private_and_spend_nothing(hall):
     assert mine.attachments
     assert "no ticket in draw 1" in private(await hall.press(result, "My tickets", hall.two))
     ticket = await hall.press(result, "Same again")
-    assert "Numbers: **1 2 3 4**" in private(ticket)
+    assert ticket.ephemeral
+    assert "Picked: 1 2 3 4." in alt_text(ticket)
     assert await hall.bankroll() == bankroll
     await hall.double_tap(ticket, "Buy $2")
     assert "You're in draw 2" in text(ticket)
@@ -68,6 +69,7 @@ async def test_numbers_and_draws_can_be_chosen_from_the_lobby(hall):
     _, lobby = await open_lobby(hall)
     ticket = await hall.press(lobby, "Choose numbers", hall.two)
     await hall.choose(ticket, "Numbers 1 to 20", [5], hall.two)
+    await hall.press(ticket, "Done", hall.two)
     await hall.submit(await hall.two.click(ticket, label="Stake"), hall.two, amount="3", rounds=["2"])
     await hall.press(ticket, "Buy $6", hall.two)
     assert "You're in draws 1 to 2" in private(ticket)
@@ -90,7 +92,7 @@ async def test_hundreds_of_joins_make_a_handful_of_edits(hall):
         if player % 20 == 0:
             await hall.wait()
     await hall.wait(6)
-    assert "and 281 more\n301 tickets" in text(hall.posted()[0])
+    assert "and 291 more\n301 tickets" in text(hall.posted()[0])
     assert len(hall.calls("*", "/channels/*")) <= 5
 
 
@@ -148,13 +150,16 @@ async def test_the_jackpot_is_announced_once_where_its_ticket_played(hall):
     await open_lobby(hall, amount="50", numbers="1-10")
     numbers = await live_numbers_for(hall.casino, hall.caller(hall.two), 50_00, 3, 3)
     await hall.keno("live", hall.two, amount="50", numbers=numbers)
-    assert re.search(f"To beat: 3 of 3 .*1 in 72.1.* by {hall.two.mention}", text(await hall.finish_draw()))
+    await hall.finish_draw()
+    _, lobby = await open_lobby(hall, numbers="top")
+    assert re.search(f"To beat: 3 of 3 .*1 in 72.1.* by {hall.two.mention}", text(lobby))
+    await hall.finish_draw()
     hall.host.ahead += 7 * 24 * 3600
     for _ in range(2):
         await hall.restart()
         await hall.wait()
-    _, news = hall.posted()
-    assert f"{hall.two.mention} wins **$502** with 3 of 3" in text(news)
+    _, _, news = hall.posted()
+    assert f"{hall.two.mention} wins **$502.04** with 3 of 3" in text(news)
 
 
 async def test_a_lobby_that_opens_beside_the_animation_does_not_give_the_result_away(hall):

@@ -73,23 +73,22 @@ async def test_every_winner_is_counted_and_ties_share_a_place(hall):
         await sales.buy(hall.casino, caller, BetInput(amount="2", numbers=str(player)))
     result = text(await hall.finish_draw())
     winners = 20 + (1 in (await drawn(hall)).shared.drawn_balls)
-    assert (result.count("🥇"), result.count("🥈")) == (5, 0)
-    assert f"{winners - 5} more tickets won a prize" in result
-    assert "So close" not in result  # no hit at all is not close
+    assert (result.count("🥇"), result.count("🥈")) == (3, 0)
+    assert f"{winners - 3} more tickets won a prize" in result
+    assert "one number from" not in result  # no hit at all is not close
 
 
 async def test_the_near_miss_is_the_ticket_that_one_more_hit_would_have_gained_most(hall):
     await open_lobby(hall, amount="1", numbers="1 2")
     numbers = await live_numbers_for(hall.casino, hall.caller(hall.two), 10_00, 1, 2)
     await hall.keno("live", hall.two, amount="10", numbers=numbers)
-    assert f"1 of 2, {hall.two.mention} was one number from **$120**" in text(await hall.finish_draw())
+    assert f"{hall.two.mention} was one number from **$120**" in text(await hall.finish_draw())
 
 
 async def test_same_again_buys_every_ticket_for_as_many_draws_once(hall):
     await open_lobby(hall, draws=2)
     await hall.keno("live", amount="3", numbers="7 8", table="party")
     result = await hall.finish_draw()
-    assert "1 ticket stays in for draw 2" in text(result)
     assert private(await hall.press(result, "My tickets")).count("1 draw left") == 1
     before, offer = await hall.bankroll(), await hall.press(result, "Same again")
     assert "Buy $4" in buttons(await hall.choose(offer, "Open just one", [0]))
@@ -130,8 +129,8 @@ async def test_a_ticket_edited_after_its_draw_closed_says_where_it_went(hall):
     _, lobby = await open_lobby(hall)
     ticket = await hall.press(lobby, "Choose numbers", hall.two)
     await hall.finish_draw()
-    await hall.press(ticket, "Quick pick", hall.two)
-    await hall.press(ticket, "Buy $1", hall.two)
+    for label in "Done", "Quick pick", "Buy $1":
+        await hall.press(ticket, label, hall.two)
     assert "Draw 1 had already closed" in private(ticket)
 
 

@@ -18,7 +18,7 @@ from keno.rules.board import format_numbers
 from keno.rules.money import format_money
 from keno.rules.wager import SideBet
 from keno.store import live
-from tests.bot.hall import buttons, files, parts, private, public, text
+from tests.bot.hall import alt_text, buttons, files, parts, private, public, text
 from tests.bot.live.test_lobby import open_lobby
 from tests.bot.live.test_results import drawn, held
 from tests.bot.play.test_proofs import check_offline, offline
@@ -76,7 +76,7 @@ async def test_a_way_ticket_opens_first_and_its_receipt_names_its_ways(hall):
     assert (
         "**1 2 3 / 4 5 6 / 7 8 9** on classic · 7 ways · with the multiplier · $14 for each of 2" in receipt
     )
-    assert "don't compete for the jackpot" in receipt
+    assert "can't win the jackpot" in receipt
     assert await hall.bankroll() == 72
 
 
@@ -113,7 +113,7 @@ async def test_only_tickets_that_compete_use_jackpot_entries(hall):
 
     await hall.keno("live", amount="1", numbers="top", draws=10)
     await buy_ways(hall, **WAYS)
-    assert "jackpot" not in private(await hall.keno("live", amount="1", numbers="7", multiplier=True))
+    assert "jackpot" not in private(await hall.keno("live", amount="1", numbers="1-7", multiplier=True))
     assert await left() == 4
     await hall.finish_draw()
     assert await left() == 4
@@ -127,8 +127,8 @@ async def test_one_wheel_multiplies_everyones_prize_and_is_in_the_result(hall, s
     times, (first, second) = await wheel(hall), await sold(hall)
     assert first.prize == second.prize == first.hits * (first.hits - 1) // 2 * 1_20 * times > 0
     assert [spin.result for spin in spins] == [times]
-    assert f"The wheel stopped at **×{times}**" in public(result)
-    assert f"{first.hits} of 20 · 190 ways · with the multiplier" in public(result)
+    assert f"The wheel stopped at ×{times}." in alt_text(result)
+    assert f"{first.hits} of 20 · 190 ways · ×{times}" in public(result)
     mine = private(await hall.press(result, "My tickets"))
     assert f"hit 2 of 2: {format_money(first.prize // times)}" in mine
     assert f"staked **$38**, won **{format_money(first.prize)}**" in mine
@@ -153,7 +153,7 @@ async def test_a_draw_without_the_multiplier_says_nothing_of_the_wheel(hall, spi
     await open_lobby(hall)
     result = await hall.finish_draw()
     for screen in result, await hall.press(result, "My tickets"), await hall.press(result, "Verify"):
-        assert not re.search("wheel|multiplier", text(screen))
+        assert not re.search("wheel|multiplier", text(screen) + alt_text(screen))
     assert spins == [None]
 
 
@@ -180,8 +180,8 @@ async def test_same_again_keeps_every_extra(hall):
     await buy_ways(hall, **WAYS, multiplier=True)
     await hall.keno("live", amount="2", numbers="split")
     offer = await hall.press(await hall.finish_draw(), "Same again")
-    assert "7 ways · with the multiplier** · $14 on classic" in private(offer)
-    assert "**Split** · $2" in private(offer)
+    assert "7 ways · with the multiplier**\n-# $14 on classic" in private(offer)
+    assert "**Split**\n-# $2" in private(offer)
     await hall.press(offer, "Buy all $16")
     assert [each.wager for each in await held(hall)] == [each.wager for each in await sold(hall)]
 

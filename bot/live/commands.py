@@ -259,7 +259,7 @@ def _price_of_draws(wager: Wager, draws: int, settings: ServerSettings) -> str:
 
 def _offer(again: Offer, draw: int, seed_ends: str) -> Screen:
     money, bankroll = again.account.settings.format_money, again.account.bankroll
-    lines, choices = [], []
+    lines, choices = list[str](), []
     for position, each in enumerate(again.tickets):
         price = _price_of_draws(each.wager, each.draft.rounds, again.account.settings)
         table = escape(each.wager.table.name) if each.wager.selection.uses_pay_table else None

@@ -180,7 +180,7 @@ async def test_same_again_keeps_every_extra(hall):
     await buy_ways(hall, **WAYS, multiplier=True)
     await hall.keno("live", amount="2", numbers="split")
     offer = await hall.press(await hall.finish_draw(), "Same again")
-    assert "7 ways · with the multiplier**\n-# $14 on classic" in private(offer)
+    assert "7 ways · with the multiplier**\n-# classic · $14 for 1 draw" in private(offer)
     assert "**Split**\n-# $2" in private(offer)
     await hall.press(offer, "Buy all $16")
     assert [each.wager for each in await held(hall)] == [each.wager for each in await sold(hall)]

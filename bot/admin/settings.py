@@ -62,7 +62,7 @@ HINTS = {  # shown under a setting in its form
     "rounds_per_day": N_("For each player. 0 is no limit."),
     "channels": N_("Their threads count too. Choose none to allow every channel."),
     "zone": N_("Like Europe/Berlin or New York. Days, schedules, the jackpot and seasons follow it."),
-    "language": N_("Automatic is a Community's own language, or else that of whoever opened the post."),
+    "language": N_("Automatic follows whoever is playing, or the language of a Community server."),
     "log_channel": N_("Every admin action is posted there."),
     "home_channel": N_("Keno night is held there."),
     "join_table": N_("Choose none for the table that each player usually plays."),
@@ -237,7 +237,8 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 
 def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
-    groups = [*(setting_lines(settings, *_PAGES[page]) for page in pages), setting_lines(settings, "public")]
+    groups = [setting_lines(settings, *_PAGES[page]) for page in pages]
+    groups[-1] += setting_lines(settings, "public")
     turn = N_("{setting}: turn off") if settings.public else N_("{setting}: turn on")
     switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
     return card(

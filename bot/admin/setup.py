@@ -73,7 +73,9 @@ async def open_form(context: Context) -> Answer:
         form_field(shown, "zone", zone),
         form_field(shown, "home_channel", [str(channel)]),
         form_field(shown, "language", [settings.language]),
-        layout.labelled(_("Keno night"), night, _("A free tournament. Leave this empty for none.")),
+        layout.labelled(
+            _("Keno night"), night, _("The day and time of a free tournament. Leave it empty for none.")
+        ),
     ]
     return Form(SetUpControl.SAVE_SET_UP.id(), _("Set up Keno"), [*filter(None, fields)])
 

@@ -130,7 +130,7 @@ async def night_panel(context: Context, *news: str, also_check: int = 0) -> Scre
     on_now, action = programme.current, None
     if on_now and on_now.is_open:
         id = NightControl.NIGHT_ASK_CALL_OFF.id(on_now.number)
-        action = button(_("Call off this night"), id, ButtonStyle.red)
+        action = button(_("Call off the night that is on"), id, ButtonStyle.red)
     elif not on_now and programme.settings.allows_channel(caller.channel, caller.parent_channel):
         action = button(_("Start a night here now"), NightControl.NIGHT_START.id())
     nothing_planned = _("No night is planned. Try `/keno-admin night start:Fridays at 8pm`.")

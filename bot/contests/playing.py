@@ -124,13 +124,13 @@ def _format_points(score: Score) -> str:
 
 
 def next_draw_line(night: Night) -> str:
-    # Translators: Discord shows the time as "in 40 seconds".
     when, left = timestamp(night.due_at or 0), night.draws - night.drawn
     if not night.drawn:
-        return _("The first draw is {in_time}.", in_time=when)
+        # Translators: Discord shows "in 40 seconds", and later "2 minutes ago", so this has no tense.
+        return _("First draw: {in_time}.", in_time=when)
     return ngettext(
-        "**{count} draw left**, {in_time}.",
-        "**{count} draws left.** The next is {in_time}.",
+        "**{count} draw left:** {in_time}.",
+        "**{count} draws left.** Next draw: {in_time}.",
         left,
         in_time=when,
     )

@@ -34,10 +34,10 @@ from bot.core.layout import (
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, small_print, timestamp
+from bot.core.notes import caution_lines, commitment_line, escape, small_print
 from bot.live.lobby import LiveControl, lobby_screen
 from bot.play.proofs import proof
-from bot.play.ticket import TicketControl, numbers_page, ticket
+from bot.play.ticket import TicketControl, closing_line, numbers_page, ticket
 from keno import messages
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import display, sales
@@ -228,8 +228,7 @@ def _receipt(bought: LiveReceipt) -> Screen:
             f"### 🎟️ {title}",
             *(_sold_line(ticket, settings) for ticket in bought.tickets),
             _("You paid **{total}**. Bankroll: {bankroll}", total=paid, bankroll=bankroll),
-            # Translators: Discord shows the time as "in 40 seconds".
-            _("Draw {draw} closes {in_time}.", draw=first, in_time=timestamp(bought.closes_at)),
+            closing_line(bought.closes_at),
             caution_lines(bought.cautions),
             commitment_line(bought.commitments[0]),
         ),

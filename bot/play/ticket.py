@@ -62,7 +62,7 @@ def menu_numbers(first: int) -> range:
     return range(first, first + _NUMBERS_PER_MENU)
 
 
-def ticket(opened: OpenTicket) -> Screen:
+def ticket(opened: OpenTicket, stake_button: Component | None = None) -> Screen:
     """Returns the ticket's first page. A phone shows the end of a message, so any warning stands there."""
     draft, wager = opened.draft, opened.wager
     warnings = [*opened.cautions, *opened.stake_faults]
@@ -72,7 +72,8 @@ def ticket(opened: OpenTicket) -> Screen:
     # Translators: a button that chooses random numbers.
     quick_pick = button(_("Quick pick"), TicketControl.QUICK.id(draft.id))
     return card(
-        _board(wager) if has_room else text(_title(opened), _picks_line(opened)),
+        text(_title(opened)) if draft.live_channel or not has_room else None,
+        _board(wager) if has_room else text(_picks_line(opened)),
         text(
             _prizes(opened) if opened.is_complete else _what_is_missing(opened),
             _stake_line(opened),
@@ -89,7 +90,7 @@ def ticket(opened: OpenTicket) -> Screen:
         row(
             button("½", TicketControl.HALVE_STAKE.id(draft.id), enabled=draft.stake > opened.least_stake),
             # Translators: a noun, the amount that is bet. It names a button and a form's field.
-            button(_("Stake"), TicketControl.STAKE.id(draft.id)),
+            stake_button or button(_("Stake"), TicketControl.STAKE.id(draft.id)),
             button("2×", TicketControl.DOUBLE_STAKE.id(draft.id), enabled=draft.stake < opened.most_stake),
         ),
         row(button(_("Cancel"), Control.CANCEL.id(draft.id)), _spend_button(opened)),
@@ -159,23 +160,18 @@ def _price_and_bankroll(opened: OpenTicket) -> str:
 def _prizes(opened: OpenTicket) -> str:
     """Returns what the ticket can win. The odds of each catch are in `/keno odds`."""
     wager, table, money = opened.wager, opened.wager.table, opened.settings.format_money
+    chance = None
     if isinstance(side_bet := wager.selection, SideBet):
-        prize, chance = money(part_of(wager.stake, side_bet.pay)), side_bet.chance
-        prizes = f"{messages.side_bet_rule(side_bet)}: **{prize}**"
+        prizes = f"{messages.side_bet_rule(side_bet)}: **{money(part_of(wager.stake, side_bet.pay))}**"
+        chance = side_bet.chance
     elif isinstance(ways := wager.selection, Ways):
         best = {size: money(part_of(wager.stake, max(table.pays[size].values()))) for size in ways.spots}
-        return small_print(
-            _("Spots → most that one way wins: {prizes}", prizes=arrows(best)),
-            messages.return_line(wager),
-            between=" · ",
-        )
+        prizes = _("Spots → most that one way wins: {prizes}", prizes=arrows(best))
     else:
         paid = {hits: money(wager.prize_for(hits)) for hits, _pay in table.prizes(wager.spots)[::-1]}
-        prizes, chance = (
-            _("Hits → prize: {prizes}", prizes=arrows(paid)),
-            table.chance_of_a_prize(wager.spots),
-        )
-    any_prize = _("Any prize: **{odds}**", odds=one_in(chance))
+        prizes = _("Hits → prize on this table: {prizes}", prizes=arrows(paid))
+        chance = table.chance_of_a_prize(wager.spots)
+    any_prize = _("Any prize: **{odds}**", odds=one_in(chance)) if chance else None
     return small_print(prizes, any_prize, messages.return_line(wager), between=" · ")
 
 
@@ -187,10 +183,10 @@ def _what_is_missing(opened: OpenTicket) -> str:
         return explain([NoWaysPossible()])[0]
     if spots > max(allowed):
         return ngettext(
-            "You have {count} number, and this table takes up to {most}. "
-            "Take some off, or make ways of them under More.",
-            "You have {count} numbers, and this table takes up to {most}. "
-            "Take some off, or make ways of them under More.",
+            "You have {count} number, and the most is {most}. "
+            "Take some off, or play combinations of them with the ticket's More button.",
+            "You have {count} numbers, and the most is {most}. "
+            "Take some off, or play combinations of them with the ticket's More button.",
             spots,
             most=max(allowed),
         )
@@ -198,13 +194,16 @@ def _what_is_missing(opened: OpenTicket) -> str:
     return _("Choose your numbers: {how_many} of them.", how_many=messages.spot_counts(allowed))
 
 
+def closing_line(closes_at: int) -> str:
+    # Translators: Discord shows "in 40 seconds", and later "2 minutes ago", so this has no tense.
+    return _("Closing time: {in_time}.", in_time=timestamp(closes_at))
+
+
 def _when_it_plays(opened: OpenTicket) -> str:
     """Says when a live ticket's draw closes, or that a command would play the ticket with no press."""
     until = timestamp(opened.pairs_until, "t")
-    if opened.draft.live_channel and not opened.closes_at:
-        return _("It is for this channel's next live draw.")
     if opened.closes_at:
-        return _("Draw {draw} closes {in_time}.", draw=opened.draw, in_time=timestamp(opened.closes_at))
+        return closing_line(opened.closes_at)
     if not opened.pairs_until:
         return ""
     if opened.draft.waiting == Waiting.NUMBERS:

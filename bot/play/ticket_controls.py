@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from bot.core import layout, notes
+from bot.core import forms, layout, notes
 from bot.core.context import Context
 from bot.core.dispatch import handles
 from bot.core.layout import Answer, Component, Edit, Form, Screen, labelled, menu, option
@@ -127,17 +127,23 @@ async def clear(context: Context, id: str) -> Answer:
     )
 
 
-async def _fill_from_menu(context: Context, id: str, typed: BetInput) -> Edit:
-    fill_in = partial(editing.fill_in, context.casino, context.caller, id)
+async def _fill_in(context: Context, id: str, typed: BetInput) -> Edit:
     try:
-        return _edited(context, await fill_in(typed))
-    except Refused as refused:  # a menu that is not redrawn would go on showing the refused choice
-        return _edited(context, replace(await fill_in(BetInput()), cautions=refused.reasons))
+        return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
+    except Refused as refused:
+        return await _with_warnings(context, id, refused.reasons)
+
+
+async def _with_warnings(context: Context, id: str, reasons: tuple[Refusal, ...]) -> Edit:
+    """Shows a refusal on the ticket, so no menu keeps a refused choice and no form leaves two tickets."""
+    opened = await editing.fill_in(context.casino, context.caller, id, BetInput())
+    back_to_form = forms.way_back(context.data["custom_id"], context.fields)
+    return _edited(context, replace(opened, cautions=reasons), partial(ticket, stake_button=back_to_form))
 
 
 @handles(TicketControl.TABLE)
 async def choose_table(context: Context, id: str) -> Answer:
-    return await _fill_from_menu(context, id, BetInput(table=context.values[0]))
+    return await _fill_in(context, id, BetInput(table=context.values[0]))
 
 
 @handles(TicketControl.MORE)
@@ -153,17 +159,17 @@ async def make_group(context: Context, id: str) -> Answer:
 
 @handles(TicketControl.WAYS)
 async def choose_ways(context: Context, id: str) -> Answer:
-    return await _fill_from_menu(context, id, BetInput(ways=" ".join(context.values)))
+    return await _fill_in(context, id, BetInput(ways=" ".join(context.values)))
 
 
 @handles(TicketControl.FILL_NUMBERS)
 async def fill_numbers(context: Context, id: str) -> Answer:
-    return await _fill_from_menu(context, id, BetInput(numbers=context.values[0]))
+    return await _fill_in(context, id, BetInput(numbers=context.values[0]))
 
 
 @handles(TicketControl.MULTIPLIER)
 async def switch_multiplier(context: Context, id: str, on: int) -> Answer:
-    return await _fill_from_menu(context, id, BetInput(multiplier=bool(on)))
+    return await _fill_in(context, id, BetInput(multiplier=bool(on)))
 
 
 @handles(TicketControl.STAKE)
@@ -176,13 +182,13 @@ async def restake(context: Context, id: str) -> Answer:
     fields = context.fields
     preset, amount = "".join(fields.get("preset", ())), fields.get("amount", "").strip()
     if preset and amount:
-        raise Refused(TwoStakes())
+        return await _with_warnings(context, id, (TwoStakes(),))
     typed = BetInput(
         amount=preset or amount or None,
         rounds=int(fields["rounds"][0]),
         stop_on_win=fields.get("stop") == ["1"],
     )
-    return _edited(context, await editing.fill_in(context.casino, context.caller, id, typed))
+    return await _fill_in(context, id, typed)
 
 
 @handles(layout.Control.CANCEL)

@@ -1,6 +1,6 @@
-"""`/keno help` says how to start and what is on in this server. Its menu has the commands and the story."""
+"""`/keno help` says how to start and what is on in this server. Its menu has the rules and the commands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum, auto
 
 from discord.app_commands import Group
@@ -29,19 +29,24 @@ class HelpControl(BaseControl):
 
 class Page(StrEnum):
     START = auto()
+    RULES = auto()
     PLAYING = auto()
     RECORDS = auto()
-    STORY = auto()
     ADMIN = auto()
 
 
 _TITLES = {
     Page.START: N_("How to play Keno"),
+    Page.RULES: N_("The rules, and where they come from"),
     Page.PLAYING: N_("Commands to play with"),
     Page.RECORDS: N_("Your money and your records"),
-    Page.STORY: N_("Where Keno comes from"),
     Page.ADMIN: N_("Commands for admins"),
 }
+_RULES = (
+    N_("You stake money on up to 10 numbers from 1 to 80, and 20 are drawn."),
+    N_("Your table says what each count of hits pays: see {odds}. A ticket's More button changes it."),
+    N_("A commitment proves that a draw was decided before you played. Check it with {verify}."),
+)
 _TO_PLAY_WITH = ("bet", "pick", "odds", "numbers", "draws", "live", "jackpot", "night")
 
 
@@ -62,33 +67,26 @@ async def turn_page(context: Context) -> Answer:
 
 
 async def _screen(context: Context, page: Page) -> Screen:
-    account, is_admin = (
-        await context.casino.view(context.caller),
-        context.interaction.permissions.manage_guild,
-    )
-    links = await _links(context, keno, left_out=_turned_off(account))
+    account = await context.casino.view(context.caller)
+    links = await _links(context, keno, left_out={"help", *_turned_off(account)})
     match page:
         case Page.START:
             parts = [*_first_steps(account, links), text(*await _what_is_on(context, account, links))]
-        case Page.STORY:
-            parts = [text(_(STORY))]
+        case Page.RULES:
+            parts = [text(*(_(rule, **links) for rule in _RULES), "-# " + _(STORY))]
         case Page.ADMIN:
             parts = [_listed(keno_admin, await _links(context, keno_admin))]
         case _:
             here = (name for name in links if (name in _TO_PLAY_WITH) == (page is Page.PLAYING))
-            parts = [_listed(keno, {name: links[name] for name in here if name != "help"})]
-    others = [each for each in Page if each is not page and (is_admin or each is not Page.ADMIN)]
+            parts = [_listed(keno, {name: links[name] for name in here})]
+    is_admin = context.interaction.permissions.manage_guild
+    hidden = (page,) if is_admin else (page, Page.ADMIN)
+    others = [option(_(title), each) for each, title in _TITLES.items() if each not in hidden]
     return card(
         text("### " + _(_TITLES[page])),
         *parts,
         row(layout.set_up_button()) if is_admin and page in (Page.START, Page.ADMIN) else None,
-        row(
-            menu(
-                HelpControl.HELP_PAGE.id(),
-                _("More help"),
-                [option(_(_TITLES[each]), each) for each in others],
-            )
-        ),
+        row(menu(HelpControl.HELP_PAGE.id(), _("More help"), others)),
         colour=BLUE,
     )
 
@@ -109,30 +107,24 @@ async def _what_is_on(context: Context, account: AccountView, links: dict[str, s
     casino, server, settings, lines = context.casino, context.caller.server, account.settings, []
     if "daily" in links:
         amount = settings.format_money(settings.daily)
-        lines.append(
-            "🎁 " + _("{command} pays {amount} or more a day.", command=links["daily"], amount=amount)
-        )
+        pays = _("{command} pays {amount} or more a day.", command=links["daily"], amount=amount)
+        lines.append(f"🎁 {pays}")
     if "live" in links:
         lines.append("🎱 " + _("{command} plays one draw with the whole channel.", command=links["live"]))
         for channel, schedule in list((await display.schedules(casino, server)).items())[:_MOST_SCHEDULES]:
             lines.append(f"-# {mention_channel(channel)}: {format_schedule(schedule)}")
     if "jackpot" in links and (pot := await jackpot.current(casino, server)):
-        prize = {"amount": settings.format_money(pot.pot), "in_time": timestamp(pot.pays_at)}
-        lines.append(
-            "💰 "
-            + _("{command} holds {amount}, and is decided {in_time}.", command=links["jackpot"], **prize)
-        )
+        holds = N_("{command} holds {amount}, and is decided {in_time}.")
+        amount, in_time = settings.format_money(pot.pot), timestamp(pot.pays_at)
+        lines.append("💰 " + _(holds, command=links["jackpot"], amount=amount, in_time=in_time))
     if "night" in links:
-        night = next(iter((await programme(casino, server)).coming), None)
-        sentence = N_("{command} is a free tournament. None is planned yet.")
-        if night:
-            sentence = N_("{command} is a free tournament, on {time} in {channel}.")
-        when = (
-            {"time": timestamp(night.starts_at, "F"), "channel": mention_channel(night.channel)}
-            if night
-            else {}
-        )
-        lines.append("🌙 " + _(sentence, command=links["night"], **when))
+        line = _("{command} is a free tournament. None is planned yet.", command=links["night"])
+        for night in (await programme(casino, server)).coming[:1]:
+            when = {"time": timestamp(night.starts_at, "F"), "channel": mention_channel(night.channel)}
+            line = _(
+                "{command} is a free tournament, on {time} in {channel}.", command=links["night"], **when
+            )
+        lines.append(f"🌙 {line}")
     return lines
 
 
@@ -150,16 +142,14 @@ def _turned_off(account: AccountView) -> Iterator[str]:
     return (name for name, on in is_on.items() if not on)
 
 
-async def _links(context: Context, group: Group, left_out: Iterable[str] = ()) -> dict[str, str]:
+async def _links(context: Context, group: Group, left_out: Collection[str] = ()) -> dict[str, str]:
     """Returns a name that can be tapped for each subcommand. That takes the id which Discord registered."""
-    id, left_out = await load_value(context.casino, f"{group.name}_id"), set(left_out)
-    return {
-        each.name: f"`/{each.qualified_name}`"
-        if isinstance(each, Group)
-        else f"</{each.qualified_name}:{id}>"
-        for each in group.commands
-        if each.name not in left_out
-    }
+    id, links = await load_value(context.casino, f"{group.name}_id"), {}
+    for each in group.commands:
+        if each.name not in left_out:
+            name = each.qualified_name
+            links[each.name] = f"`/{name}`" if isinstance(each, Group) else f"</{name}:{id}>"
+    return links
 
 
 def _listed(group: Group, links: dict[str, str]) -> layout.Component | None:

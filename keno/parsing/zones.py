@@ -55,14 +55,15 @@ _ABBREVIATIONS = {
     "UTC": "GMT",
 }
 
-# Large cities that IANA names no zone after. One that shares its name with another large city is left out.
+# Large cities and regions that IANA names no zone after. A city that shares its name is left out.
 _OTHER_CITIES = {
     "America/Bogota": "Medellín, Cali",
-    "America/Chicago": "Dallas, Houston",
+    "America/Chicago": "Dallas, Houston, Central Time",
+    "America/Denver": "Mountain Time",
     "America/Guayaquil": "Quito",
-    "America/Los_Angeles": "San Francisco, Seattle, Las Vegas",
+    "America/Los_Angeles": "San Francisco, Seattle, Las Vegas, Pacific Time",
     "America/Mexico_City": "CDMX",
-    "America/New_York": "Atlanta, Boston, Miami, Philadelphia",
+    "America/New_York": "Atlanta, Boston, Miami, Philadelphia, Eastern Time",
     "America/Sao_Paulo": "Brasília, Rio de Janeiro, Belo Horizonte, Curitiba, Porto Alegre",
     "America/Toronto": "Ottawa, Québec",
     "Asia/Kolkata": "Delhi, New Delhi, Mumbai",

@@ -95,7 +95,7 @@ async def test_the_help_begins_with_play_and_says_what_is_on_and_when(hall):
 
 async def test_every_command_is_a_link_on_some_page_of_the_help_and_each_page_leads_back(hall):
     help, linked = await hall.keno("help"), set()
-    for page in "playing", "records", "story", "start":
+    for page in "playing", "records", "rules", "start":
         help = await hall.choose(help, "More help", [page])
         linked |= set(re.findall(r"</keno (\w+):(\d+)>", text(help)))
     (keno,) = [each for each in await hall.env.bot.tree.fetch_commands() if each.name == "keno"]
@@ -231,3 +231,9 @@ async def test_a_refused_form_opens_again_with_what_was_typed(hall):
     again = await hall.one.click(refused, label="Back to the form")
     assert [each["component"]["value"] for each in again.modal["components"]] == ["birthdays", "3 14 81"]
     assert "birthdays · $1" in buttons(await hall.submit(again, numbers="3 14 18"))
+
+
+async def test_a_table_that_was_just_typed_is_not_blamed_as_if_it_had_stuck(hall):
+    refusal = private(await hall.keno("bet", amount="5", numbers="7 55", table="forty-low"))
+    assert "Numbers go from 1 to 40" in refusal
+    assert "You are on the table" not in refusal

@@ -65,6 +65,11 @@ async def test_tickets(hall, phone):
     await hall.keno("live", hall.two, amount="1", numbers="quick")
     await look("live ways", await hall.keno("live", amount="0.01", draws=10, multiplier=True, **MANY_WAYS))
     more = await press(hall, await hall.keno("pick"), "More")
+    await look(
+        "live ticket",
+        await hall.keno("live", hall.admin, numbers="71-80", table="party", draws=10),
+        hall.admin,
+    )
     await look("side bet", await use(hall, more, "fill_numbers", "split"))
 
 
@@ -133,7 +138,7 @@ async def test_the_help(hall, phone):
             "live", channel=hall.guild.create_text_channel(f"c{number}"), schedule="daily 20:00"
         )
     help = await phone.look("help", await hall.keno("help", hall.admin), hall.admin)
-    for page in "playing", "records", "story", "admin":
+    for page in "playing", "records", "rules", "admin":
         await phone.look(f"help, {page}", await use(hall, help, "help_page", page, by=hall.admin), hall.admin)
 
 

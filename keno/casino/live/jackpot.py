@@ -46,7 +46,7 @@ class NoEntriesLeft(Caution):
 
 class DoesNotCompete(Message):
     sentence = N_(
-        "This kind of ticket can't win the jackpot, so it uses no entry. `/keno jackpot` lists what can."
+        "A ticket like this can't win the jackpot, so it uses no entry for it. `/keno jackpot` explains."
     )
 
 

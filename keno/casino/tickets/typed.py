@@ -119,7 +119,8 @@ def _with_selection(account: Account, draft: Draft, typed: BetInput, table: PayT
             draft = replace(draft, selection=with_ways(draft.selection, typed.ways, table))
     except Refused as refused:
         larger = max(account.offered_tables.values(), key=lambda each: each.board.balls)
-        if larger.board.balls > table.board.balls and OffTheBoard in map(type, refused.reasons):
+        is_unaware = typed.table is None and larger.board.balls > table.board.balls
+        if is_unaware and OffTheBoard in map(type, refused.reasons):
             way_back = SmallerBoard(table=table.name, balls=larger.board.balls, other=larger.name)
             raise Refused(*refused.reasons, way_back) from None
         raise

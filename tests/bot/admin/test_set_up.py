@@ -147,4 +147,4 @@ async def test_an_admins_help_leads_to_it_and_names_their_commands(hall):
     assert (await hall.admin.click(help, label="Set up")).modal
     assert "</keno-admin night:" in text(await hall.choose(help, "More help", ["admin"], hall.admin))
     pages = [option["value"] for part in parts(await hall.keno("help")) for option in part.get("options", ())]
-    assert pages == ["playing", "records", "story"]
+    assert pages == ["rules", "playing", "records"]

@@ -117,7 +117,7 @@ async def test_an_admin_is_told_at_once_of_a_missing_permission(hall):
 async def test_an_admin_calls_a_night_off(hall):
     await start(hall)
     await draw(hall)
-    question = await hall.press(await hall.keno_admin("night"), "Call off this night", hall.admin)
+    question = await hall.press(await hall.keno_admin("night"), "Call off the night that is on", hall.admin)
     assert "No night is planned" in private(await hall.press(question, "Call it off", hall.admin))
     assert "called off" in text(await draw(hall))
 

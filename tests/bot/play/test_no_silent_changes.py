@@ -137,7 +137,7 @@ async def test_a_run_that_the_bankroll_cannot_pay_for_shows_the_most_that_it_can
 @pytest.mark.parametrize(
     ("numbers", "table", "said"),
     [
-        ("1-15", "classic", "You have 15 numbers, and this table takes up to 10."),
+        ("1-15", "classic", "You have 15 numbers, and the most is 10."),
         ("7 42", "forty-low", "This table's board stops at 40"),
     ],
 )
@@ -152,7 +152,7 @@ async def test_a_saved_set_that_does_not_fit_opens_a_ticket_that_says_why(hall, 
 async def test_a_way_ticket_of_twelve_numbers_can_be_built_by_touch(hall):
     ticket = await hall.keno("pick")
     await hall.choose_numbers(ticket, range(1, 13))
-    assert "Take some off, or make ways of them under More" in text(ticket)
+    assert "play combinations of them with the ticket's More button" in text(ticket)
     await hall.press(ticket, "More")
     for first in 1, 5, 9:
         await hall.choose(ticket, "Make a group of…", range(first, first + 4))

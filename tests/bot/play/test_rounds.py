@@ -228,7 +228,7 @@ async def test_a_run_that_was_left_on_a_ticket_is_not_played_by_the_two_commands
 async def test_a_live_ticket_waits_only_for_buy(hall):
     await hall.keno("live", amount="3")
     ticket = await hall.keno("pick", numbers="1 2")
-    assert "It is for this channel's next live draw" in private(ticket)
+    assert "Live ticket for draw 1" in private(ticket)
     assert ("at once" in text(ticket), buttons(ticket)[-1]) == (False, "Buy $3")
     assert "Play $3" in buttons(await hall.keno("bet", amount="3"))
     assert await hall.bankroll() == 100

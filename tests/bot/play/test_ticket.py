@@ -89,18 +89,18 @@ async def test_a_ticket_and_its_open_form_outlive_a_restart(hall):
 )
 async def test_a_refused_form_reopens_filled_in(hall, fields, cause):
     ticket = await hall.press(await hall.keno("bet", amount="10"), "Quick pick")
-    shown, first = text(ticket), await hall.one.click(ticket, label="Stake")
+    first = await hall.one.click(ticket, label="Stake")
     async with hall.unchanged():
         assert cause in private(await hall.submit(first, rounds=["5"], stop=["1"], **fields))
-    assert text(ticket) == shown
-    second = await hall.one.click(ticket, label="Stake")
-    refusal = await hall.submit(second, rounds=["5"], stop=["1"], **fields)
-    third = await hall.one.click(refusal, label="Back to the form")
+    assert "Stake **$10** on **classic**" in text(ticket)
+    second = await hall.one.click(ticket, label="Back to the form")
+    await hall.submit(second)
+    third = await hall.one.click(ticket, label="Back to the form")
     assert len({form.modal["custom_id"] for form in (first, second, third)}) == 3
     assert third.modal["components"][1]["component"]["value"] == fields["amount"]
-    corrected = await hall.submit(third, amount="" if "preset" in fields else "50")
-    assert "**$50** for each of **5 rounds** on **classic**, until" in private(corrected)
-    await hall.press(ticket, "Play $10")  # the first message still shows the old terms
+    await hall.submit(third, amount="" if "preset" in fields else "50")
+    assert "**$50** for each of **5 rounds** on **classic**, until" in private(ticket)
+    assert "Stake" in buttons(ticket)
     assert await hall.bankroll() == 100
 
 
@@ -118,7 +118,7 @@ async def test_a_live_ticket_shows_the_deadline_of_the_draw_that_it_would_join(h
     lobby = hall.posted()[-1]
     ticket = await hall.press(lobby, "Choose numbers")
     await hall.press(ticket, "Done")
-    assert f"Draw 1 closes {re.search('<t:[0-9]+', text(lobby))[0]}" in text(ticket)
+    assert f"Closing time: {re.search('<t:[0-9]+', text(lobby))[0]}" in text(ticket)
     await hall.finish_draw()
     for label in "Quick pick", "Quick pick", "Buy $1":
         assert "Draw 1 had already closed" in text(await hall.press(ticket, label))

@@ -11,7 +11,7 @@ from keno.casino.live import sales
 from keno.casino.tickets import editing
 from keno.casino.tickets.drafts import NothingToFill, OtherBoard
 from keno.casino.tickets.open_tickets import NumbersTakenOff
-from keno.casino.tickets.typed import BetInput, SmallerBoard
+from keno.casino.tickets.typed import BetInput
 from keno.parsing.numbers import (
     MoreThanTheQuickPick,
     OffTheBoard,
@@ -112,7 +112,7 @@ async def test_a_draft_stored_without_extras_is_played(casino):
 async def test_numbers_from_another_board_are_never_played(casino, forty):
     theirs = await bet(casino, "7 77", player=BOB)
     await bet(casino, "7 77")
-    with refused(OffTheBoard, SmallerBoard):
+    with refused(OffTheBoard):
         await bet(casino, "same", table=forty)
     ticket = await play.pick(casino, caller(), "7 77")
     with refused(OffTheBoard):

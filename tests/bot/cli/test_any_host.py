@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[3]
 @pytest.mark.parametrize("arguments", [["-m", "bot"], [str(ROOT / "app.py")]])
 async def test_python_starts_it_as_a_module_or_from_one_file(discord, home, arguments):
     await discord.launch([sys.executable, *arguments], home)
-    assert "of 3" in (await bet(discord, 1)).text
+    assert "You matched" in (await bet(discord, 1)).text
     assert await discord.stop() == 0
 
 

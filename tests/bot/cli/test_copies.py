@@ -94,7 +94,8 @@ async def test_a_player_cannot_call_the_draw_after_a_rollback(discord, home, loc
 
     called = {"amount": "1", "numbers": format_numbers(draw_balls(STANDARD_BOARD, seeds, 1)[:10])}
     result = await (await discord.begin(player(1), "keno bet", called)).public()
-    assert "10 of 10" not in result.text
+    assert "You matched" in result.text
+    assert "matched 10 numbers" not in result.text
     proof = (await discord.click(player(1), result, result.button("Verify"))).text
     assert ("Round 2 checks out" in proof, "replaced an earlier one" in proof) == (True, True)
 

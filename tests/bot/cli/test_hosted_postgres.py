@@ -84,7 +84,7 @@ async def test_the_bot_and_its_tools_work_through_a_pooler(discord, home, pooled
     for copy in ("first.db", "second.db"):
         await discord.launch(KENO_BOT, home)
         results = await asyncio.gather(*(bet(discord, who) for who in range(30)))
-        assert all("of 3" in result.text for result in results)
+        assert all("You matched" in result.text for result in results)
         assert (await keno_bot("backup", copy)).code == 0
         code, said = await keno_bot("restore", copy)
         assert (code, "PostgreSQL's own address" in said) == (1, True)

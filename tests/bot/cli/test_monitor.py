@@ -151,7 +151,7 @@ async def test_the_metrics_count_a_flood_an_error_and_a_lost_answer(discord, hom
 
 async def test_without_a_port_prometheus_is_not_loaded(discord, home):
     await discord.launch(patched("import sys; sys.modules['prometheus_client'] = None"), home)
-    assert "of 3" in (await bet(discord, 1)).text
+    assert "You matched" in (await bet(discord, 1)).text
 
 
 async def test_a_port_in_use_is_a_set_up_fault(discord, home):

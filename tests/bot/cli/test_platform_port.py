@@ -50,5 +50,5 @@ async def test_a_port_in_the_env_file_opens_nothing(discord, home, port):
 async def test_a_port_that_cannot_be_used_does_not_stop_the_bot(discord, home, value):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         await discord.launch(KENO_BOT, home, PORT=value.format(taken=taken.getsockname()[1]))
-        assert "of 3" in (await bet(discord, 1)).text
+        assert "You matched" in (await bet(discord, 1)).text
     assert listening(discord) == []

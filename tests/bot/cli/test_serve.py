@@ -55,13 +55,13 @@ async def test_a_signal_lets_the_rounds_in_hand_reach_their_players(discord, hom
     await discord.until(lambda: discord.faults[0].struck == 20)
     assert await discord.stop() == 0
     for exchange in exchanges:
-        assert "of 3" in (await exchange.public(timeout=1)).text
+        assert "You matched" in (await exchange.public(timeout=1)).text
     assert "20 rounds" in (await keno_bot("audit")).said
 
 
 async def test_it_runs_without_rich(discord, home):
     await discord.launch(patched("import sys; sys.modules['rich.console'] = None"), home)
-    assert "of 3" in (await bet(discord, 1)).text
+    assert "You matched" in (await bet(discord, 1)).text
 
 
 async def test_files_made_by_hand_become_private(discord, home):
@@ -137,7 +137,7 @@ async def test_a_second_process_on_one_file_is_refused_until_the_first_is_killed
     assert (code, "Another keno-bot is using" in log) == (78, True)
     await discord.stop(signal.SIGKILL)
     await discord.launch(KENO_BOT, home)
-    assert "of 3" in (await bet(discord, 1)).text
+    assert "You matched" in (await bet(discord, 1)).text
 
 
 @pytest.mark.parametrize("kind", ["file", "server"])
@@ -150,7 +150,7 @@ async def test_200_players_bet_during_a_backup_and_restore_waits_for_the_bot(dis
     backup, rounds = asyncio.create_task(keno_bot("backup", "copy.db")), 1
     while not backup.done():
         results = await asyncio.gather(*(bet(discord, rounds + who) for who in range(200)))
-        assert all("of 3" in result.text for result in results)
+        assert all("You matched" in result.text for result in results)
         rounds += 200
     assert backup.result().code == 0
     assert f"{rounds:,} rounds" in (await keno_bot("audit")).said

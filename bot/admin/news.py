@@ -13,9 +13,10 @@ from bot.core.boards import hits_with_odds
 from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
-from bot.core.notes import mention_player, note, rank_badge, timestamp
+from bot.core.notes import mention_player, note, timestamp
 from bot.core.posts import ChannelPoster, Failure, FailureCause
 from bot.live.jackpot import format_bar
+from bot.players.ranks import season_line
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
 from keno.casino.core.announcements import (
@@ -92,12 +93,12 @@ def _screen(settings: ServerSettings, event: Event) -> Screen:
 
 def season_screen(settings: ServerSettings, ended: SeasonEnded, *for_admin: str) -> Screen:
     podium = [
-        f"{rank_badge(rank)} {mention_player(player)} · {settings.format_money(net, signed=True)}"
-        for rank, (player, net) in enumerate(ended.winners, 1)
+        season_line(place, mention_player(player), sum(crowns), net, settings)
+        for place, (player, net, *crowns) in enumerate(ended.winners, 1)  # which an older post lacks
     ]
     nobody = ngettext(
-        "Nobody finished with a profit over {count} round or more.",
-        "Nobody finished with a profit over {count} rounds or more.",
+        "Nobody won a crown, or finished with a profit over {count} round or more.",
+        "Nobody won a crown, or finished with a profit over {count} rounds or more.",
         ROUNDS_TO_RANK,
     )
     return note(

@@ -113,7 +113,7 @@ async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) 
         caution_lines(why_again),
         "### " + _("End season {season} now?", season=shown.season),
         _(
-            "The top three members by net winnings enter the hall of fame. Unplayed live tickets are "
+            "The top three members by crowns enter the hall of fame. Unplayed live tickets are "
             "refunded, the jackpot starts again, and every bankroll returns to {start}.",
             start=settings.format_money(settings.start),
         ),

@@ -64,7 +64,7 @@ HINTS = {  # shown under a setting in its form
     "zone": N_("Like Europe/Berlin or New York. Days, schedules, the jackpot and seasons follow it."),
     "language": N_("Automatic follows whoever is playing, or the language of a Community server."),
     "log_channel": N_("Every admin action is posted there."),
-    "home_channel": N_("Keno night is held there."),
+    "home_channel": N_("The daily draw is posted there, and Keno night is held there."),
     "join_table": N_("Choose none for the table that each player usually plays."),
     "join_spots": N_("0 for as many as the player usually picks."),
     "join_price": N_("0 for the minimum stake."),
@@ -238,21 +238,21 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
     groups = [setting_lines(settings, *_PAGES[page]) for page in pages]
-    groups[-1] += setting_lines(settings, "public")
-    turn = N_("{setting}: turn off") if settings.public else N_("{setting}: turn on")
-    switch_id = SettingsControl.SWITCH.id("public", int(not settings.public))
     return card(
         text("### " + _("Keno settings")),
         *(part for group in groups for part in (layout.divider(), text(small_print(*group, between=" · ")))),
         text(*failure_lines(shown)),
         _form_buttons(pages),
-        row(
-            button(_(turn, setting=_(SETTINGS["public"].label)), switch_id),
-            button(_("Admin log"), SettingsControl.ACTIONS.id(0)),
-            layout.set_up_button(),
-        ),
+        row(*(_switch_button(settings, name) for name in ("public", "daily_draw"))),
+        row(button(_("Admin log"), SettingsControl.ACTIONS.id(0)), layout.set_up_button()),
         colour=layout.BLUE,
     )
+
+
+def _switch_button(settings: ServerSettings, name: str) -> Component:
+    is_on = getattr(settings, name)
+    turn = N_("{setting}: turn off") if is_on else N_("{setting}: turn on")
+    return button(_(turn, setting=_(SETTINGS[name].label)), SettingsControl.SWITCH.id(name, int(not is_on)))
 
 
 def _form_buttons(pages: Iterable[str]) -> Component | None:

@@ -10,6 +10,7 @@ from bot.core import layout
 from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Control, Form, Screen, button, card, row, text
+from bot.core.notes import daily_button
 from keno.casino.admin import setup
 from keno.casino.contests import display
 from keno.casino.contests.planning import NightInput
@@ -17,7 +18,7 @@ from keno.i18n import _
 from keno.messages import format_schedule
 from keno.parsing.zones import format_zone
 from keno.rules.calendar import HOUR
-from keno.rules.night import Night
+from keno.rules.contest import Contest
 from keno.rules.settings import ServerSettings
 
 _USUAL_NIGHT = "20:00 4"  # on Fridays
@@ -51,9 +52,12 @@ def welcome_screen(settings: ServerSettings) -> Screen:
                 "and see how many of its numbers are drawn.",
                 amount=settings.format_money(settings.start),
             ),
+            _("Claim more each day, and you're in that day's draw for the crown."),
             "-# " + _("Admins: **Set up** chooses the time zone and a weekly Keno night."),
         ),
-        row(layout.play_button(), button(_("Help"), Control.HELP.id()), layout.set_up_button()),
+        row(
+            layout.play_button(), daily_button(), button(_("Help"), Control.HELP.id()), layout.set_up_button()
+        ),
         colour=BLUE,
     )
 
@@ -98,7 +102,7 @@ async def save_form(context: Context) -> Answer:
     return await night_panel(context, heading, *setting_lines(settings, *_ASKED), also_check=channel)
 
 
-async def _planned_night(context: Context) -> Night | None:
+async def _planned_night(context: Context) -> Contest | None:
     """Returns the next night of the server's schedule, if it has one."""
     programme = await display.programme(context.casino, context.caller.server)
     return next((night for night in programme.planned if night.schedule), None)

@@ -1,4 +1,4 @@
-"""Contests live here. `playing` is what any contest has, and `commands` and `posts` are keno night's own.
+"""Contests live here. `daily` is the daily money and its draw, and the other files are keno night.
 
 They may use `bot.core`, `bot.play`, `bot.live` and the casino.
 """

@@ -1,4 +1,4 @@
-"""Keno night has its own commands and buttons here: its programme, its reminders and its planning."""
+"""Keno night has its own commands and buttons here: its programme and its planning."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,24 +8,31 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice, Range
 
-from bot.contests.playing import NightControl, join_button, next_draw_line, own_night, podium_lines
-from bot.contests.posts import remind_button, terms_line
+from bot.contests.playing import (
+    NightControl,
+    join_button,
+    next_draw_line,
+    own_night,
+    remind_button,
+    standing_lines,
+)
+from bot.contests.posts import terms_line
 from bot.core import commands
 from bot.core.commands import ChannelOption, keno, keno_admin
-from bot.core.context import Context, Interaction, for_a_screen
+from bot.core.context import Context, Interaction
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, button, card, divider, row, text
 from bot.core.notes import caution_lines, confirm, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
 from bot.core.posts import POST_ERRORS, ChannelPoster, describe_failure
-from keno.casino.contests import display, joining, planning
+from keno.casino.contests import display, planning
 from keno.casino.contests.display import OwnNight, Programme
 from keno.casino.contests.planning import NightCalledOff, NightChannelNotAllowed, NightInput, NightSet
 from keno.i18n import N_, _, ngettext
 from keno.messages import format_schedule
 from keno.parsing.text import own_word
 from keno.refusals import ChannelMention, Refusal, Refused
-from keno.rules.night import MOST_NIGHT_DRAWS, Night, NightState
+from keno.rules.contest import MOST_NIGHT_DRAWS, POOL_PERCENTAGES, Contest, ContestState
 
 
 class RoleNotPingable(Refusal):
@@ -39,22 +46,6 @@ async def show_night(context: Context) -> Answer:
     return own_night(found) if isinstance(found, OwnNight) else _players_programme(found)
 
 
-@handles(NightControl.NIGHT_REMIND)
-async def remind(context: Context) -> Answer:
-    look_up = for_a_screen(context.client, context.caller.player, max_age=0)
-    await joining.start_reminding(context.casino, context.caller, look_up)
-    return card(
-        text("🔔 " + _("I'll mention you whenever a Keno night is announced in this server.")),
-        row(button(_("Stop reminding me"), NightControl.NIGHT_STOP_REMINDING.id())),
-    )
-
-
-@handles(NightControl.NIGHT_STOP_REMINDING)
-async def stop_reminding(context: Context) -> Answer:
-    await joining.stop_reminding(context.casino, context.caller)
-    return Edit(note("🔕 " + _("I won't mention you when a Keno night is announced.")))
-
-
 async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
     usual = map(own_word, ("now", "fridays at 8pm", "daily 20:00", "tomorrow 20:00", "off"))
     return commands.suggest(typed, tuple(usual))
@@ -65,7 +56,7 @@ async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
     start=N_("now, Fridays at 8pm, daily 20:00, a date and time, or off"),
     channel=N_("Where it is held. This channel by default"),
     draws=N_("How many draws. 5 by default"),
-    prize=N_("The pool that the first three share. 500 by default"),
+    prize=N_("The pool that the first three share once five play. 500 by default"),
     role=N_("A role to ping when a night is announced"),
 )
 @app_commands.autocomplete(start=_starts)
@@ -95,7 +86,7 @@ async def plan(
     return await night_panel(context, *(_("Changed the night of {time}.", time=time) for time in times))
 
 
-async def say_where_it_moved(context: Context, before: Night | None, channel: int) -> None:
+async def say_where_it_moved(context: Context, before: Contest | None, channel: int) -> None:
     """Rewrites the announcement of a night that has gone to another channel, if one has."""
     if before and before.message:
         with audience(await context.casino.settings(before.server), public=True), suppress(*POST_ERRORS):
@@ -153,7 +144,7 @@ def _warnings(context: Context, programme: Programme) -> Iterator[str]:
         yield from context.why_not_posted(night.channel)
         if why := _why_no_ping(context.client.get_guild(night.server), night):
             yield f"⚠️ {why}"
-    shown = [*programme.coming, *([programme.last.night] if programme.last else [])]
+    shown = [*programme.coming, *([programme.last.contest] if programme.last else [])]
     for channel, cause in programme.last_failures.items():
         if any(night.channel == channel for night in shown):
             yield describe_failure(channel, cause)
@@ -162,7 +153,7 @@ def _warnings(context: Context, programme: Programme) -> Iterator[str]:
         yield "-# " + _("The night of {time} could not be held, and was skipped.", time=time)
 
 
-def _why_no_ping(guild: discord.Guild | None, night: Night) -> str | None:
+def _why_no_ping(guild: discord.Guild | None, night: Contest) -> str | None:
     if not guild or not night.role:
         return None
     if not (role := guild.get_role(night.role)):
@@ -189,18 +180,18 @@ def _players_programme(programme: Programme) -> Screen:
     )
 
 
-def _when_line(night: Night) -> str:
+def _when_line(night: Contest) -> str:
     channel = mention_channel(night.channel)
-    if night.state == NightState.PLANNED:
+    if night.state == ContestState.PLANNED:
         time, in_time = timestamp(night.starts_at, "F"), timestamp(night.starts_at)
         return _("**{time}**, {in_time}, in {channel}.", time=time, in_time=in_time, channel=channel)
     progress = next_draw_line(night) if night.is_open else _("The last draw is rolling.")
     return _("**On now** in {channel}.", channel=channel) + f"\n{progress}"
 
 
-def _plan_lines(night: Night, programme: Programme) -> list[str]:
+def _plan_lines(night: Contest, programme: Programme) -> list[str]:
     lines = [_when_line(night), terms_line(night, programme.settings)]
-    if night.schedule and night.state == NightState.PLANNED:
+    if night.schedule and night.state == ContestState.PLANNED:
         schedule, zone = format_schedule(night.schedule), programme.settings.zone
         lines.append(_("It repeats {schedule}, in the time zone `{zone}`.", schedule=schedule, zone=zone))
     if night.role:
@@ -224,5 +215,5 @@ def describe_night_action(night: NightSet, values: dict[str, str]) -> str:
 def _last_podium(programme: Programme) -> list[Component | None]:
     if not (last := programme.last):
         return []
-    title = _("**The last podium**, {date}", date=timestamp(last.night.starts_at, "D"))
-    return [divider(), text(title, *podium_lines(last))]
+    title = _("**The last podium**, {date}", date=timestamp(last.contest.starts_at, "D"))
+    return [divider(), text(title, *standing_lines(last, most=len(POOL_PERCENTAGES)))]

@@ -1,14 +1,14 @@
-"""Any contest has what is here: the buttons to play it, its standings and a player's own ticket."""
+"""A night's buttons, its standings and a player's own ticket are here, with what the daily draw shares."""
 
 from collections.abc import Mapping
+from datetime import date
 from enum import auto
 from itertools import groupby
-from operator import attrgetter
 
 from discord import ButtonStyle
 
 from bot.core.boards import arrows, mark_hits, watch
-from bot.core.context import Context
+from bot.core.context import Context, for_a_screen
 from bot.core.dispatch import handles
 from bot.core.layout import (
     GOLD,
@@ -29,20 +29,32 @@ from bot.core.layout import (
     text,
     text_box,
 )
-from bot.core.notes import mention_player, rank_badge, timestamp
+from bot.core.notes import mention_player, mention_some, note, rank_badge, small_print, timestamp
 from bot.play.proofs import proof
-from keno.casino.contests import display, joining
+from keno.casino.contests import display, joining, reminders
 from keno.casino.contests.display import OwnNight, Scoreboard
 from keno.i18n import _, ngettext
-from keno.messages import format_hits, one_in, spot_counts
+from keno.messages import MONTHS, format_hits, one_in, spot_counts
 from keno.pictures.podium import Step
 from keno.rules.board import parse_numbers
+from keno.rules.calendar import day_of
+from keno.rules.contest import (
+    PLAYERS_FOR_WHOLE_POOL,
+    POINT,
+    Contest,
+    ContestKind,
+    ContestState,
+    ContestTicket,
+    Score,
+    Standing,
+    contest_wager,
+)
 from keno.rules.draw import SHORT_COMMITMENT, SharedDraw, commitment
 from keno.rules.money import format_money, part_of
-from keno.rules.night import POINT, Night, NightTicket, Score, Standing, night_wager
 from keno.rules.paytable import PayTable
 
-STANDINGS_SHOWN = 6
+STANDINGS_SHOWN = 10
+_MOST_NAMED = 2  # in one sentence
 
 
 class NightControl(BaseControl):
@@ -108,7 +120,34 @@ async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Ans
     return proof(await display.verify_draw(context.casino, found, draws[chosen]))
 
 
-def join_button(night: Night) -> Component:
+@handles(NightControl.NIGHT_REMIND)
+async def remind(context: Context, kind: ContestKind = ContestKind.NIGHT) -> Answer:
+    look_up = for_a_screen(context.client, context.caller.player, max_age=0)
+    await reminders.start(context.casino, context.caller, kind, look_up)
+    promise = _("I'll mention you whenever a Keno night is announced in this server.")
+    if kind is ContestKind.DAY:
+        promise = _("I'll mention you in each daily draw's post, until you go a week without a claim.")
+    stop = button(_("Stop reminding me"), NightControl.NIGHT_STOP_REMINDING.id(kind))
+    return card(text(f"🔔 {promise}"), row(stop))
+
+
+@handles(NightControl.NIGHT_STOP_REMINDING)
+async def stop_reminding(context: Context, kind: ContestKind = ContestKind.NIGHT) -> Answer:
+    await reminders.stop(context.casino, context.caller, kind)
+    return Edit(note("🔕 " + _("I won't mention you for that any more.")))
+
+
+def remind_button(kind: ContestKind = ContestKind.NIGHT) -> Component:
+    # Translators: a button that asks to be mentioned for each Keno night, or for each daily draw.
+    return button("🔔 " + _("Remind me"), NightControl.NIGHT_REMIND.id(kind))
+
+
+def format_date(moment: int, zone: str) -> str:
+    day = date.fromordinal(day_of(moment, zone))
+    return _("{day} {month} {year}", day=day.day, month=_(MONTHS[day.month - 1]), year=day.year)
+
+
+def join_button(night: Contest) -> Component:
     # Translators: a button that enters a Keno night, which costs nothing.
     return button(_("Join free"), NightControl.NIGHT_JOIN.id(night.number), ButtonStyle.green)
 
@@ -123,7 +162,7 @@ def _format_points(score: Score) -> str:
     return ngettext("{points} point", "{points} points", count, points=_format_score(score))
 
 
-def next_draw_line(night: Night) -> str:
+def next_draw_line(night: Contest) -> str:
     when, left = timestamp(night.due_at or 0), night.draws - night.drawn
     if not night.drawn:
         # Translators: Discord shows "in 40 seconds", and later "2 minutes ago", so this has no tense.
@@ -136,37 +175,29 @@ def next_draw_line(night: Night) -> str:
     )
 
 
-def _movement(ticket: NightTicket) -> str:
+def _movement(ticket: ContestTicket) -> str:
     if ticket.climbed:
         return f"{'▲' if ticket.climbed > 0 else '▼'}{abs(ticket.climbed)}"
     # Translators: marks a player who has just joined the standings.
     return _("new") if ticket.place_before is None and ticket.draw > 1 else ""
 
 
-def _standing_line(standing: Standing, *details: str) -> str:
-    who = f"{rank_badge(standing.ticket.place)} {mention_player(standing.entrant.player)}"
-    return " · ".join(filter(None, (who, *details)))
-
-
-def standing_lines(board: Scoreboard) -> list[str]:
-    """Returns the standings. Those with no points all tie for last, so they are only counted."""
-    scorers = [each for each in board.standings if each.ticket.total]
-    if not scorers:
-        return [_("Nobody has scored yet.")]
-    lines = ["**" + _("Points so far") + "**"]
-    for each in scorers[:STANDINGS_SHOWN]:
-        ticket = each.ticket
-        gain = f" (+{_format_score(ticket.score)})" if ticket.score and ticket.draw > 1 else ""
-        lines.append(_standing_line(each, f"**{_format_score(ticket.total)}**{gain}", _movement(ticket)))
-    return [*lines, *_more_line(len(board.standings) - len(scorers[:STANDINGS_SHOWN]))]
-
-
-def podium_lines(board: Scoreboard) -> list[str]:
+def standing_lines(board: Scoreboard, most: int = STANDINGS_SHOWN) -> list[str]:
+    """Returns everyone who fits, with what the last draw or the night gave them. A medal needs points."""
     lines = []
-    for each in board.podium[:STANDINGS_SHOWN]:
-        prize = f"**{board.settings.format_money(each.entrant.prize)}**" if each.entrant.prize else ""
-        lines.append(_standing_line(each, _format_points(each.ticket.total), prize))
-    return [*lines, *_more_line(len(board.podium) - len(lines))]
+    for standing in board.standings[:most]:
+        entrant, ticket = standing
+        place = rank_badge(ticket.place) if standing.is_on_podium else f"{ticket.place}\\."
+        gain = f" (+{_format_score(ticket.score)})" if ticket.score and ticket.draw > 1 else ""
+        news = f"**{board.settings.format_money(entrant.prize)}**" if entrant.prize else _movement(ticket)
+        parts = f"{place} {mention_player(entrant.player)}", f"**{_format_score(ticket.total)}**{gain}", news
+        is_large = (
+            len(board.standings) <= PLAYERS_FOR_WHOLE_POOL and board.contest.state != ContestState.FINISHED
+        )
+        lines.append(" · ".join(filter(None, parts)) if is_large else small_print(*parts, between=" · "))
+    if others := len(board.standings) - len(lines):
+        lines.append("-# " + ngettext("and {count} more player", "and {count} more players", others))
+    return lines
 
 
 def podium_steps(board: Scoreboard, names: Mapping[int, str]) -> list[Step]:
@@ -180,31 +211,26 @@ def podium_steps(board: Scoreboard, names: Mapping[int, str]) -> list[Step]:
     return steps
 
 
-def _more_line(others: int) -> list[str]:
-    return ["-# " + ngettext("and {count} more player", "and {count} more players", others)] if others else []
+def lead_line(board: Scoreboard) -> str:
+    """Returns the news of a draw: who leads, and whether that has changed hands."""
 
+    def named(standings: list[Standing]) -> str:
+        return mention_some([each.entrant.player for each in standings], _MOST_NAMED)
 
-def highlights(board: Scoreboard) -> list[str]:
-    scorers = [each for each in board.standings if each.ticket.score]
-    if not scorers:
-        return [_("No ticket scored in this draw.")]
-    best = max(scorers, key=attrgetter("ticket.score"))
-    player, points = mention_player(best.entrant.player), _format_points(best.ticket.score)
-    hits = format_hits(best.ticket.hits, best.ticket.spots)
-    lines = ["🎯 " + _("{player} hit {hits}, for {points}.", player=player, hits=hits, points=points)]
-    leaders = [each for each in board.standings if each.ticket.place == 1]
-    climber = max(scorers, key=attrgetter("ticket.climbed"))
-    if len(leaders) == 1 and board.after > 1 and leaders[0].ticket.place_before != 1:
-        lines.append("👑 " + _("{player} takes the lead!", player=mention_player(leaders[0].entrant.player)))
-    elif climber.ticket.climbed > 1:
-        sentence = ngettext(
-            "{player} climbs {count} place.",
-            "{player} climbs {count} places.",
-            climber.ticket.climbed,
-            player=mention_player(climber.entrant.player),
+    leaders = [each for each in board.podium if each.ticket.place == 1]
+    # Before anyone has scored, all share first place and nobody leads.
+    before = [s for s in board.standings if s.ticket.place_before == 1 and s.ticket.total > s.ticket.score]
+    if not leaders:
+        return _("Nobody has scored yet.")
+    if len(leaders) > 1:
+        return _("{players} share the lead.", players=named(leaders))
+    if leaders == before:
+        return _("{player} keeps the lead.", player=named(leaders))
+    if overtaken := [each for each in before if each not in leaders]:
+        return "🚀 " + _(
+            "{player} takes the lead from {players}!", player=named(leaders), players=named(overtaken)
         )
-        lines.append(f"🚀 {sentence}")
-    return lines
+    return "🚀 " + _("{player} takes the lead!", player=named(leaders))
 
 
 def commitment_line(draw: SharedDraw) -> str:
@@ -225,7 +251,7 @@ def own_night(own: OwnNight) -> Screen:
     )
     if not night.is_open:
         return card(status, colour=GOLD if prize else GREEN)
-    wager, coming = night_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
+    wager, coming = contest_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
     scores = {
         hits: _format_score(wager.prize_for(hits)) for hits, _pay in own.table.prizes(wager.spots)[::-1]
     }
@@ -258,7 +284,7 @@ def _title(own: OwnNight) -> str:
     return _("You're in Keno night")
 
 
-def _draw_line(own: OwnNight, ticket: NightTicket) -> str:
+def _draw_line(own: OwnNight, ticket: ContestTicket) -> str:
     hits, points = format_hits(ticket.hits, ticket.spots), _format_points(ticket.score)
     line = _("Draw {draw}: {hits} · {prize}", draw=ticket.draw, hits=hits, prize=points)
     if ticket != own.tickets[-1]:

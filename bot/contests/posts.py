@@ -2,40 +2,55 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import date
 from functools import partial
 
 from discord import ButtonStyle
 
 from bot.contests import playing
-from bot.contests.playing import NightControl, commitment_line, highlights, join_button, next_draw_line
+from bot.contests.playing import (
+    NightControl,
+    commitment_line,
+    format_date,
+    join_button,
+    lead_line,
+    next_draw_line,
+    remind_button,
+    standing_lines,
+)
 from bot.core import scheduler
 from bot.core.boards import drawn_line
 from bot.core.context import CasinoClient
-from bot.core.layout import BLUE, GOLD, Component, Screen, button, card, divider, picture, row, text
-from bot.core.notes import mention_player, mention_role, note, timestamp
+from bot.core.layout import BLUE, GOLD, Screen, button, card, picture, row, text
+from bot.core.notes import mention_player, mention_role, mention_some, note, small_print, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
 from bot.live.lobby import players_line
 from bot.live.posts import draw_menu, send_rolling
-from keno.casino.contests import display, joining
+from keno.casino.contests import display, reminders
 from keno.casino.contests.display import Scoreboard
 from keno.i18n import N_, _, ngettext
-from keno.messages import MONTHS
 from keno.pictures.podium import podium
-from keno.rules.calendar import day_of
+from keno.rules.contest import (
+    ATTENDANCE_PRIZE,
+    FEWEST_PLAYERS,
+    PLAYERS_FOR_WHOLE_POOL,
+    POOL_PERCENTAGES,
+    Contest,
+    ContestKind,
+    ContestState,
+)
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.night import ATTENDANCE_PRIZE, FEWEST_FOR_POOL, POOL_PERCENTAGES, Night, NightState
 from keno.rules.settings import ServerSettings
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
+_MOST_WINNERS_NAMED, _SHOWN_UNDER_PODIUM = 2, 5
 _ENDINGS: dict[str, str] = {
-    NightState.EMPTY: N_("Nobody was in this Keno night, so it is over."),
-    NightState.CALLED_OFF: N_("This Keno night was called off, and pays no prizes."),
+    ContestState.EMPTY: N_("Nobody was in this Keno night, so it is over."),
+    ContestState.CALLED_OFF: N_("This Keno night was called off, and pays no prizes."),
 }
 
 
-@scheduler.posts(display.posts_due)
-async def _show(client: CasinoClient, night: Night) -> None:
+@scheduler.posts(partial(display.posts_due, kind=ContestKind.NIGHT))
+async def _show(client: CasinoClient, night: Contest) -> None:
     """Brings the channel up to date. Draws and prizes were settled before this, and never wait for it."""
     casino, poster, now = client.casino, ChannelPoster(client, night.channel), client.casino.now()
     try:
@@ -45,7 +60,7 @@ async def _show(client: CasinoClient, night: Night) -> None:
             watch_id = NightControl.NIGHT_WATCH.id(night.number, *board.draw.id)
             message = await send_rolling(poster, board.draw, _rolling_title(night), watch_id)
             await display.post_tried(casino, night, message=message, again_in=ROLL_SECONDS)
-        elif night.state == NightState.CLOSING or not (night.message or night.drawn or night.is_open):
+        elif night.state == ContestState.CLOSING or not (night.message or night.drawn or night.is_open):
             # Its podium is posted once it is paid, and nothing if it ended without being announced.
             await display.post_tried(casino, night)
             return
@@ -64,27 +79,28 @@ async def _show(client: CasinoClient, night: Night) -> None:
         await display.post_tried(casino, night, again_in=failure.retry_in, cause=failure.cause)
 
 
-def _rolling_title(night: Night) -> str:
+def _rolling_title(night: Contest) -> str:
     if night.drawn == night.draws:
         return "🌙 " + _("The last draw is rolling")
     return "🌙 " + _("Draw {draw} of {draws} is rolling", draw=night.drawn, draws=night.draws)
 
 
 async def _latest_screen(client: CasinoClient, board: Scoreboard) -> Screen:
-    casino, night = client.casino, board.night
+    casino, night = client.casino, board.contest
     if night.is_open and not night.drawn and casino.now() < night.pings_until:
         await display.about_to_ping(casino, night)
-        return _announcement(board, role=night.role, reminded=await joining.to_mention(casino, night.server))
-    on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == NightState.FINISHED else []
+        reminded = await reminders.to_mention(casino, night.server, ContestKind.NIGHT)
+        return _announcement(board, role=night.role, reminded=reminded)
+    on_podium = board.podium[:MOST_NAMED_ON_PODIUM] if night.state == ContestState.FINISHED else []
     members = await client.names.look_up(night.server, [each.entrant.player for each in on_podium])
     return latest(board, members.names_for_pictures)
 
 
 def latest(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     """Returns the newest message, once any balls have landed. `names` are for the podium's picture."""
-    if board.night.state == NightState.FINISHED:
+    if board.contest.state == ContestState.FINISHED:
         return _final_result(board, names)
-    ending = _(_ENDINGS[board.night.state]) if board.night.state in _ENDINGS else ""
+    ending = _(_ENDINGS[board.contest.state]) if board.contest.state in _ENDINGS else ""
     if board.after:
         return _result(board, ending)
     return note(f"🌙 {ending}") if ending else _announcement(board)
@@ -96,14 +112,14 @@ def _superseded(board: Scoreboard) -> Screen:
         return _result(board, "")
     return note(
         "### 🌙 " + _("Keno night has begun"),
-        terms_line(board.night, board.settings),
+        terms_line(board.contest, board.settings),
         commitment_line(board.next_draw),
     )
 
 
 def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
     """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
-    night, money = board.night, board.settings.format_money
+    night, money = board.contest, board.settings.format_money
     first, second, third = (
         money(max(night.pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES
     )
@@ -116,13 +132,9 @@ def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Seque
             "## 🌙 " + _("Keno night"),
             terms_line(night, board.settings),
             f"🥇 {first} · 🥈 {second} · 🥉 {third}" if night.pool else None,
-            _(
-                "The most points win. Play most of the draws, and you get at least {prize}.",
-                prize=money(ATTENDANCE_PRIZE),
-            ),
+            small_print(_("The most points win, and first place takes three crowns."), *_pool_rules(board)),
         ),
-        divider(),
-        text(next_draw_line(night), who_is_in, _short_of_players_line(board)),
+        text(next_draw_line(night), who_is_in),
         row(join_button(night), remind_button()),
         text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.next_draw)),
         colour=BLUE,
@@ -131,42 +143,37 @@ def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Seque
     return screen
 
 
-def terms_line(night: Night, settings: ServerSettings) -> str:
+def terms_line(night: Contest, settings: ServerSettings) -> str:
     if not night.pool:
         return ngettext("{count} draw, free entry.", "{count} draws, free entry.", night.draws)
     return ngettext(
-        "{count} draw, free entry, **{pool}** pool.",
-        "{count} draws, free entry, **{pool}** pool.",
+        "{count} draw, free entry, a pool of up to **{pool}**.",
+        "{count} draws, free entry, a pool of up to **{pool}**.",
         night.draws,
         pool=settings.format_money(night.pool),
     )
 
 
-def remind_button() -> Component:
-    # Translators: a button that asks to be mentioned whenever a Keno night is announced.
-    return button("🔔 " + _("Remind me"), NightControl.NIGHT_REMIND.id())
-
-
-def _short_of_players_line(board: Scoreboard) -> str | None:
-    if not board.night.pool or not 0 < len(board.entrants) < FEWEST_FOR_POOL:
-        return None
-    return ngettext(
-        "It takes {count} more player for the pool to be paid.",
-        "It takes {count} more players for the pool to be paid.",
-        FEWEST_FOR_POOL - len(board.entrants),
-    )
+def _pool_rules(board: Scoreboard) -> Iterator[str]:
+    money, night = board.settings.format_money, board.contest
+    yield _("Play most of the draws, and you get at least {prize}.", prize=money(ATTENDANCE_PRIZE))
+    if len(board.entrants) < FEWEST_PLAYERS or (board.after and not board.winners):
+        yield _("A contest takes two such players.")
+    if night.pool and len(board.entrants) < PLAYERS_FOR_WHOLE_POOL and not night.by_first_rules:
+        yield _(
+            "Each of the first five adds {share} to the pool.",
+            share=money(night.pool // PLAYERS_FOR_WHOLE_POOL),
+        )
 
 
 def _result(board: Scoreboard, ending: str) -> Screen:
-    night, draw = board.night, board.draw
+    night, draw = board.contest, board.draw
     is_lobby = night.is_open and board.after == night.drawn
-    hint = "-# " + _("Behind? Take more risk in My ticket.")
     return card(
-        text("## 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
-        text(drawn_line(draw.drawn_balls)),
-        text(*highlights(board)),
-        text(*playing.standing_lines(board)),
-        text(next_draw_line(night), _short_of_players_line(board), hint) if is_lobby else text(ending),
+        text("### 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
+        text(drawn_line(draw.drawn_balls), f"**{lead_line(board)}**"),
+        text(*standing_lines(board)),
+        text(next_draw_line(night) if is_lobby else ending),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             join_button(night) if is_lobby else None,
@@ -178,15 +185,20 @@ def _result(board: Scoreboard, ending: str) -> Screen:
 
 
 def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
-    night, draw = board.night, board.draw
-    day = date.fromordinal(day_of(night.starts_at, board.settings.zone))
-    title = _("Keno night, {day} {month} {year}", day=day.day, month=_(MONTHS[day.month - 1]), year=day.year)
-    verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
+    night, draw = board.contest, board.draw
+    title = _("Keno night, {date}", date=format_date(night.starts_at, board.settings.zone))
     image = partial(podium, title, playing.podium_steps(board, names))
+    winners = (
+        mention_some([each.player for each in board.winners], _MOST_WINNERS_NAMED) if board.winners else ""
+    )
+    crowned = "👑 " + _("Three crowns go to {players}!", players=winners) if winners and night.crowns else ""
+    verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
     return card(
         text("### 🏆 " + _("The night's podium")),
-        picture("podium.png", _("The podium. The standings follow in text."), image),
-        text(*playing.podium_lines(board), *_closing_lines(board)),
+        picture("podium.png", _("The podium. The standings follow in text."), image)
+        if board.podium
+        else None,
+        text(crowned, *standing_lines(board, _SHOWN_UNDER_PODIUM), small_print(*_closing_lines(board))),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             remind_button(),
@@ -197,21 +209,9 @@ def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
 
 
 def _closing_lines(board: Scoreboard) -> Iterator[str]:
-    night = board.night
-    if others := sum(bool(each.entrant.prize) for each in board.standings[len(board.podium) :]):
-        prize = board.settings.format_money(ATTENDANCE_PRIZE)
-        yield ngettext(
-            "{count} other player gets {prize}.",
-            "{count} other players get {prize} each.",
-            others,
-            prize=prize,
-        )
-    if night.pool and len(board.standings) < FEWEST_FOR_POOL:
-        yield ngettext(
-            "The pool takes {count} player, so it was not paid.",
-            "The pool takes {count} players, so it was not paid.",
-            FEWEST_FOR_POOL,
-        )
+    night = board.contest
+    if not board.winners or len(board.standings) < PLAYERS_FOR_WHOLE_POOL:
+        yield from _pool_rules(board)
     if night.drawn < night.draws:
         yield ngettext(
             "The night was cut short after {count} draw.",

@@ -42,6 +42,7 @@ class Screen:
     # The only mentions in it that notify anyone.
     ping_role: int | None = None
     ping_members: Sequence[int] = ()
+    silent: bool = False  # no phone rings for it, though a mention still leaves its badge
     ticket_to_close: str = ""  # the reply token of a ticket's message, which is closed once this one is sent
     language: Language = field(default_factory=current_language.get)  # for its pictures, which come later
 

@@ -117,12 +117,15 @@ class MemberNames:
         """Returns those about whom Discord answered. Asking by id needs no privileged intent."""
         guild, answered = self._client.get_guild(server), set[int]()
         # A timeout is an OSError. The others come from a gateway that is reconnecting.
-        with suppress(OSError, aiohttp.ClientError, discord.ClientException):
+        with suppress(OSError, aiohttp.ClientError, discord.DiscordException):
             async with asyncio.timeout(wait):
                 for ids in discord.utils.as_chunks(users, IDS_IN_A_REQUEST):
-                    if not guild or not self._take_turn(guild, asker):
+                    if guild and len(users) == 1 and not asker:
+                        members = await _fetch(guild, ids[0])
+                    elif guild and self._take_turn(guild, asker):
+                        members = await guild.query_members(user_ids=ids, limit=len(ids), cache=False)
+                    else:
                         break
-                    members = await guild.query_members(user_ids=ids, limit=len(ids), cache=False)
                     by_id = {member.id: member for member in members}
                     for user in ids:
                         self.remember(server, user, by_id.get(user))
@@ -142,6 +145,14 @@ class MemberNames:
             return False
         requests.append(_Request(at=now, shard=guild.shard_id, server=guild.id, asker=asker))
         return True
+
+
+async def _fetch(guild: discord.Guild, user: int) -> list[discord.Member]:
+    """Asks about one winner outside the gateway, whose limit could not serve every server at midnight."""
+    try:
+        return [await guild.fetch_member(user)]
+    except discord.NotFound:
+        return []
 
 
 async def show_names(

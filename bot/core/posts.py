@@ -86,7 +86,11 @@ class ChannelPoster:
         users = [*map(discord.Object, screen.ping_members)] or False
         mentions = discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
         sent = await self._channel.send(
-            view=as_view(screen), files=files(screen), nonce=nonce, allowed_mentions=mentions
+            view=as_view(screen),
+            files=files(screen),
+            nonce=nonce,
+            allowed_mentions=mentions,
+            silent=screen.silent,
         )
         return sent.id
 

@@ -30,7 +30,7 @@ async def show_jackpot(context: Context) -> Answer:
         for win in shown.past_wins
     ]
     entries = _("Your entries left today: **{left} of {most}**", left=shown.entries_left, most=ENTRIES_A_DAY)
-    how = _("Each draw of a live ticket that could win it uses one. A keno night's tickets use none.")
+    how = _("Each draw of a live ticket that could win it uses one. Keno nights and the daily draw use none.")
     catches = [format_hits(catch.hits, catch.spots) for catch in least_catches(settings)]
     return card(
         text("## 💰 " + _("Jackpot: {amount}", amount=settings.format_money(jackpot.pot))),

@@ -10,7 +10,7 @@ from bot.core.commands import keno, keno_admin
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Control, Edit, Screen, card, menu, option, row, text
-from bot.core.notes import caution_lines, mention_channel, timestamp
+from bot.core.notes import caution_lines, daily_button, mention_channel, timestamp
 from keno.casino.contests.display import programme
 from keno.casino.core.account import AccountView
 from keno.casino.core.casino import load_value
@@ -18,6 +18,7 @@ from keno.casino.core.limits import obstacles
 from keno.casino.live import display, jackpot
 from keno.i18n import N_, _, translate
 from keno.messages import STORY, format_schedule
+from keno.rules.calendar import day_of, end_of
 from keno.rules.records import DIRECT_MESSAGES
 
 _MOST_SCHEDULES = 2  # for which a phone has room
@@ -99,8 +100,9 @@ def _first_steps(account: AccountView, links: dict[str, str]) -> list[layout.Com
         "The more of its numbers are drawn, the more you win.",
         command=links["bet"],
     )
+    daily = daily_button() if account.next_daily_at == 0 else None
     play_money = _("**This is play money.** It can't be bought, sold or redeemed.")
-    return [text(how, f"-# {play_money}"), row(layout.play_button())]
+    return [text(how, f"-# {play_money}"), row(layout.play_button(), daily)]
 
 
 async def _what_is_on(context: Context, account: AccountView, links: dict[str, str]) -> list[str]:
@@ -109,6 +111,11 @@ async def _what_is_on(context: Context, account: AccountView, links: dict[str, s
         amount = settings.format_money(settings.daily)
         pays = _("{command} pays {amount} or more a day.", command=links["daily"], amount=amount)
         lines.append(f"🎁 {pays}")
+        if settings.daily_draw and server != DIRECT_MESSAGES:
+            in_time = timestamp(end_of(day_of(account.now, settings.zone), settings.zone))
+            lines.append(
+                "-# " + _("It also enters you in a draw for today's crown, {in_time}.", in_time=in_time)
+            )
     if "live" in links:
         lines.append("🎱 " + _("{command} plays one draw with the whole channel.", command=links["live"]))
         for channel, schedule in list((await display.schedules(casino, server)).items())[:_MOST_SCHEDULES]:

@@ -41,6 +41,7 @@ _REASONS = {
     Reason.JACKPOT: N_("Jackpot"),
     Reason.NIGHT_PRIZE: N_("Keno night prize"),
     Reason.DAILY: N_("Daily money"),
+    Reason.DAILY_PRIZE: N_("Daily draw prize"),
     Reason.ADMIN: N_("Changed by an admin"),
     Reason.IMPORT: N_("Imported by an admin"),
     Reason.RESET: N_("Reset by an admin"),

@@ -1,4 +1,4 @@
-"""A member claims daily money, gives gifts, takes a break, and exports or deletes their data here."""
+"""A member gives gifts, takes a break, and exports or deletes their data here."""
 
 import asyncio
 import tempfile
@@ -41,27 +41,6 @@ class MemberControl(BaseControl):
     DELETE = auto()
 
 
-@handles(Control.DAILY)
-async def claim(context: Context) -> Answer:
-    account = await gifts.claim_daily(context.casino, context.caller)
-    money, streak = account.settings.format_money, account.wallet.streak
-    claimed, following = (money(gifts.daily_amount(account.settings, day)) for day in (streak, streak + 1))
-    total, next_at = money(account.bankroll), timestamp(account.wallet.daily_next)
-    return card(
-        text(
-            "### " + _("You claimed {amount}", amount=claimed),
-            _("That is day {day} of your streak. Your bankroll is **{amount}**.", day=streak, amount=total),
-            # Translators: the next daily money. Discord shows the time as "in 3 hours".
-            "-# " + _("The next is {amount}, {in_time}.", amount=following, in_time=next_at),
-        ),
-        row(layout.play_button()),
-        colour=GREEN,
-    )
-
-
-keno.command(name="daily", description=N_("Claim today's free money"))(command(claim))
-
-
 @keno.command(description=N_("Give some of your winnings to another member"))
 @app_commands.describe(player=N_("Who gets it"), amount=N_("How much: 10, 2.50, half or all"))
 @app_commands.autocomplete(amount=commands.gifts)
@@ -94,14 +73,15 @@ async def ask_break(context: Context, duration: str) -> Answer:
             "refunded, and your money waits for you."
         ),
         _("**Nobody can shorten it**: not you, and not an admin."),
-        await _night_warning(context),
+        await _contest_warning(context),
     )
 
 
-async def _night_warning(context: Context) -> str | None:
-    if await display.is_in_a_night(context.casino, context.caller.player):
+async def _contest_warning(context: Context) -> str | None:
+    if await display.is_in_a_contest(context.casino, context.caller.player):
         return "⚠️ " + _(
-            "This takes you out of the Keno night that you are in. You lose your place and any prize."
+            "This takes you out of the Keno night or daily draw that you are in. "
+            "You lose your place and any prize."
         )
     return None
 
@@ -171,7 +151,7 @@ async def ask_delete(context: Context) -> Answer:
             "a gift or a live draw, it stays with your id blanked."
         ),
         "-# " + _(_KEPT_AFTER_DELETING),
-        await _night_warning(context),
+        await _contest_warning(context),
     )
     return Edit(question)
 

@@ -17,11 +17,14 @@ from keno.casino.players import leaderboards
 from keno.casino.players.leaderboards import LAST_PLACE
 from keno.i18n import N_, _, format_count, ngettext
 from keno.rules.board import catch_with_luck
+from keno.rules.money import Cents
 from keno.rules.records import ROUNDS_TO_RANK, Leaderboard
 from keno.rules.settings import ServerSettings
 
 FAME = "fame"
 _BOARDS = {
+    Leaderboard.CROWNS.value: N_("Crowns this month"),
+    Leaderboard.SEASON.value: N_("Crowns this season"),
     Leaderboard.RICHEST.value: N_("Richest"),
     Leaderboard.NET.value: N_("Net winnings from play"),
     Leaderboard.WIN.value: N_("Biggest win"),
@@ -40,10 +43,10 @@ class RankControl(BaseControl):
 
 
 @keno.command(description=N_("See this server's leaderboards"))
-@app_commands.describe(board=N_("Richest by default"))
+@app_commands.describe(board=N_("This month's crowns by default"))
 @app_commands.choices(board=[Choice(name=title, value=name) for name, title in _BOARDS.items()])
 @command
-async def top(context: Context, board: str = Leaderboard.RICHEST.value) -> Answer:
+async def top(context: Context, board: str = Leaderboard.CROWNS.value) -> Answer:
     return await _screen(context, board, 0, public=await _may_be_public(context))
 
 
@@ -112,7 +115,13 @@ async def _standings(
         lines.append(f"\n{line}")
     elif ranked.scores:
         lines.append("\n" + _("{player}, you are not on this board yet.", player=viewer))
-    if board is Leaderboard.NET:
+    if board is Leaderboard.CROWNS:
+        lines.append(
+            "-# " + _("The daily draw gives one crown, and a Keno night three. `/keno daily` enters.")
+        )
+    elif board is Leaderboard.SEASON:
+        lines.append("-# " + _("At the season's end, net winnings decide between equals."))
+    elif board is Leaderboard.NET:
         # Translators: what a leaderboard covers, and what a player needs in order to be on it.
         rule = ngettext(
             "This season. It takes a profit and {count} round.",
@@ -126,11 +135,26 @@ async def _standings(
 
 
 def _score(settings: ServerSettings, board: Leaderboard, value: int) -> str:
+    if board in (Leaderboard.CROWNS, Leaderboard.SEASON):
+        return format_crowns(value)
     if board is Leaderboard.NIGHTS:
         return ngettext("{count} night", "{count} nights", value)
     if board in (Leaderboard.LUCK, Leaderboard.WEEK_LUCK):
         return hits_with_odds(catch_with_luck(value))
     return settings.format_money(value, signed=board in (Leaderboard.NET, Leaderboard.WEEK_NET))
+
+
+def format_crowns(count: int) -> str:
+    return ngettext("{count} crown", "{count} crowns", count)
+
+
+def season_line(place: int, name: str, crowns: int, net: Cents, settings: ServerSettings) -> str:
+    parts = (
+        f"{rank_badge(place)} {name}",
+        format_crowns(crowns) if crowns else "",
+        settings.format_money(net, signed=True),
+    )
+    return " · ".join(filter(None, parts))
 
 
 async def _hall_of_fame(context: Context, settings: ServerSettings, page: int) -> tuple[list[str], bool]:
@@ -147,5 +171,5 @@ async def _hall_of_fame(context: Context, settings: ServerSettings, page: int) -
         if names is not None and winner.player:
             # Translators: stands in place of a name.
             name = escape(names[winner.player]) if winner.player in names else _("a former member")
-        lines.append(f"{rank_badge(winner.place)} {name} · {settings.format_money(winner.net, signed=True)}")
+        lines.append(season_line(winner.place, name, winner.crowns, winner.net, settings))
     return lines or [_("No season has had a winner yet.")], has_more

@@ -21,6 +21,9 @@ from keno.store.database import StoreError
 log = logging.getLogger(__name__)
 
 FAILURE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds first
+# Most servers end their day in the same second. This many in one turn keeps their posts within Discord's
+# rate limit, and holds up no live draw.
+_MOST_UNHURRIED = 25
 
 
 class Turn(IntEnum):
@@ -37,6 +40,7 @@ class Job(NamedTuple):
     at: int | None
     server: int
     run: Callable[[], Awaitable[bool | None]]  # returns False if the server's later jobs have to wait for it
+    is_unhurried: bool = False  # it may be left for a later turn
 
 
 Finder = Callable[[Casino, LookUp], Awaitable[list[Job]]]
@@ -81,9 +85,11 @@ async def settle(
 
 async def _run(jobs: list[Job], serves: Callable[[int], bool]) -> None:
     waiting: set[int] = set()
-    for job in sorted(jobs, key=attrgetter("at")):
+    own = sorted((job for job in jobs if serves(job.server)), key=attrgetter("at"))
+    later = set([job for job in own if job.is_unhurried][_MOST_UNHURRIED:])
+    for job in own:
         try:
-            if serves(job.server) and job.server not in waiting and await job.run() is False:
+            if job not in later and job.server not in waiting and await job.run() is False:
                 waiting.add(job.server)
         except StoreError:
             raise

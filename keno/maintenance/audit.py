@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from keno.maintenance.checks import Tables, WalletCheck, draw_faults, night_faults
+from keno.maintenance.checks import Tables, WalletCheck, contest_faults, draw_faults
 from keno.rules.draw import Seeds
 from keno.rules.money import MILLICENTS_PER_CENT, format_money
 from keno.rules.paytable import PayTable
@@ -98,7 +98,7 @@ async def audit_database(database: Database, progress: Progress = unwatched) -> 
         await _wallets(sql, rows, tables, report)
         await _draws(sql, rows, tables, report)
         await _jackpots(sql, report)
-        await _nights(sql, tables, report)
+        await _contests(sql, tables, report)
     return report
 
 
@@ -155,20 +155,18 @@ async def _jackpots(sql: Sql, report: Report) -> None:
         stored, rebuilt = (format_money(int(each) // MILLICENTS_PER_CENT) for each in (pot, due))
         report.add(f"Server {server}", f"the jackpot is {stored}, and its records come to {rebuilt}")
     for server, player, number in await audit.stray_contenders(sql):
-        ticket = f"round {number}" if number else "a night's ticket"
+        ticket = f"round {number}" if number else "a contest's ticket"
         report.add(_player(server, player), f"{ticket} contends for the jackpot, and is no such live win")
 
 
-async def _nights(sql: Sql, tables: Tables, report: Report) -> None:
-    for night in await audit.nights(sql):
-        records = await audit.night_records(sql, night)
-        report.draws += night.drawn
-        for fault in night_faults(records, tables.get(night.paytable)):
-            report.add(f"Night {night.number} of server {night.server}", fault)
-    for server, player, paid, won, prizes, wins in await audit.wrong_night_totals(sql):
-        stored = f"{format_money(int(paid))} of night prizes and {won} won"
-        due = f"{format_money(int(prizes))} and {wins}"
-        report.add(_player(server, player), f"has {stored}, and their nights give {due}")
+async def _contests(sql: Sql, tables: Tables, report: Report) -> None:
+    for contest in await audit.contests(sql):
+        name = f"{'Daily draw' if contest.is_daily else 'Night'} {contest.number} of server {contest.server}"
+        report.draws += contest.drawn
+        for fault in contest_faults(await audit.contest_records(sql, contest), tables.get(contest.paytable)):
+            report.add(name, fault)
+    for owner in await audit.wrong_contest_totals(sql):
+        report.add(_player(*owner), "has other prizes, nights won or crowns than their contests give")
 
 
 def plural(count: int, noun: str) -> str:

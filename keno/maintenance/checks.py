@@ -1,15 +1,15 @@
-"""These checks say what must hold of the records of a wallet, a live draw and a night. None shows a seed."""
+"""These checks say what must hold of a wallet, a live draw and a contest. None shows a seed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
+from keno.rules.contest import Award, Contest, ContestState, ContestTicket, awards, scored, ticket_lines
 from keno.rules.draw import Draw, InstantOrigin, Seeds, SharedDraw, make_draw
 from keno.rules.money import Cents, format_money
-from keno.rules.night import Award, NightState, NightTicket, awards, scored, ticket_lines
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, profit_after
 from keno.rules.wager import Wager, settle
-from keno.store.audit import NightRecords
+from keno.store.audit import ContestRecords
 from keno.store.ledger import origin_of, wager_of
 from keno.store.rows import DrawState, LiveDraw, RoundRow, TicketRow, Wallet
 
@@ -34,7 +34,7 @@ _EXACT_TOTALS = (
 # a loss outlasts the deletion of its records.
 _BOUNDED_TOTALS = ("season_rounds", "giftable", "profit", "week_rounds")
 _NOTHING = Award(prize=0, won=False)
-_NOT_OVER = (NightState.PLANNED, NightState.OPEN, NightState.CLOSING)
+_NOT_OVER = (ContestState.PLANNED, ContestState.OPEN, ContestState.CLOSING)
 
 
 class _Fault(Exception):
@@ -146,6 +146,8 @@ class WalletCheck:
         if on_tickets != self._paid_for_tickets:
             cost, paid = format_money(on_tickets), format_money(self._paid_for_tickets)
             self._fault(f"its live tickets cost {cost}, and it paid {paid}")
+        if max(wallet.season_crowns, wallet.month_crowns) > wallet.crowns:
+            self._fault("it has more crowns in a season or a month than in all")
         if rebuilt.seed_number != wallet.seed_number:
             rebuilt.nonce = 0
         for total in (*_EXACT_TOTALS, *_BOUNDED_TOTALS):
@@ -208,32 +210,36 @@ def draw_faults(stored: LiveDraw, tickets: Mapping[TicketRow, bool], tables: Tab
             yield f"ticket {row.serial} {wrong}"
 
 
-def night_faults(records: NightRecords, table: PayTable | None) -> Iterator[str]:
-    night = records.night
-    if (night.due_at is not None) != (night.state in _NOT_OVER):
-        yield f"it is {night.state}, and its due time does not agree"
-    played = list(range(1, night.drawn + 1))
+def contest_faults(records: ContestRecords, table: PayTable | None) -> Iterator[str]:
+    contest = records.contest
+    if (contest.due_at is not None) != (contest.state in _NOT_OVER):
+        yield f"it is {contest.state}, and its due time does not agree"
+    played = list(range(1, contest.drawn + 1))
     with_balls = [draw for draw in records.draws if draw.balls]
     if [draw.number for draw in with_balls] != played or {each.draw for each in records.tickets} != {*played}:
-        yield f"its balls and tickets are not those of the {night.drawn} draws that it records"
+        yield f"its balls and tickets are not those of the {contest.drawn} draws that it records"
     yield from _prize_faults(records)
     if not table:
-        if night.paytable:
-            yield f"it is on the pay table {night.paytable}, which is lost or altered"
+        if contest.paytable:
+            yield f"it is on the pay table {contest.paytable}, which is lost or altered"
         return
-    earlier: list[NightTicket] = []
+    earlier: list[ContestTicket] = []
     for draw in with_balls:
         tickets = [each for each in records.tickets if each.draw == draw.number]
         try:
-            faults = list(_night_draw_faults(draw, tickets, earlier, table))
+            faults = list(_contest_draw_faults(contest, draw, tickets, earlier, table))
         except (ValueError, KeyError):
             faults = ["has numbers that its table does not take"]
         yield from (f"draw {draw.number} {fault}" for fault in faults)
         earlier = tickets
 
 
-def _night_draw_faults(
-    stored: SharedDraw, tickets: Sequence[NightTicket], earlier: Sequence[NightTicket], table: PayTable
+def _contest_draw_faults(
+    contest: Contest,
+    stored: SharedDraw,
+    tickets: Sequence[ContestTicket],
+    earlier: Sequence[ContestTicket],
+    table: PayTable,
 ) -> Iterator[str]:
     proof = stored.verify(ticket_lines(tickets, table))
     if not proof.balls_match:
@@ -241,17 +247,16 @@ def _night_draw_faults(
         return
     if not proof.tickets_match:
         yield "has a client seed that is not the hash of its tickets"
-    for ticket, due in zip(tickets, scored(tickets, earlier, table, proof.recomputed), strict=True):
+    for ticket, due in zip(tickets, scored(contest, tickets, earlier, table, proof.recomputed), strict=True):
         if ticket != due:
             yield f"has another score or place for ticket {ticket.serial} than its numbers give"
 
 
-def _prize_faults(records: NightRecords) -> Iterator[str]:
-    night, stayed = records.night, {each.serial for each in records.entrants if not each.withdrawn}
-    final = [each for each in records.tickets if each.draw == night.drawn and each.serial in stayed]
-    due = dict(zip((each.serial for each in final), awards(night.pool, final), strict=True))
+def _prize_faults(records: ContestRecords) -> Iterator[str]:
+    contest, stayed = records.contest, {each.serial for each in records.entrants if not each.withdrawn}
+    due = awards(contest, records.tickets, stayed)
     for entrant in records.entrants:
-        award = due.get(entrant.serial, _NOTHING) if night.state == NightState.FINISHED else _NOTHING
+        award = due.get(entrant.serial, _NOTHING) if contest.state == ContestState.FINISHED else _NOTHING
         if entrant.prize != award.prize:
             paid, owed = format_money(entrant.prize), format_money(award.prize)
             yield f"ticket {entrant.serial} was paid {paid}, and the standings give {owed}"

@@ -12,7 +12,7 @@ from keno.casino.live.settlement import refund
 from keno.maintenance import locations
 from keno.maintenance.audit import plural
 from keno.rules.calendar import HOUR
-from keno.store import bulk, ledger, live, nights, people, schema
+from keno.store import bulk, contests, ledger, live, people, schema
 from keno.store.database import Database, StoreError
 from keno.store.rows import DrawState, RetainedLimits
 
@@ -52,7 +52,7 @@ async def recover(transaction: Transaction, last_beat: int, backups: Sequence[Pa
     carried_over = await carry_over(transaction, last_beat, backups)
     await bulk.retire_seeds(transaction.sql, transaction.now)
     await _replace_live_seeds(transaction)
-    await _replace_night_seeds(transaction)
+    await _replace_contest_seeds(transaction)
     return carried_over
 
 
@@ -66,15 +66,15 @@ async def _replace_live_seeds(transaction: Transaction) -> None:
     await live.save_draws(transaction.sql, draws)
 
 
-async def _replace_night_seeds(transaction: Transaction) -> None:
+async def _replace_contest_seeds(transaction: Transaction) -> None:
     """Reseeds even overdue draws, since an entrant can change their numbers until the balls are drawn."""
     sql, now, new_seed = transaction.sql, transaction.now, transaction.config.new_seed
-    for night in await nights.all_open(sql):
-        undrawn = [draw for draw in (await nights.draws(sql, night)).values() if not draw.balls]
+    for contest in await contests.all_open(sql):
+        undrawn = [draw for draw in (await contests.draws(sql, contest)).values() if not draw.balls]
         reseeded = [draw._replace(seed=new_seed(), seed_replaced_at=now) for draw in undrawn]
-        await nights.save_draws(sql, night, reseeded)
-        night.mark_outdated(now)
-        await nights.save(sql, night)
+        await contests.save_draws(sql, contest, reseeded)
+        contest.mark_outdated(now)
+        await contests.save(sql, contest)
 
 
 async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence[Path]) -> CarriedOver:
@@ -138,7 +138,7 @@ async def _take_out_of_play(transaction: Transaction, player: int, *, erase: boo
     servers = [wallet.server for wallet in await ledger.wallets_of(sql, player)]
     for server in servers:
         await refund_tickets(transaction, server, player)
-    await nights.withdraw(sql, player)
+    await contests.withdraw(sql, player)
     if erase:
         await people.erase(sql, player, servers)
 

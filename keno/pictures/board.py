@@ -174,6 +174,10 @@ def _tile(
     return tuple(pixels[start : start + size] for start in range(0, len(pixels), size))
 
 
+def tile_image(number: int, style: TileStyle, size: int) -> Image.Image:
+    return Image.frombytes("L", (size, size), b"".join(_tile(number, style, size)))
+
+
 def _columns(board: Board) -> int:
     return 10 if board.balls > 40 else 8  # 40 balls are eight by five wherever they are played
 

@@ -1,13 +1,15 @@
-"""A podium ends a contest, with the best three places on their steps."""
+"""A contest ends in a picture: a night in a podium, and a daily draw in a row of hits for each player."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from keno.i18n import _, ngettext
 from keno.pictures import drawing
+from keno.pictures.board import TileStyle, header, tile_image
 from keno.pictures.drawing import WIDTH, ZOOM, ColourPair, draw_centred, text_mask
 
 _HEIGHT = 504
@@ -15,6 +17,9 @@ _STEP_WIDTH = 180
 _TEXT_WIDTH = _STEP_WIDTH - 12
 _NAME_LINES = 3
 _LINE_HEIGHT = 34
+_BALL, _ROW_HEIGHT = 56, 54
+_NAME_X, _HITS_LEFT = 140, 232
+_CROWN = ((0, 0.1), (0.27, 0.5), (0.5, 0), (0.73, 0.5), (1, 0.1), (0.88, 1), (0.12, 1))  # its corners
 _LONGEST_IN_ONE_ROW = 20  # letters of a name
 # For each place: the step's height, its colours, and the colours of the text on it.
 _PLACES = {
@@ -30,6 +35,36 @@ class Step:
     names: Sequence[str]  # several, if they tied. A blank is someone whose name is not known
     score: str
     prize: str = ""
+
+
+class HitsRow(NamedTuple):
+    name: str  # blank if it is not known
+    hits: Sequence[int]  # in the order of the balls
+    is_crowned: bool
+
+
+def rows_of_hits(title: str, balls: Sequence[int], rows: Sequence[HitsRow]) -> bytes:
+    """Returns a PNG of the balls in their order, over each player's hits, which line up like bars."""
+    rows_top = 2 * _BALL + 20
+    image = Image.new("L", (WIDTH, rows_top + _ROW_HEIGHT * len(rows) + 8))
+    winning = {ball for row in rows if row.is_crowned for ball in row.hits}
+    for position, ball in enumerate(balls):
+        line, column = divmod(position, 10)
+        style = TileStyle.HIT if ball in winning else TileStyle.DRAWN
+        image.paste(tile_image(ball, style, _BALL), (8 + column * _BALL, line * _BALL))
+    image.paste(ColourPair.SLATE_ON_NAVY.solid, (8, rows_top - 11, WIDTH - 8, rows_top - 8))
+    size = min(_ROW_HEIGHT - 2, (WIDTH - _HITS_LEFT - 4) // max(1, len(rows[0].hits)))
+    for number, row in enumerate(rows):
+        y = rows_top + _ROW_HEIGHT * number + _ROW_HEIGHT // 2
+        _draw_name(image, row.name or _("A player"), x=_NAME_X, y=y)
+        if row.is_crowned:
+            crown = Image.new("L", (40 * ZOOM, 32 * ZOOM))
+            ImageDraw.Draw(crown).polygon([(x * crown.width, y * crown.height) for x, y in _CROWN], 255)
+            draw_centred(image, crown.reduce(ZOOM), ColourPair.GOLD_ON_NAVY, x=30, y=y)
+        for column, ball in enumerate(row.hits):
+            style = TileStyle.HIT if row.is_crowned else TileStyle.DRAWN
+            image.paste(tile_image(ball, style, size), (_HITS_LEFT + column * size, y - size // 2))
+    return drawing.png(header(title) + drawing.scanlines(image))
 
 
 def podium(title: str, steps: Sequence[Step]) -> bytes:

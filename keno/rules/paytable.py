@@ -23,6 +23,7 @@ class PayTable:
     pays: Mapping[int, Mapping[int, Fraction]]  # by spots, then by hits
     board: Board = STANDARD_BOARD
     description: str = field(default="", compare=False)  # it is not stored with the table
+    in_points: bool = False  # a contest's table pays no money, and so may return over 100%
 
     def __post_init__(self) -> None:
         if not 1 <= self.board.drawn < self.board.balls <= MAX_BALLS:
@@ -45,7 +46,7 @@ class PayTable:
                 faults.append(f"the pay for {hits} hits is over the limit of {MAX_PAY:,}")
         if faults:
             return faults
-        if (returned := self._return(spots)) > 1:
+        if (returned := self._return(spots)) > 1 and not self.in_points:
             return [f"it returns {float(returned):.3%} of what is staked, which is over 100%"]
         return [] if returned else ["it pays nothing"]
 
@@ -77,7 +78,8 @@ class PayTable:
         pays = {spots: {hits: str(pay) for hits, pay in self.prizes(spots)} for spots in self.spots}
         # The standard board is left out, since rounds on record name their tables by a hash without it.
         board = {} if self.board == STANDARD_BOARD else {"board": asdict(self.board)}
-        return json.dumps({"name": self.name, "pays": pays, **board})
+        points = {"in_points": True} if self.in_points else {}
+        return json.dumps({"name": self.name, "pays": pays, **board, **points})
 
     @cached_property
     def digest(self) -> str:
@@ -92,4 +94,4 @@ class PayTable:
             for spots, row in stored["pays"].items()
         }
         board = Board(**stored["board"]) if "board" in stored else STANDARD_BOARD
-        return PayTable(name=stored["name"], pays=pays, board=board)
+        return PayTable(name=stored["name"], pays=pays, board=board, in_points="in_points" in stored)

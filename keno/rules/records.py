@@ -1,6 +1,7 @@
 """A record is something that the game keeps. The store reads and writes it, and screens show it."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from keno.rules.money import Cents, Millicents
 from keno.rules.wager import Outcome, Wager
 
 DIRECT_MESSAGES = 0  # stands in for a server's id
-ROUNDS_TO_RANK = 20  # on the board of net winnings. The index wallets_by_net has this figure too.
+ROUNDS_TO_RANK = 20  # on the board of net winnings. Two indexes of the wallets have this figure too.
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -75,6 +76,7 @@ class Reason(StrEnum):
     JACKPOT = "jackpot"
     NIGHT_PRIZE = "night_prize"
     DAILY = "daily"
+    DAILY_PRIZE = "daily_prize"
     GIFT = "gift"
     ADMIN = "admin"
     IMPORT = "import"
@@ -112,6 +114,8 @@ class AdminAction(NamedTuple):
 
 
 class Leaderboard(StrEnum):
+    CROWNS = "crowns"  # of this month
+    SEASON = "season"
     RICHEST = "richest"
     NET = "net"
     WIN = "win"
@@ -135,6 +139,7 @@ class SeasonPlace(NamedTuple):
     player: int | None
     net: Cents
     at: int
+    crowns: int
 
 
 def profit_after(profit: Cents, reason: str, amount: Cents) -> Cents:
@@ -148,3 +153,8 @@ def week_of(moment: int, zone: str) -> int:
     """Returns a leaderboard's week, as the day of its Monday. Day 1 was a Monday."""
     day = day_of(moment, zone)
     return day - (day - 1) % 7
+
+
+def month_of(moment: int, zone: str) -> int:
+    """Returns a leaderboard's month, as its first day."""
+    return date.fromordinal(day_of(moment, zone)).replace(day=1).toordinal()

@@ -5,12 +5,12 @@ from contextlib import aclosing
 from typing import NamedTuple
 
 from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, luck
+from keno.rules.contest import NIGHT_CROWNS, Contest, ContestKind, ContestTicket, Entrant
 from keno.rules.draw import SharedDraw
 from keno.rules.money import Cents
-from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry, Reason
+from keno.store.contests import draws, tickets
 from keno.store.database import Row, Sql
-from keno.store.nights import draws as night_draws
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns
 
 _HAS_WALLET = "EXISTS (SELECT 1 FROM wallets w WHERE w.server = r.server AND w.player = r.player)"
@@ -42,11 +42,11 @@ TICKETS = f"""SELECT {columns(TicketRow)}, EXISTS (SELECT 1 FROM rounds r
     FROM tickets t WHERE {_HAS_DRAW} ORDER BY server, channel, draw, serial"""
 
 
-class NightRecords(NamedTuple):
-    night: Night
+class ContestRecords(NamedTuple):
+    contest: Contest
     draws: list[SharedDraw]
     entrants: list[Entrant]
-    tickets: list[NightTicket]
+    tickets: list[ContestTicket]
 
 
 async def table_contents(sql: Sql) -> Sequence[Row]:
@@ -66,7 +66,7 @@ async def wrong_pots(sql: Sql) -> Sequence[Row]:
 
 async def stray_contenders(sql: Sql) -> list[Row]:
     """Returns the server, player and round of each jackpot contender that its ticket does not bear out."""
-    # A night's contender has no key of its ticket. So the two kinds of row are sorted together by player and
+    # A contest's contender has no key of its ticket. So both kinds of row are sorted together by player and
     # catch, since a join or a subquery would read the same tickets again for each contender.
     query = f"""SELECT server, player, round, luck, spots, hits, (SELECT prize FROM rounds r
             WHERE r.server = c.server AND r.player = c.player AND r.number = c.round
@@ -76,9 +76,9 @@ async def stray_contenders(sql: Sql) -> list[Row]:
         UNION ALL SELECT server, player, NULL, luck, spots, hits, best FROM (
             SELECT *, max(score) OVER (PARTITION BY server, player, spots, hits) AS best FROM (
                 SELECT server, player, spots, hits, luck, NULL AS score FROM contenders WHERE round IS NULL
-                UNION ALL SELECT server, (SELECT player FROM night_entrants e
-                    WHERE e.server = t.server AND e.night = t.night AND e.serial = t.serial),
-                    {_SPOTS}, hits, NULL, score FROM night_tickets t
+                UNION ALL SELECT server, (SELECT player FROM contest_entrants e
+                    WHERE e.server = t.server AND e.contest = t.contest AND e.serial = t.serial),
+                    {_SPOTS}, hits, NULL, score FROM contest_tickets t
             ) AS both_kinds
         ) AS scored WHERE luck IS NOT NULL"""
     async with aclosing(sql.stream(query)) as stream:
@@ -103,27 +103,33 @@ async def missing_draws(sql: Sql) -> Sequence[Row]:
     return await sql.run(f"SELECT DISTINCT server, channel, draw FROM tickets t WHERE NOT {_HAS_DRAW}")
 
 
-async def nights(sql: Sql) -> list[Night]:
-    return await sql.all(Night, f"SELECT {columns(Night)} FROM nights ORDER BY server, number")
+async def contests(sql: Sql) -> list[Contest]:
+    return await sql.all(Contest, f"SELECT {columns(Contest)} FROM contests ORDER BY server, number")
 
 
-async def night_records(sql: Sql, night: Night) -> NightRecords:
-    key, where = (night.server, night.number), "WHERE server = $1 AND night = $2 ORDER BY 3, 4"
-    return NightRecords(
-        night=night,
-        draws=[*(await night_draws(sql, night)).values()],
-        entrants=await sql.all(Entrant, f"SELECT {columns(Entrant)} FROM night_entrants {where}", *key),
-        tickets=await sql.all(NightTicket, f"SELECT {columns(NightTicket)} FROM night_tickets {where}", *key),
+async def contest_records(sql: Sql, contest: Contest) -> ContestRecords:
+    query = (
+        f"SELECT {columns(Entrant)} FROM contest_entrants WHERE server = $1 AND contest = $2 ORDER BY serial"
+    )
+    return ContestRecords(
+        contest=contest,
+        draws=[*(await draws(sql, contest)).values()],
+        entrants=await sql.all(Entrant, query, contest.server, contest.number),
+        tickets=await tickets(sql, contest),
     )
 
 
-async def wrong_night_totals(sql: Sql) -> Sequence[Row]:
-    """Returns each server and player, their prizes and wins as stored, and the two as their nights give."""
+async def wrong_contest_totals(sql: Sql) -> Sequence[Row]:
+    """Returns each server and player whose prizes, nights won or crowns are not what their contests give."""
+    is_night = f"kind = '{ContestKind.NIGHT}'"
     return await sql.run(
-        f"""SELECT server, player, sum(paid), sum(nights_won), sum(prize), sum(won) FROM (
-            SELECT server, player, amount AS paid, 0 AS nights_won, 0 AS prize, 0 AS won FROM entries
-                WHERE reason = '{Reason.NIGHT_PRIZE}'
-            UNION ALL SELECT server, player, 0, nights_won, 0, 0 FROM wallets WHERE nights_won <> 0
-            UNION ALL SELECT server, player, 0, 0, prize, won FROM night_entrants WHERE player IS NOT NULL
-        ) AS parts GROUP BY server, player HAVING sum(paid) <> sum(prize) OR sum(nights_won) <> sum(won)"""
+        f"""SELECT server, player FROM (
+            SELECT server, player, amount AS prizes, 0 AS nights, 0 AS crowns FROM entries
+                WHERE reason IN ('{Reason.NIGHT_PRIZE}', '{Reason.DAILY_PRIZE}')
+            UNION ALL SELECT server, player, 0, nights_won, crowns FROM wallets
+            UNION ALL SELECT e.server, player, -prize, CASE WHEN {is_night} THEN -won ELSE 0 END,
+                CASE WHEN {is_night} THEN -won * {NIGHT_CROWNS} * (1 - by_first_rules) ELSE -won END
+                FROM contest_entrants e JOIN contests c ON c.server = e.server AND c.number = e.contest
+                WHERE player IS NOT NULL AND (prize <> 0 OR won <> 0)
+        ) AS parts GROUP BY server, player HAVING sum(prizes) <> 0 OR sum(nights) <> 0 OR sum(crowns) <> 0"""
     )

@@ -116,10 +116,11 @@ async def save_wallets(sql: Sql, wallets: Sequence[Wallet]) -> None:
     await sql.insert(into("wallets", Wallet), rows, replacing(Wallet, "player", "server"))
 
 
-async def with_night_reminder(sql: Sql, server: int) -> list[int]:
-    """Returns the members who asked to be mentioned when a night is announced."""
-    query = "SELECT player, membership FROM wallets WHERE server = $1 AND night_reminder <> 0 ORDER BY player"
-    return [player for player, membership in await sql.run(query, server) if membership == Membership.MEMBER]
+async def with_reminder(sql: Sql, server: int, column: str, since: int) -> list[int]:
+    """Returns the members who want a mention, by a column of their wallet that is at least `since`."""
+    query = f"SELECT player, membership FROM wallets WHERE server = $1 AND {column} <> 0 AND {column} >= $2"
+    found = await sql.run(query, server, since)
+    return sorted(player for player, membership in found if membership == Membership.MEMBER)
 
 
 async def wallets_of(sql: Sql, player: int) -> list[Wallet]:
@@ -153,6 +154,9 @@ async def reset_some(sql: Sql, server: int, job: BulkJob, size: int) -> int | No
         WHERE {changing}""",
         *(*step, job.amount),
     )
+    if job.reason == Reason.SEASON:  # crowns are not money, so a mere reset leaves them
+        in_step = "server = $1 AND player > $2 AND player <= $3"
+        await sql.run(f"UPDATE wallets SET season_crowns = 0 WHERE {in_step} AND season_crowns <> 0", *step)
     return last_player
 
 
@@ -246,10 +250,10 @@ async def add_paytables(sql: Sql, tables: Iterable[PayTable]) -> None:
 
 
 async def wins(sql: Sql, server: int, player: int, among: range, most: int) -> list[Entry]:
-    """Returns jackpots, night prizes, and prizes above their stakes, in the order of the range."""
+    """Returns jackpots, contests' prizes, and prizes above their stakes, in the order of the range."""
     query = f"""SELECT {columns(Entry)} FROM entries e
         WHERE server = $1 AND player = $2 AND number BETWEEN $3 AND $4 AND amount > 0 AND (
-            reason IN ('{Reason.JACKPOT}', '{Reason.NIGHT_PRIZE}') OR amount > (
+            reason IN ('{Reason.JACKPOT}', '{Reason.NIGHT_PRIZE}', '{Reason.DAILY_PRIZE}') OR amount > (
                 SELECT stake FROM rounds r WHERE r.server = $1 AND r.player = $2 AND r.number = e.round))
         ORDER BY number {"ASC" if among.step > 0 else "DESC"} LIMIT $5"""
     return await sql.all(Entry, query, server, player, *sorted((among[0], among[-1])), most)

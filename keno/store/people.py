@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from keno.rules.records import AdminAction, SeasonPlace
-from keno.store import nights, schema
+from keno.store import contests, schema
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import PotReason, RetainedLimits, columns
 
@@ -15,7 +15,7 @@ _NAMED_IN = (  # the tables and columns where a deleted id is blanked, since oth
     ("actions", "actor"),
     ("actions", "target"),
     ("season_places", "player"),
-    ("night_entrants", "player"),
+    ("contest_entrants", "player"),
 )
 _LIMITS = into("retained_limits", RetainedLimits)
 
@@ -66,7 +66,7 @@ async def forget_deletions(sql: Sql, deletions: Iterable[tuple[str, int]]) -> No
 
 async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
     """Removes their own rows, and blanks their id in the rows that others' records need."""
-    await nights.withdraw(sql, player)
+    await contests.withdraw(sql, player)
     for server in servers:
         query = f"""INSERT INTO pot_entries (server, reason, amount)
             SELECT server, '{PotReason.DELETED_ROUNDS}', sum(added_to_pot) FROM rounds

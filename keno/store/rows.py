@@ -52,6 +52,10 @@ class Wallet:
     profit: Cents = 0  # prizes less stakes and gifts. A reset or a deletion clears it only if it is a gain.
     start_owed: int = 0  # whether its starting money waits until its owner may have free money
     nights_won: int = 0
+    crowns: int = 0
+    season_crowns: int = 0
+    month: int = 0  # as its first day. The next counts that month.
+    month_crowns: int = 0
     week: int = 0  # the day of its Monday. The next three count that week.
     week_rounds: int = 0
     week_net: Cents = 0
@@ -86,6 +90,8 @@ class Wallet:
     daily_day: int = 0  # the day of the last claim
     daily_next: int = 0  # when that day ended, in the time zone that the server had then
     streak: int = 0
+    daily_numbers: str = ""  # for the daily draw
+    daily_reminder: int = 0  # the day on which its owner asked for one, or last kept it up by a claim
 
     @property
     def seeds(self) -> Seeds:
@@ -120,6 +126,8 @@ class WalletView(Protocol):
     def last_table(self) -> str: ...
     @property
     def last_numbers(self) -> str: ...
+    @property
+    def daily_numbers(self) -> str: ...
     @property
     def daily_next(self) -> int: ...
     @property

@@ -27,8 +27,8 @@ from keno.parsing.paytable_files import load_tables
 from keno.refusals import Refused
 from keno.rules.board import Board
 from keno.rules.calendar import DAY, HOUR, MINUTE
-from keno.rules.night import NightState
-from keno.store.nights import latest
+from keno.rules.contest import ContestState
+from keno.store.contests import latest
 from tests.benchmarks.report import progress, table
 
 MONTHS, DAYS, FRIDAY, FRIDAY_DRAWS = 30, 28, 4, 5
@@ -136,14 +136,14 @@ class Month:
 
     async def _night(self, starts_at):
         await self._wait_until(starts_at - 5 * MINUTE)
-        night = await latest(self.casino.reader, SERVER, NightState.OPEN)
+        night = await latest(self.casino.reader, SERVER, ContestState.OPEN)
         entrants = self.with_habits(*COME_TO_NIGHTS)
         await asyncio.gather(
             *(joining.join(self.casino, self.caller(each), night.number) for each in entrants)
         )
         while night:
             await self._wait_until(night.due_at)
-            night = await latest(self.casino.reader, SERVER, NightState.OPEN)
+            night = await latest(self.casino.reader, SERVER, ContestState.OPEN)
 
 
 def _bet(habit, account):

@@ -16,7 +16,7 @@ from keno.maintenance import locations
 from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.rules.calendar import DAY
-from keno.store import nights
+from keno.store import contests
 from keno.store.database import Database
 from tests.benchmarks.report import Target, figure, progress, table
 from tests.benchmarks.stock import Clock, caller
@@ -72,7 +72,7 @@ async def hold_nights(database: Database, weeks: int, entrants: int) -> None:
         await asyncio.gather(
             *(joining.join(casino, caller(player(n)), night.number) for n in range(entrants))
         )
-        while due_at := (await nights.find(casino.reader, GUILD, night.number)).due_at:
+        while due_at := (await contests.find(casino.reader, GUILD, night.number)).due_at:
             clock.now = due_at
             await due.settle(casino)
     if not await casino.reader.number("SELECT count(*) FROM contenders"):

@@ -16,7 +16,7 @@ async def start(hall, players=3, **options):
 
 async def announce(hall):
     """Waits for the announcement of the next night that is planned, and returns it."""
-    due_at = await hall.casino.reader.number("SELECT min(due_at) FROM nights WHERE state = 'planned'")
+    due_at = await hall.casino.reader.number("SELECT min(due_at) FROM contests WHERE state = 'planned'")
     await hall.wait(due_at - hall.casino.now() + 1)
     return hall.posted()[-1]
 

@@ -24,7 +24,7 @@ async def test_the_leader_of_a_night_who_leaves_is_neither_paid_nor_announced(ha
     await hall.press(hall.posted()[0], "Join free", members[-1])
     await nights.draw(hall)
     await nights.draw(hall)
-    query = """SELECT player FROM night_entrants JOIN night_tickets USING (server, night, serial)
+    query = """SELECT player FROM contest_entrants JOIN contest_tickets USING (server, night, serial)
         WHERE draw = 2 ORDER BY place LIMIT 1"""
     leader = await hall.casino.reader.number(query)
     hall.guild.remove_member(next(member for member in members if member.id == leader))

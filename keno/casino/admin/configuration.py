@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from keno.casino.contests import planning
+from keno.casino.contests import daily, planning
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import NO_REFUND, Refunded, ScheduleSet, SettingsEdited
 from keno.casino.core.caller import Caller
@@ -239,6 +239,7 @@ async def _apply_consequences(
     if before.zone != after.zone:
         row.jackpot_at = row.jackpot_at and same_clock_time(row.jackpot_at, before.zone, after.zone)
         row.season_at = row.season_at and same_clock_time(row.season_at, before.zone, after.zone)
+        await daily.follow_zone(transaction, server, after.zone)
         await planning.follow_zone(transaction, server, before.zone, after.zone)
         for scheduled in await live.scheduled_channels(transaction.sql, server):
             await _follow_schedule(transaction, await LiveChannel.load(transaction, server, scheduled.id))

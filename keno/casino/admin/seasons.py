@@ -20,7 +20,7 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
 from keno.rules.records import Leaderboard, Reason, SeasonPlace
-from keno.store import ledger, ranks, servers
+from keno.store import contests, ledger, ranks, servers
 from keno.store.rows import PotReason
 
 _PLACES = 3
@@ -39,7 +39,7 @@ async def champion_and_role(casino: Casino, server: int) -> tuple[int | None, in
 
 async def check_leaders(casino: Casino, server: int, look_up: LookUp) -> bool:
     """Finds out which of the season's leaders are still members, and says whether that could be done."""
-    return await leaderboards.check_members(casino, server, Leaderboard.NET, 0, look_up) is not None
+    return await leaderboards.check_members(casino, server, Leaderboard.SEASON, 0, look_up) is not None
 
 
 async def end_now(
@@ -69,6 +69,8 @@ async def _seasons_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
 
 async def end_if_due(casino: Casino, server: int, look_up: LookUp) -> None:
     """Ends a season whose month is over. While its leaders can't be checked, it waits a minute at a time."""
+    if await contests.has_overdue_day(casino.reader, server, casino.now()):
+        return  # the crown of the month's last day counts
     checked = await check_leaders(casino, server, look_up)
     async with casino.transaction(server) as transaction:
         row, settings = transaction.servers[server], transaction.settings(server)
@@ -86,12 +88,14 @@ async def _end(
     row, settings, sql = transaction.servers[server], transaction.settings(server), transaction.sql
     action = SeasonEndedByAdmin if actor else SeasonEndedByMonth
     action(season=row.season, after=settings.start).log(transaction, server, actor)
-    winners = await ranks.leaders(sql, server, Leaderboard.NET, 0, _PLACES)
+    winners = await ranks.season_leaders(sql, server, _PLACES)
     outgoing = [(winner.player, winner.net) for winner in await ranks.season_places(sql, server, 0, 1)]
     ended = SeasonEnded(season=row.season, winners=winners, outgoing=outgoing)
     places = [
-        SeasonPlace(server=server, season=row.season, place=place, player=player, net=net, at=at)
-        for place, (player, net) in enumerate(winners, 1)
+        SeasonPlace(
+            server=server, season=row.season, place=place, player=player, net=net, at=at, crowns=crowns
+        )
+        for place, (player, net, crowns) in enumerate(winners, 1)
     ]
     await ledger.append(sql, places)
     await jackpot.pay_if_due(transaction, server, by=at)  # a week that ended within the season

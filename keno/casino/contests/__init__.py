@@ -1,5 +1,5 @@
-"""A contest is free entry, some draws, points and a podium. Keno night is one.
+"""A contest is free entry, some draws, points and a podium. Keno night and the daily draw are its kinds.
 
-`joining`, `running` and `display` enter, draw, pay and show a contest once it is open. `planning` is the
-night's own: its options, its schedule and what falls due. They may use `live`, `tickets`, `due` and `core`.
+`joining`, `running` and `display` enter, draw, pay and show either, and `reminders` says whom to mention.
+`planning` is the night's own, and `daily` the daily draw's. They may use `live`, `tickets`, `due` and `core`.
 """

@@ -1,31 +1,27 @@
-"""Players join a contest, change their numbers and ask for reminders. A crowd's requests share commits."""
+"""Players join a contest and change their numbers. A crowd's requests share commits."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Self
 
-from keno.casino.contests import display
+from keno.casino.contests import display, running
 from keno.casino.contests.display import OwnNight
-from keno.casino.core import limits, members
+from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.tickets import own_numbers
-from keno.i18n import N_, Nn_
+from keno.i18n import N_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_numbers
 from keno.refusals import Refusal, Refused
 from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numbers
+from keno.rules.contest import Contest, ContestState, Entrant
 from keno.rules.draw import SharedDraw
-from keno.rules.night import Entrant, Night, NightState
 from keno.rules.paytable import PayTable
-from keno.store import ledger, nights, ranks
-from keno.store.rows import Membership
-
-MOST_REMINDED = 100  # Discord notifies no more users from one message
+from keno.store import contests
 
 
 class NightOver(Refusal):
@@ -36,51 +32,57 @@ class Withdrawn(Refusal):
     sentence = N_("You left this night when you took a break. `/keno night` shows the next one.")
 
 
-class RemindersFull(Refusal):
-    sentence = Nn_(
-        "I can mention only {count} member, and that place is taken. "
-        "An admin can have a role pinged instead.",
-        "I can mention only {count} members, and all those places are taken. "
-        "An admin can have a role pinged instead.",
-    )
-    count: int
-
-
 @dataclass(kw_only=True)
-class _OpenNight:
-    row: Night
+class OpenContest:
+    row: Contest
     table: PayTable
     draws: dict[int, SharedDraw]
     entrants: dict[int | None, Entrant]  # by player, of those in the batch
     changed: dict[int, Entrant] = field(default_factory=dict)  # by serial
 
+    def enter(self, player: int, numbers: Numbers) -> Entrant:
+        """Enters a player with these numbers, or gives them to one who is in already."""
+        row, before = self.row, self.entrants.get(player)
+        if not before:
+            row.last_serial += 1
+        entrant = before or Entrant(row.server, row.number, row.last_serial, player, numbers="")
+        entrant = entrant._replace(numbers=format_numbers(numbers))
+        if entrant != before:
+            self.entrants[player] = self.changed[entrant.serial] = entrant
+        return entrant
 
-class _OpenNights:
-    """The open nights are those that one batch of requests joins or changes numbers in."""
+
+class OpenContests:
+    """The open contests are those that one batch of requests enters: the nights, unless a subclass says."""
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
-        self.by_server: dict[int, _OpenNight] = {}
+        self.by_server: dict[int, OpenContest] = {}
+
+    async def _find(self, server: int) -> Contest | None:
+        return await contests.latest(self._transaction.sql, server, ContestState.OPEN)
 
     @classmethod
     async def load(cls, transaction: Transaction, callers: list[Caller]) -> Self:
         loaded, sql = cls(transaction), transaction.sql
         for server in {caller.server for caller in callers}:
-            if night := await nights.latest(sql, server, NightState.OPEN):
+            if row := await loaded._find(server):
                 players = {caller.player for caller in callers if caller.server == server}
-                loaded.by_server[server] = _OpenNight(
-                    row=night,
-                    table=await nights.table(sql, night),
-                    draws=await nights.draws(sql, night),
-                    entrants={each.player: each for each in await nights.entrants_among(sql, night, players)},
+                loaded.by_server[server] = OpenContest(
+                    row=row,
+                    table=await contests.table(sql, row),
+                    draws=await contests.draws(sql, row),
+                    entrants={each.player: each for each in await contests.entrants_among(sql, row, players)},
                 )
         return loaded
 
     async def save(self) -> None:
-        for night in self.by_server.values():
-            if night.changed:
-                await nights.save_entrants(self._transaction.sql, list(night.changed.values()))
-                await nights.save(self._transaction.sql, night.row)
+        for contest in self.by_server.values():
+            if contest.changed:
+                if not contest.draws:  # a daily draw begins with its first entrant
+                    await running.commit_to_draws(self._transaction, contest.row)
+                await contests.save_entrants(self._transaction.sql, list(contest.changed.values()))
+                await contests.save(self._transaction.sql, contest.row)
 
 
 async def join(casino: Casino, caller: Caller, night: int) -> OwnNight:
@@ -99,13 +101,15 @@ async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | No
 
 
 async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
+    numbers = await written_out(casino, caller, typed)
+    return await _enter(casino, caller, night, lambda table, held: read_numbers(numbers, table.spots, held))
+
+
+async def written_out(casino: Casino, caller: Caller, typed: str) -> TypedNumbers:
+    """Returns what was typed, with numbers in place of a saved name, `hot 5` or `cold 5`."""
     named = own_numbers.resolve(await casino.read(caller), TypedNumbers(typed))
     expanded = await own_numbers.expand_hot_or_cold(casino, caller, named, board=STANDARD_BOARD, live=False)
-
-    def choose(table: PayTable, held: Numbers) -> Numbers:
-        return read_numbers(TypedNumbers(expanded.numbers), table.spots, held, board=table.board)
-
-    return await _enter(casino, caller, night, choose)
+    return TypedNumbers(expanded.numbers)
 
 
 async def _enter(
@@ -114,7 +118,7 @@ async def _enter(
     """Enters the player. `choose` takes their numbers, or a newcomer's house ticket, and returns new ones."""
 
     def decide(account: Account) -> OwnNight:
-        night = account.loaded(_OpenNights).by_server.get(caller.server)
+        night = account.loaded(OpenContests).by_server.get(caller.server)
         if not night or night.row.number != number:
             raise Refused(NightOver())
         row, before = night.row, night.entrants.get(caller.player)
@@ -124,21 +128,10 @@ async def _enter(
         account.unmet_requirements.raise_if_any()
         if before and before.withdrawn:
             raise Refused(Withdrawn())
-        entrant = before or Entrant(
-            server=row.server,
-            night=row.number,
-            serial=row.last_serial + 1,
-            player=caller.player,
-            numbers=format_numbers(night.table.board.quick_pick(row.spots)),
-        )
-        numbers = choose(night.table, parse_numbers(entrant.numbers))
-        entrant = entrant._replace(numbers=format_numbers(numbers))
-        if entrant != before:
-            night.entrants[caller.player] = night.changed[entrant.serial] = entrant
-        if not before:
-            row.last_serial = entrant.serial
-            if not row.drawn:  # only the announcement lists who is in
-                row.mark_outdated(account.now + LOBBY_EDIT_DELAY)
+        held = parse_numbers(before.numbers) if before else STANDARD_BOARD.quick_pick(row.spots)
+        entrant = night.enter(caller.player, choose(night.table, held))
+        if not before and not row.drawn:  # only the announcement lists who is in
+            row.mark_outdated(account.now + LOBBY_EDIT_DELAY)
         return OwnNight(
             settings=account.settings,
             night=copy(row),
@@ -149,40 +142,4 @@ async def _enter(
         )
 
     caller.require_server()
-    return await display.with_results(casino, await casino.update(caller, decide, needs=_OpenNights))
-
-
-async def start_reminding(casino: Casino, caller: Caller, look_up: members.LookUp) -> None:
-    """Puts the player on the list of reminders. If it is full, those who have left make room first."""
-    caller.require_server()
-    listed = partial(ledger.with_night_reminder, casino.reader, caller.server)
-
-    async def has_room() -> bool:
-        return len(set(await listed()) - {caller.player}) < MOST_REMINDED
-
-    async def drop(players: Collection[int]) -> None:
-        async with casino.transaction(caller.server) as transaction:
-            await ranks.set_membership(transaction.sql, caller.server, players, Membership.ABSENT)
-
-    if not await has_room():
-        await members.drop_leavers(look_up, caller.server, placing=listed, drop=drop)
-        if not await has_room():
-            raise Refused(RemindersFull(count=MOST_REMINDED))
-    await casino.update(caller, partial(_set_reminder, wanted=True))
-
-
-async def stop_reminding(casino: Casino, caller: Caller) -> None:
-    await casino.update(caller, partial(_set_reminder, wanted=False))
-
-
-def _set_reminder(account: Account, *, wanted: bool) -> None:
-    account.wallet.night_reminder = int(wanted)
-
-
-async def to_mention(casino: Casino, server: int) -> list[int]:
-    """Returns those who asked for a reminder, except for anyone who is on a break from betting."""
-    players, player_hash = await ledger.with_night_reminder(casino.reader, server), casino.config.player_hash
-    wanted = [ledger.Wanted(server, player, key="", player_hash=player_hash(player)) for player in players]
-    limits = (await ledger.load_wallets(casino.reader, wanted)).limits
-    on_a_break = {each.player_hash for each in limits if each.break_until > casino.now()}
-    return [each.player for each in wanted if each.player_hash not in on_a_break][:MOST_REMINDED]
+    return await display.with_results(casino, await casino.update(caller, decide, needs=OpenContests))

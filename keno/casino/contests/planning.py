@@ -14,18 +14,23 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp
 from keno.casino.core.transaction import Transaction
-from keno.casino.tickets.drafts import house_ticket, on_standard_board
 from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
 from keno.refusals import ChannelMention, Refusal, Refused
-from keno.rules.board import usual_spots
 from keno.rules.calendar import HOUR, next_scheduled, same_clock_time
+from keno.rules.contest import (
+    ANNOUNCED_AHEAD,
+    MOST_NIGHT_DRAWS,
+    NIGHT_TABLE,
+    Contest,
+    ContestKind,
+    ContestState,
+)
 from keno.rules.money import MAX_STAKE, Cents, Money
-from keno.rules.night import ANNOUNCED_AHEAD, MOST_NIGHT_DRAWS, Night, NightState
-from keno.rules.settings import Kind
-from keno.store import nights
+from keno.rules.settings import Kind, ServerSettings
+from keno.store import contests
 
 _LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
 
@@ -97,8 +102,8 @@ class NightCalledOff(NightSet, stored_as="night_off"):
 
 
 class Planned(NamedTuple):
-    changed: list[Night]  # those that were planned or announced already
-    moved: Night | None  # an announced night as it stood, if it has gone to another channel
+    changed: list[Contest]  # those that were planned or announced already
+    moved: Contest | None  # an announced night as it stood, if it has gone to another channel
 
 
 async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
@@ -108,10 +113,10 @@ async def plan(casino: Casino, admin: Caller, typed: NightInput) -> Planned:
 
 
 async def apply(transaction: Transaction, admin: Caller, typed: NightInput) -> Planned:
-    planned = await nights.planned(transaction.sql, admin.server)
-    on_now = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+    planned = await contests.planned(transaction.sql, admin.server)
+    on_now = await contests.latest(transaction.sql, admin.server, ContestState.OPEN)
     announced = copy(on_now) if on_now and not on_now.drawn else None
-    changed: list[Night] = []
+    changed: list[Contest] = []
     if typed.start is None:
         if not (changed := [*filter(None, [announced]), *planned]):
             raise Refused(NoNightPlanned())
@@ -134,7 +139,7 @@ async def apply(transaction: Transaction, admin: Caller, typed: NightInput) -> P
 async def call_off(casino: Casino, admin: Caller, number: int) -> None:
     """Ends the night that is on, with no prizes. Those that are planned stay."""
     async with admin_transaction(casino, admin) as transaction:
-        night = await nights.latest(transaction.sql, admin.server, NightState.OPEN)
+        night = await contests.latest(transaction.sql, admin.server, ContestState.OPEN)
         if not night or night.number != number:
             raise Refused(NoNightOn())
         await _call_off(transaction, admin, night)
@@ -142,17 +147,21 @@ async def call_off(casino: Casino, admin: Caller, number: int) -> None:
 
 async def follow_zone(transaction: Transaction, server: int, old_zone: str, new_zone: str) -> None:
     """Planned nights keep their time on the clock when the server's time zone changes."""
-    for night in await nights.planned(transaction.sql, server):
+    for night in await contests.planned(transaction.sql, server):
         if night.schedule:
             _set_start(night, await _next_start(transaction, night))
         else:
             _set_start(night, same_clock_time(night.starts_at, old_zone, new_zone))
-        await nights.save(transaction.sql, night)
+        await contests.save(transaction.sql, night)
 
 
 async def _plan_start(
-    transaction: Transaction, admin: Caller, typed: NightInput, planned: list[Night], announced: Night | None
-) -> list[Night]:
+    transaction: Transaction,
+    admin: Caller,
+    typed: NightInput,
+    planned: list[Contest],
+    announced: Contest | None,
+) -> list[Contest]:
     """Plans a night, or moves the one of its kind. Returns the earlier nights that the options apply to."""
     zone = transaction.settings(admin.server).zone
     schedule, asked_for = _read_start(typed.start or "", transaction.now, zone)
@@ -175,7 +184,7 @@ async def _plan_start(
     return tonight
 
 
-def _is_the_same_night(announced: Night, schedule: str, asked_for: int) -> bool:
+def _is_the_same_night(announced: Contest, schedule: str, asked_for: int) -> bool:
     """Returns whether a new time corrects that night. A plan of the other kind must name its very time."""
     leeway = _LEAST_APART if bool(schedule) == bool(announced.schedule) else running.LATEST
     return abs(asked_for - announced.starts_at) <= leeway
@@ -191,29 +200,29 @@ def _read_start(typed: str, now: int, zone: str) -> tuple[str, int]:
     return schedule, next_scheduled(schedule, now, zone) if schedule else read_moment(typed, now, zone)
 
 
-async def _new_night(transaction: Transaction, admin: Caller) -> Night:
-    number = await nights.next_number(transaction.sql, admin.server)
-    return Night(admin.server, admin.channel, admin.parent_channel, number=number)
+async def _new_night(transaction: Transaction, admin: Caller) -> Contest:
+    number = await contests.next_number(transaction.sql, admin.server)
+    return Contest(admin.server, admin.channel, admin.parent_channel, number=number)
 
 
 async def _turn_off(
-    transaction: Transaction, admin: Caller, planned: list[Night], announced: Night | None
+    transaction: Transaction, admin: Caller, planned: list[Contest], announced: Contest | None
 ) -> None:
     """Removes the plans, and calls off an announced night. One that has had a draw plays on."""
     for night in planned:
-        await nights.remove(transaction.sql, night)
+        await contests.remove(transaction.sql, night)
         _log(transaction, admin, NightCalledOff, night)
     if announced:
         await _call_off(transaction, admin, announced)
 
 
-async def _call_off(transaction: Transaction, admin: Caller, night: Night) -> None:
-    running.end(transaction, night, NightState.CALLED_OFF)
-    await nights.save(transaction.sql, night)
+async def _call_off(transaction: Transaction, admin: Caller, night: Contest) -> None:
+    running.end(transaction, night, ContestState.CALLED_OFF)
+    await contests.save(transaction.sql, night)
     _log(transaction, admin, NightCalledOff, night)
 
 
-async def _change(transaction: Transaction, admin: Caller, night: Night, typed: NightInput) -> None:
+async def _change(transaction: Transaction, admin: Caller, night: Contest, typed: NightInput) -> None:
     """Gives the night the options that were typed, and saves and logs it."""
     settings = transaction.settings(night.server)
     if typed.channel not in (None, night.channel):
@@ -235,42 +244,42 @@ async def _change(transaction: Transaction, admin: Caller, night: Night, typed: 
         raise Refused(NightChannelNotAllowed(channel=ChannelMention(night.channel)))
     if night.is_open:
         await running.commit_to_draws(transaction, night)
-    await nights.save(transaction.sql, night)
+    await contests.save(transaction.sql, night)
     _log(transaction, admin, NightSet, night)
 
 
-def _log(transaction: Transaction, admin: Caller, action: type[NightSet], night: Night) -> None:
+def _log(transaction: Transaction, admin: Caller, action: type[NightSet], night: Contest) -> None:
     detail = {each.name: getattr(night, each.name) for each in fields(action)}
     action(**detail).log(transaction, admin.server, admin.player)
 
 
 @due.finds(due.Turn.CONTESTS)
 async def _steps_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
-    found = await nights.due(casino.reader, "due_at", casino.now())
+    found = await contests.due(casino.reader, "due_at", casino.now(), ContestKind.NIGHT)
     # A night that is under way goes first, and then a single date before a schedule.
-    found.sort(key=lambda night: (night.state == NightState.PLANNED, night.schedule))
+    found.sort(key=lambda night: (night.state == ContestState.PLANNED, night.schedule))
     return [due.Job(night.due_at, night.server, partial(_step, casino, night, look_up)) for night in found]
 
 
-async def _step(casino: Casino, found: Night, look_up: LookUp) -> None:
-    if found.state != NightState.PLANNED:
+async def _step(casino: Casino, found: Contest, look_up: LookUp) -> None:
+    if found.state != ContestState.PLANNED:
         await running.advance(casino, found, look_up)
         return
     async with casino.transaction(found.server) as transaction:
         if night := await running.still_due(transaction, found):
             await _open_or_skip(transaction, night)
-            await nights.save(transaction.sql, night)
+            await contests.save(transaction.sql, night)
 
 
-async def _open_or_skip(transaction: Transaction, night: Night) -> None:
+async def _open_or_skip(transaction: Transaction, night: Contest) -> None:
     sql, now, planned_for = transaction.sql, transaction.now, night.starts_at
-    on_now = await nights.latest(sql, night.server, NightState.OPEN)
+    on_now = await contests.latest(sql, night.server, ContestState.OPEN)
     if not running.can_be_held(transaction, night, planned_for):
-        night.state, night.due_at = NightState.SKIPPED, None
+        night.state, night.due_at = ContestState.SKIPPED, None
     elif on_now and on_now.starts_at >= planned_for:
         # A single date and a schedule name the same time. That is one night, and it counts as the schedule's.
-        night.state, night.due_at = NightState.SKIPPED, None
-        await nights.save(sql, replace(on_now, schedule=on_now.schedule or night.schedule))
+        night.state, night.due_at = ContestState.SKIPPED, None
+        await contests.save(sql, replace(on_now, schedule=on_now.schedule or night.schedule))
     elif on_now:
         night.due_at = now + running.RETRY_SECONDS
         return
@@ -278,37 +287,32 @@ async def _open_or_skip(transaction: Transaction, night: Night) -> None:
         _open(transaction, night)
         await running.commit_to_draws(transaction, night)
     if night.schedule:
-        following = night.repeated(await nights.next_number(sql, night.server))
+        following = night.repeated(await contests.next_number(sql, night.server))
         _set_start(following, await _next_start(transaction, night, planned_for))
-        await nights.save(sql, following)
+        await contests.save(sql, following)
 
 
-def _open(transaction: Transaction, night: Night) -> None:
-    """Opens the night to entrants, and fixes its pay table. Its draws still need their seeds."""
-    settings = transaction.settings(night.server)
-    offered = transaction.config.offered_tables(settings)
-    house = house_ticket(settings, offered)
-    # A server can leave Join to each player's own table and spots, but in a night everyone starts equal.
-    standard = on_standard_board(offered) or on_standard_board(transaction.config.tables)
-    table = house.table or next(iter(standard.values()))
-    night.spots = house.spots if house.spots in table.spots else usual_spots(table.spots)
-    night.state, night.paytable = NightState.OPEN, table.digest
+def _open(transaction: Transaction, night: Contest) -> None:
+    """Opens the night to entrants. Its draws still need their seeds."""
+    # A server can leave Join to each player's own spots, but in a night everyone starts equal.
+    night.spots = transaction.settings(night.server).join_spots or ServerSettings.join_spots
+    night.state, night.paytable = ContestState.OPEN, NIGHT_TABLE.digest
     _set_first_draw(transaction, night, night.starts_at)
     night.pings_until = night.starts_at
 
 
-def _set_first_draw(transaction: Transaction, night: Night, wanted: int) -> None:
+def _set_first_draw(transaction: Transaction, night: Contest, wanted: int) -> None:
     """Sets the first draw so that, however late a night is announced or moved, a whole lobby time is left."""
     soonest = transaction.now + transaction.settings(night.server).lobby_seconds
     night.starts_at = night.due_at = max(wanted, soonest)
 
 
-def _set_start(night: Night, starts_at: int) -> None:
+def _set_start(night: Contest, starts_at: int) -> None:
     night.starts_at, night.due_at = starts_at, starts_at - ANNOUNCED_AHEAD
 
 
-async def _next_start(transaction: Transaction, night: Night, after: int = 0) -> int:
+async def _next_start(transaction: Transaction, night: Contest, after: int = 0) -> int:
     """Returns the next time that the night's schedule gives."""
-    rested_at = await nights.last_scheduled_at(transaction.sql, night.server) + _LEAST_APART
+    rested_at = await contests.last_scheduled_at(transaction.sql, night.server) + _LEAST_APART
     zone = transaction.settings(night.server).zone
     return next_scheduled(night.schedule, max(after, rested_at, transaction.now), zone)

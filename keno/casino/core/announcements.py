@@ -118,7 +118,7 @@ class JackpotRolledOver:
 @dataclass(frozen=True, kw_only=True)
 class SeasonEnded:
     season: int
-    winners: Sequence[tuple[int | None, Cents]]  # each player and their net winnings, the champion first
+    winners: Sequence[tuple[int | None, Cents, int]]  # each player, their net winnings and their crowns
     outgoing: Sequence[tuple[int | None, Cents]]  # the champion before, if there was one
 
 

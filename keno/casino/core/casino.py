@@ -18,6 +18,7 @@ from keno.casino.core.transaction import FeatureRows, Transaction
 from keno.i18n import N_, Language, current_language, speaking
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE
+from keno.rules.contest import DAILY_TABLE, NIGHT_TABLE
 from keno.rules.draw import new_seed
 from keno.rules.paytable import PayTable
 from keno.rules.settings import ServerSettings
@@ -86,7 +87,7 @@ class Casino:
         """Upgrades the database. A bot whose database lasts gives `recover`, and keeps up the heartbeat."""
         await schema.migrate(database)
         async with database.transaction() as sql:
-            await ledger.add_paytables(sql, tables.values())
+            await ledger.add_paytables(sql, [*tables.values(), NIGHT_TABLE, DAILY_TABLE])
             key = (await schema.keep_fact(sql, "hold_key", secrets.token_hex(32))).encode()
         config = Config(tables=tables, new_seed=seeds, clock=clock, default_settings=defaults, hash_key=key)
         return cls(database, config, recover)

@@ -3,7 +3,7 @@
 A shared draw is settled before its animation starts, and then rolls for `ROLL_SECONDS`. Until `hidden_until`:
 
 - A live draw's prizes are left out of `Account.bankroll`, which is all that screens show and bets can spend.
-  A night pays nothing until its last draw has rolled.
+  A night pays nothing, and enters no ticket in the jackpot, until its last draw has rolled.
 - Whatever reads the records behind that figure, such as a history or a leaderboard, is refused.
 - Lists of draws, and the jackpot's leading ticket, leave the draw out.
 """
@@ -15,7 +15,7 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import Cents
-from keno.store import ledger, live, nights
+from keno.store import contests, ledger, live
 
 
 class BallsRolling(Refusal):
@@ -37,10 +37,9 @@ async def rolling_draws(casino: Casino, server: int) -> dict[tuple[int, int], in
 
 
 async def last_moment_shown(casino: Casino, server: int) -> int:
-    """Returns a time by which everything that the server drew, in a live draw or a night, may be shown."""
-    now, ends = casino.now(), [*(await rolling_draws(casino, server)).values()]
-    ends += (night.rolls_until for night in await nights.rolling(casino.reader, server, now))
-    return min((end - ROLL_SECONDS - 1 for end in ends), default=now)
+    """Returns a time by which everything that the server drew in a live draw may be shown."""
+    ends = (await rolling_draws(casino, server)).values()
+    return min((end - ROLL_SECONDS - 1 for end in ends), default=casino.now())
 
 
 def check_not_rolling(account: Account) -> None:
@@ -59,7 +58,7 @@ async def check_not_watching(casino: Casino, caller: Caller) -> None:
 async def check_not_rolling_anywhere(casino: Casino, player: int) -> None:
     """Refuses a copy of all of a player's records while a live draw or a night of theirs is rolling."""
     for wallet in await ledger.wallets_of(casino.reader, player):
-        rolling = await nights.rolling(casino.reader, wallet.server, now := casino.now())
-        entered = [await nights.entrants_among(casino.reader, night, [player]) for night in rolling]
+        rolling = await contests.rolling(casino.reader, wallet.server, now := casino.now())
+        entered = [await contests.entrants_among(casino.reader, night, [player]) for night in rolling]
         if now < wallet.rolls_until or any(entered):
             raise Refused(BallsRolling())

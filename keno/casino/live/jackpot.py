@@ -172,7 +172,7 @@ async def enter(
 ) -> None:
     """Enters one draw's tickets in the week in which it closed, after deciding any earlier week.
 
-    A night calls this for all of its tickets, which use none of their players' entries of the day.
+    A contest calls this when it ends, for all its tickets. They use none of the day's entries.
     """
     row, settings = transaction.servers[server], transaction.settings(server)
     await pay_if_due(transaction, server, by=closed_at)

@@ -20,13 +20,13 @@ from keno.i18n import _
 from keno.messages import WEEKDAYS
 from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_groups, parse_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
+from keno.rules.contest import ContestKind, Entrant
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
-from keno.rules.night import Entrant
 from keno.rules.records import AdminAction, Entry, Round, SeasonPlace
 from keno.rules.settings import SETTINGS, Kind, ServerSettings
 from keno.rules.wager import Bet, SideBet, Wager, Ways
-from keno.store import ledger, live, nights, people, servers
+from keno.store import contests, ledger, live, people, servers
 from keno.store.database import Sql
 from keno.store.rows import RetiredSeed, Wallet
 
@@ -61,7 +61,8 @@ async def _write_json(sql: Sql, config: Config, player: int, held: list[Wallet],
         "data_last_deleted": _time(limits.deleted_at),
         "wallets": [_wallet(each, config.settings_of(found[each.server])) for each in held],
         "honours": [_season_place(each) for each in await people.season_places(sql, player)],
-        "nights": [await _night(sql, each) for each in await nights.entries_of(sql, player)],
+        "nights": await _contests(sql, player, ContestKind.NIGHT),
+        "daily_draws": await _contests(sql, player, ContestKind.DAY),
         "admin_actions": [_action(each) for each in await people.actions(sql, player)],
     }
     long_lists = {
@@ -135,6 +136,10 @@ def _wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
         "season_net": plain_figure(wallet.season_net),
         "season_rounds": wallet.season_rounds,
         "nights_won": wallet.nights_won,
+        "crowns": wallet.crowns,
+        "season_crowns": wallet.season_crowns,
+        "daily_numbers": parse_numbers(wallet.daily_numbers),
+        "reminded_of_daily_draws": bool(wallet.daily_reminder),
         "reminded_of_nights": bool(wallet.night_reminder),
         "last_daily_claim": date.fromordinal(wallet.daily_day).isoformat() if wallet.daily_day else None,
         "daily_streak": wallet.streak,
@@ -258,10 +263,14 @@ async def _live_tickets(sql: Sql, player: int) -> AsyncIterator[Fields]:
         }
 
 
-async def _night(sql: Sql, entrant: Entrant) -> Fields:
+async def _contests(sql: Sql, player: int, kind: ContestKind) -> list[Fields]:
+    return [await _contest(sql, each, kind) for each in await contests.entries_of(sql, player, kind)]
+
+
+async def _contest(sql: Sql, entrant: Entrant, kind: ContestKind) -> Fields:
     return {
         "server": _server(entrant.server),
-        "night": entrant.night,
+        kind: entrant.contest,
         "ticket": entrant.serial,
         "numbers": parse_numbers(entrant.numbers),
         "withdrawn": bool(entrant.withdrawn),
@@ -275,7 +284,7 @@ async def _night(sql: Sql, entrant: Entrant) -> Fields:
                 "points": plain_figure(ticket.score),
                 "place": ticket.place,
             }
-            for ticket in await nights.tickets_of(sql, entrant)
+            for ticket in await contests.tickets_of(sql, entrant)
         ],
     }
 
@@ -287,6 +296,7 @@ def _season_place(winner: SeasonPlace) -> Fields:
         "time": _time(winner.at),
         "place": winner.place,
         "net": plain_figure(winner.net),
+        "crowns": winner.crowns,
     }
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from keno.casino.contests import daily
 from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
@@ -65,8 +66,8 @@ class BankrollFull(Refusal):
     most: Money
 
 
-async def claim_daily(casino: Casino, caller: Caller) -> AccountView:
-    """Pays the `daily_amount` of the player's new streak, and returns the account as that left it."""
+async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) -> AccountView:
+    """Pays the `daily_amount` of the player's new streak, and enters them in the daily draw."""
 
     def decide(account: Account) -> AccountView:
         settings, wallet = account.settings, account.wallet
@@ -82,9 +83,10 @@ async def claim_daily(casino: Casino, caller: Caller) -> AccountView:
         wallet.daily_day, wallet.daily_next = today, end_of(today, settings.zone)
         account.post(Reason.DAILY, daily_amount(settings, wallet.streak))
         account.mark_done()
+        daily.enter(account, can_post=can_post)
         return account
 
-    return await casino.update(caller, decide)
+    return await casino.update(caller, decide, needs=daily.OpenDays)
 
 
 def daily_amount(settings: ServerSettings, streak: int) -> Cents:

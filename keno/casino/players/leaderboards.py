@@ -6,7 +6,7 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE, LookUp, Names
 from keno.casino.players.history import PAGE_SIZE
-from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, week_of
+from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, month_of, week_of
 from keno.store import ranks
 from keno.store.rows import Membership
 
@@ -22,17 +22,22 @@ class Standings(NamedTuple):
     own: ranks.Rank | None
 
 
+async def _period(casino: Casino, server: int, board: Leaderboard) -> int:
+    period_of = month_of if board is Leaderboard.CROWNS else week_of
+    return period_of(casino.now(), (await casino.settings(server)).zone)
+
+
 async def standings(casino: Casino, caller: Caller, board: Leaderboard, page: int = 0) -> Standings:
     caller.require_server()
-    sql, server, settings = casino.reader, caller.server, await casino.settings(caller.server)
-    week, skipped = week_of(casino.now(), settings.zone), page * PAGE_SIZE
-    scores = await ranks.leaders(sql, server, board, 0, skipped + PAGE_SIZE + 1, week=week)
+    sql, server, skipped = casino.reader, caller.server, page * PAGE_SIZE
+    period = await _period(casino, server, board)
+    scores = await ranks.leaders(sql, server, board, 0, skipped + PAGE_SIZE + 1, period=period)
     values, shown = [score.value for score in scores], scores[skipped : skipped + PAGE_SIZE]
     return Standings(
         scores=tuple(shown),
         places=tuple(values.index(score.value) + 1 for score in shown),  # so equal scores share one
         has_more=skipped + PAGE_SIZE < min(len(scores), LAST_PLACE),
-        own=await ranks.rank(sql, server, board, caller.player, LAST_PLACE, week=week),
+        own=await ranks.rank(sql, server, board, caller.player, LAST_PLACE, period=period),
     )
 
 
@@ -41,10 +46,10 @@ async def check_members(casino: Casino, server: int, board: Leaderboard, page: i
 
     The best of those who had left are looked up too, in case they have come back.
     """
-    week = week_of(casino.now(), (await casino.settings(server)).zone)
+    period = await _period(casino, server, board)
 
     async def best(among: Membership, most: int = ASKED_AT_ONCE, skip: int = 0) -> list[LeaderboardRow]:
-        return await ranks.leaders(casino.reader, server, board, skip, most, week=week, among=among)
+        return await ranks.leaders(casino.reader, server, board, skip, most, period=period, among=among)
 
     absent = await best(Membership.ABSENT, _ABSENT_RECHECKED)
     names: dict[int, str] = {}

@@ -8,7 +8,7 @@ from keno.casino.live.settlement import refund
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import DAY
-from keno.store import ledger, nights, people
+from keno.store import contests, ledger, people
 from keno.store.rows import RetainedLimits, Wallet
 
 BREAKS = {"day": DAY, "week": 7 * DAY, "month": 31 * DAY, "year": 366 * DAY}
@@ -27,7 +27,7 @@ async def take_break(casino: Casino, player: int, length: str) -> int:
     """Returns when the break ends. Nothing shortens one, not even asking for a shorter."""
     async with casino.transaction() as transaction:
         await _lock_and_refund(transaction, player)
-        await nights.withdraw(transaction.sql, player)
+        await contests.withdraw(transaction.sql, player)
         retained = await people.lock_limits(transaction.sql, casino.config.player_hash(player))
         until = max(retained.break_until, transaction.now + BREAKS[length])
         await people.save_limits(transaction.sql, retained._replace(break_until=until))

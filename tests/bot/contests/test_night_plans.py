@@ -11,7 +11,7 @@ import pytest
 from bot.core.commands import keno_admin
 from keno.casino.contests.planning import NightSet
 from keno.rules.calendar import DAY, HOUR
-from keno.rules.night import NightOptions
+from keno.rules.contest import ContestOptions
 from tests.bot import nights
 from tests.bot.hall import buttons, files, private, raw_text, text
 from tests.bot.nights import pings
@@ -35,7 +35,7 @@ async def play_the_evening(hall):
 
 
 async def nights_held(hall):
-    return await hall.casino.reader.number("SELECT count(*) FROM nights WHERE state = 'finished'")
+    return await hall.casino.reader.number("SELECT count(*) FROM contests WHERE state = 'finished'")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ async def test_a_full_list_of_reminders_makes_room_only_by_those_who_have_left(h
 
 async def test_an_announcement_that_waits_for_its_server_to_arrive_still_pings(hall, role, monkeypatch):
     await hall.keno_admin("night", start="friday 20:00", role=role)
-    due_at = await hall.casino.reader.number("SELECT due_at FROM nights")
+    due_at = await hall.casino.reader.number("SELECT due_at FROM contests")
     with monkeypatch.context() as outage:
         outage.setattr(hall.env.bot.get_guild(hall.guild.id), "unavailable", True)
         await hall.wait(due_at - hall.casino.now() + 1)
@@ -166,7 +166,7 @@ async def test_an_announcement_that_waits_for_its_server_to_arrive_still_pings(h
 async def test_an_announcement_that_may_have_gone_out_before_a_long_outage_pings_nobody_again(hall, role):
     await hall.keno_admin("night", start="friday 20:00", role=role)
     hall.env.inject_error("POST", "/channels/*/messages", status=500)
-    due_at = await hall.casino.reader.number("SELECT due_at FROM nights")
+    due_at = await hall.casino.reader.number("SELECT due_at FROM contests")
     await hall.wait(due_at - hall.casino.now() + 1)
     assert (hall.posted(), pings(hall)) == ([], [role.id])
     await hall.wait(400)
@@ -178,6 +178,6 @@ def test_every_option_of_a_night_is_in_the_manual_and_the_admin_log():
     options = [option.name for option in keno_admin.get_command("night").parameters]
     assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == options
     not_typed = {"server", "parent_channel", "language"}
-    assert {each.name for each in fields(NightOptions)} - not_typed <= {
+    assert {each.name for each in fields(ContestOptions)} - not_typed <= {
         each.name for each in fields(NightSet)
     }

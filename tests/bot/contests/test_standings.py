@@ -3,8 +3,8 @@ import pytest
 from bot.contests import posts
 from bot.core.layout import as_view
 from keno.casino.contests.display import Scoreboard
+from keno.rules.contest import Contest, ContestTicket, Entrant, Standing, ranked
 from keno.rules.draw import SharedDraw
-from keno.rules.night import Entrant, Night, NightTicket, Standing, ranked
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome
 from tests.bot.limits import check_message, walk
@@ -12,7 +12,7 @@ from tests.bot.limits import check_message, walk
 
 def shown(points, state="open"):
     """The text after a second draw. `points` gives each player's in the first, or None, and in the second."""
-    blank = {player: NightTicket(1, 1, 1, player, "1 2 3 4") for player in points}
+    blank = {player: ContestTicket(1, 1, 1, player, "1 2 3 4") for player in points}
     first = [
         blank[who].scored(Outcome(hits=2, prize=100 * each), None)
         for who, (each, _) in points.items()
@@ -25,7 +25,7 @@ def shown(points, state="open"):
     ]
     board = Scoreboard(
         settings=ServerSettings(),
-        night=Night(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
+        night=Contest(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
         draws={number: SharedDraw(1, number, "5" * 64, balls="1 2 3") for number in (1, 2, 3)},
         after=2,
         entrants=[Entrant(1, 1, player, player, "1 2 3 4") for player in points],

@@ -46,25 +46,25 @@ async def test_kills_in_a_night_lose_no_entrant_and_pay_nobody_twice(trial, quot
 
     await discord.until(lambda: len(told()) >= 10)
     await discord.stop(signal.SIGKILL)
-    entrants = {row[0] for row in query(trial, "SELECT player FROM night_entrants")}
+    entrants = {row[0] for row in query(trial, "SELECT player FROM contest_entrants")}
     assert entrants >= told()
 
     # Each draw is killed once as it falls due, and once after it is stored, while it is being posted.
     for draw in range(1, draws + 1):
         await trial.start()
-        query(trial, f"UPDATE nights SET due_at = {int(time.time())}")
+        query(trial, f"UPDATE contests SET due_at = {int(time.time())}")
         await discord.deliver(
             discord.press(min(entrants), lobby, lobby.button("Join"))
         )  # wakes the scheduler
         await asyncio.sleep(pauses.uniform(0, 1))
         await discord.stop(signal.SIGKILL)
         await trial.start()
-        await discord.until(lambda draw=draw: query(trial, "SELECT drawn FROM nights") == [(draw,)])
+        await discord.until(lambda draw=draw: query(trial, "SELECT drawn FROM contests") == [(draw,)])
         await asyncio.sleep(pauses.uniform(0, 0.5))
         await discord.stop(signal.SIGKILL)
-    query(trial, "UPDATE nights SET rolls_until = 1, due_at = 1, post_due_at = 1")
+    query(trial, "UPDATE contests SET rolls_until = 1, due_at = 1, post_due_at = 1")
     await trial.start()
-    await discord.until(lambda: query(trial, "SELECT due_at, post_due_at FROM nights") == [(None, None)])
+    await discord.until(lambda: query(trial, "SELECT due_at, post_due_at FROM contests") == [(None, None)])
     await discord.stop()
 
     paid = query(trial, "SELECT player, amount FROM entries WHERE reason = 'night_prize'")

@@ -35,8 +35,8 @@ from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
 from keno.refusals import Refused
 from keno.rules.calendar import DAY, HOUR
+from keno.rules.contest import Contest, ContestTicket, Entrant
 from keno.rules.money import MILLICENTS_PER_CENT
-from keno.rules.night import Entrant, Night, NightTicket
 from keno.rules.records import Entry
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import SideBet
@@ -388,11 +388,11 @@ class Books(RuleBasedStateMachine):
 
     async def follow_nights(self):
         """A night that is over stays as it ended, and has paid its whole pool or none of it."""
-        entrants = {each[:3]: each for each in await rows(self.casino, Entrant, "night_entrants")}
-        for ticket in await rows(self.casino, NightTicket, "night_tickets"):
-            owner = ticket.server, entrants[ticket.server, ticket.night, ticket.serial].player
+        entrants = {each[:3]: each for each in await rows(self.casino, Entrant, "contest_entrants")}
+        for ticket in await rows(self.casino, ContestTicket, "contest_tickets"):
+            owner = ticket.server, entrants[ticket.server, ticket.contest, ticket.serial].player
             self.best_luck[owner] = max(self.best_luck[owner], luck_of(ticket))
-        for night in await rows(self.casino, Night, "nights"):
+        for night in await rows(self.casino, Contest, "contests"):
             own = [each for key, each in entrants.items() if key[:2] == (night.server, night.number)]
             paid = sum(each.prize for each in own)
             if any(each.won for each in own):

@@ -71,5 +71,5 @@ async def alter(database, *statements):
 async def unrevealed_seeds(database):
     query = """SELECT seed FROM wallets UNION SELECT next_seed FROM wallets
         UNION SELECT seed FROM draws WHERE closed_at IS NULL
-        UNION SELECT seed FROM night_draws WHERE balls = ''"""
+        UNION SELECT seed FROM contest_draws WHERE balls = ''"""
     return set(await database.reader.all(str, query)) - {""}

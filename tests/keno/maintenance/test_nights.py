@@ -6,7 +6,7 @@ from keno.casino.players import privacy
 from keno.maintenance.audit import audit_database
 from keno.maintenance.backup import back_up
 from keno.maintenance.restore import restore_backup
-from keno.store import nights
+from keno.store import contests
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT
 from tests.keno.casino.contests.players import own, prizes, start, step, stored
 from tests.keno.maintenance.history import alter
@@ -19,22 +19,28 @@ A_TICKET = "WHERE draw = 2 AND serial = 1"
 @pytest.mark.parametrize(
     ("statement", "fault"),
     [
-        ("UPDATE night_draws SET seed = 'other' WHERE number = 1", "draw 1 has balls that its seed does not"),
-        ("DELETE FROM night_draws WHERE number = 1", "are not those of the 2 draws"),
-        (f"DELETE FROM night_tickets {A_TICKET}", "draw 2 has a client seed that is not the hash"),
-        (f"UPDATE night_tickets SET numbers = 'x' {A_TICKET}", "draw 2 has numbers that its table does not"),
+        (
+            "UPDATE contest_draws SET seed = 'other' WHERE number = 1",
+            "draw 1 has balls that its seed does not",
+        ),
+        ("DELETE FROM contest_draws WHERE number = 1", "are not those of the 2 draws"),
+        (f"DELETE FROM contest_tickets {A_TICKET}", "draw 2 has a client seed that is not the hash"),
+        (
+            f"UPDATE contest_tickets SET numbers = 'x' {A_TICKET}",
+            "draw 2 has numbers that its table does not",
+        ),
         *(
             (
-                f"UPDATE night_tickets SET {column} = {column} + 1 {A_TICKET}",
+                f"UPDATE contest_tickets SET {column} = {column} + 1 {A_TICKET}",
                 "another score or place for ticket 1",
             )
             for column in ("hits", "score", "total", "place", "draws_played")
         ),
-        ("UPDATE night_entrants SET prize = prize + 1 WHERE serial = 2", "ticket 2 was paid"),
-        ("UPDATE night_entrants SET won = 1 - won WHERE serial = 2", "whether ticket 2 won"),
-        ("UPDATE nights SET state = 'called_off'", "and the standings give $0"),
-        ("UPDATE nights SET due_at = 1", "its due time does not agree"),
-        ("UPDATE nights SET paytable = 'gone'", "lost or altered"),
+        ("UPDATE contest_entrants SET prize = prize + 1 WHERE serial = 2", "ticket 2 was paid"),
+        ("UPDATE contest_entrants SET won = 1 - won WHERE serial = 2", "whether ticket 2 won"),
+        ("UPDATE contests SET state = 'called_off'", "and the standings give $0"),
+        ("UPDATE contests SET due_at = 1", "its due time does not agree"),
+        ("UPDATE contests SET paytable = 'gone'", "lost or altered"),
         ("UPDATE wallets SET nights_won = nights_won + 1", "and their nights give"),
         ("UPDATE entries SET reason = 'admin' WHERE reason = 'night_prize'", "has $0 of night prizes"),
     ],
@@ -59,7 +65,7 @@ async def test_a_restore_replaces_the_unrevealed_seeds_and_keeps_a_break(
     await restore_backup(location, backup, clock=clock)
 
     casino = await open_casino()
-    after = await nights.draws(casino.reader, await stored(casino, night))
+    after = await contests.draws(casino.reader, await stored(casino, night))
     assert [after[number].seed == before[number].seed for number in (1, 2, 3)] == [True, False, False]
     await step(casino, night, 2)
     assert sorted(player for player, _ in await prizes(casino)) == [BOB, CAT, BOSS]

@@ -2,8 +2,8 @@
 
 from keno.casino.contests import display, joining, planning
 from keno.casino.contests.planning import NightInput
-from keno.rules.night import NightState
-from keno.store import nights
+from keno.rules.contest import ContestState
+from keno.store import contests
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, SERVER, caller, wait
 
 
@@ -21,14 +21,14 @@ async def start(casino, players=(ANN, BOB, CAT), **options):
 
 
 async def stored(casino, number):
-    return await nights.find(casino.reader, SERVER, number)
+    return await contests.find(casino.reader, SERVER, number)
 
 
 async def step(casino, number, times=1):
     """Waits for the night's announcement or next draw, and for its prizes if that was the last."""
     for _ in range(times):
         await wait(casino, (await stored(casino, number)).due_at - casino.now())
-    if (await stored(casino, number)).state == NightState.CLOSING:
+    if (await stored(casino, number)).state == ContestState.CLOSING:
         return await step(casino, number)
     return await stored(casino, number)
 

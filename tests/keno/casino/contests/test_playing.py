@@ -15,7 +15,7 @@ from keno.casino.core.members import everyone_is_a_member
 from keno.casino.players import exports, privacy
 from keno.parsing.numbers import WrongSpots
 from keno.rules.draw import ROLL_SECONDS, commitment
-from keno.store import nights, people
+from keno.store import contests, people
 from tests.keno.casino.audit import balls_from, everything
 from tests.keno.casino.callers import (
     ANN,
@@ -108,7 +108,7 @@ async def test_the_lobby_time_starts_when_the_balls_have_landed_and_nothing_show
     assert len((await display.for_player(casino, caller())).tickets) == 1
     assert (await display.programme(casino, SERVER)).last is None
     await wait(casino, ROLL_SECONDS)
-    assert (await display.for_player(casino, caller())).last.night.number == night
+    assert (await display.for_player(casino, caller())).last.contest.number == night
 
 
 async def test_two_entrants_get_no_pool_and_no_win(casino):
@@ -185,7 +185,7 @@ async def test_a_deletion_leaves_no_id_and_every_proof_whole(casino, after_draws
     ended = await step(casino, night, 2 - after_draws)
     assert str(ANN) not in repr(await everything(casino))
     assert ANN not in await people.everyone(casino.reader)
-    for draw in (await nights.draws(casino.reader, ended)).values():
+    for draw in (await contests.draws(casino.reader, ended)).values():
         assert (await display.verify_draw(casino, ended, draw)).matches_record
     with refused(NotInNight):
         await own(casino, night)

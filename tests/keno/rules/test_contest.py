@@ -3,13 +3,13 @@ from dataclasses import astuple, fields
 import pytest
 
 from keno.pictures.animation import SECONDS
+from keno.rules.contest import Contest, ContestOptions, ContestState, ContestTicket, awards
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.night import Night, NightOptions, NightState, NightTicket, awards
 
 
 def last_tickets(totals, draws_played=5, draws=5):
     return [
-        NightTicket(1, 1, draws, serial, "1", total=total, draws_played=draws_played)
+        ContestTicket(1, 1, draws, serial, "1", total=total, draws_played=draws_played)
         for serial, total in enumerate(totals)
     ]
 
@@ -45,6 +45,6 @@ def test_a_result_is_kept_back_until_its_animation_is_over():
 
 
 def test_the_next_night_takes_every_option_and_none_of_the_progress():
-    options = range(1, len(fields(NightOptions)) + 1)
-    played = Night(*options, number=1, state=NightState.FINISHED, drawn=5, message=7)
-    assert astuple(played.repeated(2)) == astuple(Night(*options, number=2))
+    options = range(1, len(fields(ContestOptions)) + 1)
+    played = Contest(*options, number=1, state=ContestState.FINISHED, drawn=5, message=7)
+    assert astuple(played.repeated(2)) == astuple(Contest(*options, number=2))

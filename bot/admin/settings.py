@@ -237,10 +237,11 @@ async def switch(context: Context, name: str, on: int) -> Answer:
 
 def _panel(shown: SettingsOverview) -> Screen:
     settings, pages = shown.settings, [page for page in _PAGES if page not in _LIVE_PAGES]
-    groups = [setting_lines(settings, *_PAGES[page]) for page in pages]
+    groups = (small_print(*setting_lines(settings, *_PAGES[page]), between=" · ") for page in pages)
+    parts = [part for group in groups for part in (layout.divider(), text(group))]
     return card(
         text("### " + _("Keno settings")),
-        *(part for group in groups for part in (layout.divider(), text(small_print(*group, between=" · ")))),
+        *parts[1:],
         text(*failure_lines(shown)),
         _form_buttons(pages),
         row(*(_switch_button(settings, name) for name in ("public", "daily_draw"))),

@@ -40,7 +40,7 @@ from keno.rules.contest import DAILY_SPOTS, Contest, ContestKind
 from keno.rules.draw import commitment
 from keno.rules.records import LeaderboardRow, month_of
 
-_ROWS_POSTED, _ROWS_ON_A_CLAIM = 8, 5  # of players, as many as a phone has room for
+_ROWS_POSTED, _ROWS_ON_A_CLAIM = 7, 5  # of players, as many as a phone has room for
 _MOST_WINNERS_NAMED = 2
 _NAMES_LAST = 2 * DAY  # every entrant was seen when they claimed, so Discord is seldom asked
 
@@ -172,7 +172,7 @@ def _post(
         "This server has played {count} days in a row.",
         day.streak,
     )
-    crowns = " · ".join(f"{mention_player(player)} **{format_count(count)}**" for player, count in leaders)
+    crowns = " · ".join(f"{mention_player(player)} (**{format_count(count)}**)" for player, count in leaders)
     is_last_of_month = month_of(day.starts_at, zone) != month_of(day.starts_at - 1, zone)
     tally = (
         N_("🏆 The month's final crowns: {crowns}") if is_last_of_month else N_("Crowns this month: {crowns}")

@@ -53,7 +53,7 @@ from keno.rules.draw import SHORT_COMMITMENT, SharedDraw, commitment
 from keno.rules.money import format_money, part_of
 from keno.rules.paytable import PayTable
 
-STANDINGS_SHOWN = 10
+STANDINGS_SHOWN = 8  # as many as a phone has room for
 _MOST_NAMED = 2  # in one sentence
 
 

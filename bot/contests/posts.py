@@ -120,9 +120,8 @@ def _superseded(board: Scoreboard) -> Screen:
 def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
     """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
     night, money = board.contest, board.settings.format_money
-    first, second, third = (
-        money(max(night.pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES
-    )
+    pool = night.pool_with(max(len(board.entrants), FEWEST_PLAYERS))
+    first, second, third = (money(max(pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES)
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
     who_is_in = players_line([each.player for each in board.entrants]) or _(
         "One tap enters you in every draw."
@@ -159,10 +158,10 @@ def _pool_rules(board: Scoreboard) -> Iterator[str]:
     yield _("Play most of the draws, and you get at least {prize}.", prize=money(ATTENDANCE_PRIZE))
     if len(board.entrants) < FEWEST_PLAYERS or (board.after and not board.winners):
         yield _("A contest takes two such players.")
-    if night.pool and len(board.entrants) < PLAYERS_FOR_WHOLE_POOL and not night.by_first_rules:
+    if night.pool_with(len(board.entrants)) < night.pool:
         yield _(
             "Each of the first five adds {share} to the pool.",
-            share=money(night.pool // PLAYERS_FOR_WHOLE_POOL),
+            share=money(night.pool_with(1)),
         )
 
 

@@ -116,6 +116,12 @@ class Contest(ContestOptions):
         """Returns how many crowns each of its winners gets."""
         return 1 if self.is_daily else 0 if self.by_first_rules else NIGHT_CROWNS
 
+    def pool_with(self, regulars: int) -> Cents:
+        """Returns what the places share, when so many have played most of the draws."""
+        if self.is_daily or self.by_first_rules:
+            return self.pool
+        return self.pool * min(regulars, PLAYERS_FOR_WHOLE_POOL) // PLAYERS_FOR_WHOLE_POOL
+
     def repeated(self, number: int) -> "Contest":
         """Returns a new night with the same options."""
         options = {each.name: getattr(self, each.name) for each in fields(ContestOptions)}
@@ -241,18 +247,14 @@ def awards(contest: Contest, tickets: Sequence[ContestTicket], staying: Collecti
     """
     final = ranked([each for each in tickets if each.draw == contest.drawn and each.serial in staying])
     regulars = {each.serial for each in tickets if 2 * each.draws_played > contest.drawn}  # even if they left
-    is_contested, needs_points = len(regulars) >= FEWEST_PLAYERS, True
-    pool, percentages, for_coming = contest.pool, POOL_PERCENTAGES, ATTENDANCE_PRIZE
-    if contest.is_daily:
-        percentages, for_coming = (100, 0, 0), 0
-    elif contest.by_first_rules:
-        is_contested, needs_points = len(final) >= len(percentages), False
-    else:
-        pool = pool * min(len(regulars), PLAYERS_FOR_WHOLE_POOL) // PLAYERS_FOR_WHOLE_POOL
+    pool, is_contested = contest.pool_with(len(regulars)), len(regulars) >= FEWEST_PLAYERS
+    percentages, for_coming = ((100,), 0) if contest.is_daily else (POOL_PERCENTAGES, ATTENDANCE_PRIZE)
+    if contest.by_first_rules:  # which took three players, and gave places without points
+        is_contested = len(final) >= len(POOL_PERCENTAGES)
     tied = Counter(ticket.total for ticket in final)
 
     def award(ticket: ContestTicket) -> Award:
-        places, sharing = is_contested and (ticket.total > 0 or not needs_points), tied[ticket.total]
+        places, sharing = is_contested and bool(ticket.total or contest.by_first_rules), tied[ticket.total]
         percentage = sum(percentages[ticket.place - 1 :][:sharing]) if places else 0
         least = for_coming if ticket.serial in regulars else 0
         return Award(prize=max(least, pool * percentage // (100 * sharing)), won=places and ticket.place == 1)

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from keno.rules.calendar import DAY
 from tests.bot import nights
 from tests.bot.hall import parts
 
@@ -116,10 +117,10 @@ async def test_a_live_draw(hall, phone):
     await look("past draws", await press(hall, draws, "Past draws"))
 
 
-@pytest.mark.parametrize("players", [4, 30])
+@pytest.mark.parametrize("players", [3, 4, 30])
 async def test_a_night(hall, phone, players):
     look = phone.look
-    await hall.keno_admin("night", start="now", draws=2)
+    await hall.keno_admin("night", start="now", draws=3)
     await hall.wait()
     for member in [*crowd(hall, players), hall.one]:
         own = await press(hall, hall.posted()[-1], "Join free", member)
@@ -127,8 +128,26 @@ async def test_a_night(hall, phone, players):
     await hall.wait(6)
     await look(f"night lobby of {players}", hall.posted()[-1])
     await look(f"night result of {players}", await nights.draw(hall))
+    await look(f"night news of {players}", await nights.draw(hall))
     await look(f"podium of {players}", await nights.draw(hall))
     await look("night programme", await hall.keno("night"))
+
+
+@pytest.mark.parametrize("players", [4, 30])
+async def test_a_daily_draw(hall, phone, players):
+    members = [*crowd(hall, players), hall.one]
+    for day, is_public in enumerate([True, True, True, False]):
+        await hall.rule(public=is_public)
+        for member in members:
+            claim = await hall.keno("daily", member)
+        if day == 2:
+            await phone.look("claim", claim)
+            await press(hall, claim, "🔔 " + hall.says("Remind me"))
+        await hall.wait(DAY)
+        await hall.wait()
+    nights.pings(hall)
+    await phone.look(f"day of {players}", hall.posted()[-1])
+    await phone.look(f"claim after a day of {players}", await hall.keno("daily"))
 
 
 async def test_the_help(hall, phone):

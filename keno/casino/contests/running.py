@@ -7,9 +7,19 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
-from keno.casino.live.jackpot import DrawnTicket
+from keno.casino.live.jackpot import DrawnTicket, is_rare_enough
+from keno.rules.board import luck
 from keno.rules.calendar import HOUR, MINUTE
-from keno.rules.contest import Contest, ContestState, ContestTicket, Entrant, awards, scored, ticket_lines
+from keno.rules.contest import (
+    DAILY_SPOTS,
+    Contest,
+    ContestState,
+    ContestTicket,
+    Entrant,
+    awards,
+    scored,
+    ticket_lines,
+)
 from keno.rules.draw import ROLL_SECONDS, SharedDraw
 from keno.rules.records import Reason, month_of
 from keno.rules.settings import ServerSettings
@@ -17,9 +27,7 @@ from keno.store import contests
 from keno.store.rows import Wallet
 
 LATEST = 10 * MINUTE  # after its time, a night's start or draw is given up: the crowd has gone
-RETRY_SECONDS = (
-    15  # for a night that waits for another to end, or a contest that waits to hear who is a member
-)
+RETRY_SECONDS = 15  # to wait for another night to end, or to hear who is a member
 
 
 async def advance(casino: Casino, found: Contest, look_up: members.LookUp) -> None:
@@ -130,10 +138,13 @@ async def _pay(transaction: Transaction, contest: Contest) -> None:
         contest.channel = _channel_of_day(contest, settings)
         contest.pings_until = transaction.now + HOUR
     # Only now, so that no ticket of a contest that was called off, or of a player who left it, can win.
+    entered = [each for each in tickets if each.serial in staying]
+    if contest.is_daily:  # or every week would end in a post that the jackpot has rolled over
+        entered = [
+            each for each in entered if is_rare_enough(luck(table.board, DAILY_SPOTS, each.hits), settings)
+        ]
     contending = (
-        DrawnTicket(staying[each.serial].player or 0, each.wager(table), each.outcome)
-        for each in tickets
-        if each.serial in staying
+        DrawnTicket(staying[each.serial].player or 0, each.wager(table), each.outcome) for each in entered
     )
     await jackpot.enter(transaction, server, contest.channel, contending, contest.due_at or transaction.now)
 

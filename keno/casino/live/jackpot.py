@@ -87,14 +87,14 @@ def pot_of(row: Server, settings: ServerSettings) -> Cents:
     return settings.jackpot_start + row.pot // MILLICENTS_PER_CENT
 
 
-def _is_rare_enough(rarity: int, settings: ServerSettings) -> bool:
+def is_rare_enough(rarity: int, settings: ServerSettings) -> bool:
     return rarity >= settings.jackpot_odds * _LUCK_OF_ONE_IN_ONE
 
 
 def could_win(wager: Wager, settings: ServerSettings) -> bool:
     """Says whether any prize of this ticket would be rare enough. Only such a ticket uses an entry."""
     prizes = wager.table.prizes(wager.spots) if wager.is_ranked_by_luck else []
-    return any(_is_rare_enough(wager.luck_of(hits), settings) for hits, _pay in prizes)
+    return any(is_rare_enough(wager.luck_of(hits), settings) for hits, _pay in prizes)
 
 
 def least_catches(settings: ServerSettings) -> list[Catch]:
@@ -103,7 +103,7 @@ def least_catches(settings: ServerSettings) -> list[Catch]:
         spots: hits
         for spots in range(1, USUAL_MAX_SPOTS + 1)
         for hits in range(spots, 0, -1)
-        if _is_rare_enough(luck(STANDARD_BOARD, spots, hits), settings)
+        if is_rare_enough(luck(STANDARD_BOARD, spots, hits), settings)
     }
     return [Catch(spots=spots, hits=hits) for spots, hits in fewest.items()]
 
@@ -119,7 +119,7 @@ async def current(casino: Casino, server: int) -> Jackpot | None:
     return Jackpot(
         pot=pot_of(row, settings),
         pays_at=row.jackpot_at or next_scheduled(settings.jackpot_time, now, settings.zone),
-        leaders=[each for each in luckiest if _is_rare_enough(each.luck, settings)],
+        leaders=[each for each in luckiest if is_rare_enough(each.luck, settings)],
     )
 
 
@@ -206,7 +206,7 @@ async def close_week(casino: Casino, server: int, look_up: members.LookUp) -> bo
 
     async def winners() -> list[int]:
         luckiest = await live.luckiest_contenders(casino.reader, server)
-        return [each.player for each in luckiest if _is_rare_enough(each.luck, settings)]
+        return [each.player for each in luckiest if is_rare_enough(each.luck, settings)]
 
     async def drop(players: Collection[int]) -> None:
         async with casino.transaction(server) as transaction:
@@ -226,7 +226,7 @@ async def pay_if_due(transaction: Transaction, server: int, by: int) -> None:
         return
     luckiest = await live.luckiest_contenders(sql, server)
     announce_at = await live.last_drawn_at(sql, server) + ROLL_SECONDS
-    if luckiest and _is_rare_enough(luckiest[0].luck, settings):
+    if luckiest and is_rare_enough(luckiest[0].luck, settings):
         await _pay(transaction, server, luckiest, announce_at)
     elif luckiest:
         channel, pot, odds = luckiest[0].channel, pot_of(row, settings), settings.jackpot_odds

@@ -174,7 +174,7 @@ async def test_an_announcement_that_may_have_gone_out_before_a_long_outage_pings
 
 
 def test_every_option_of_a_night_is_in_the_manual_and_the_admin_log():
-    page = (Path(__file__).parents[3] / "docs/night.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/contests.md").read_text("utf-8")
     options = [option.name for option in keno_admin.get_command("night").parameters]
     assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == options
     not_typed = {"server", "parent_channel", "language"}

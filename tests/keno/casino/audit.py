@@ -184,7 +184,7 @@ def _check_profit(wallet, entries):
             profit = min(profit, 0)
         elif entry.reason == "gift":
             profit += min(entry.amount, 0)
-        elif entry.reason not in ("start", "daily", "night_prize", "admin", "import"):
+        elif entry.reason not in ("start", "daily", "night_prize", "daily_prize", "admin", "import"):
             profit += entry.amount
     # A wallet that opens with no starting money may carry the losses of one that was deleted.
     opened_afresh = entries[0].reason == "start" and entries[0].amount

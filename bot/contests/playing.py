@@ -121,7 +121,8 @@ async def verify(context: Context, night: int, draw: int, seed_ends: str) -> Ans
 
 
 @handles(NightControl.NIGHT_REMIND)
-async def remind(context: Context, kind: ContestKind = ContestKind.NIGHT) -> Answer:
+async def remind(context: Context, of: str = "") -> Answer:
+    kind = ContestKind.DAY if of == ContestKind.DAY else ContestKind.NIGHT  # an older button holds a role
     look_up = for_a_screen(context.client, context.caller.player, max_age=0)
     await reminders.start(context.casino, context.caller, kind, look_up)
     promise = _("I'll mention you whenever a Keno night is announced in this server.")

@@ -1,7 +1,9 @@
 """The short ways in which these tests hold a night."""
 
+from keno.casino.contests import display, joining
 from keno.rules.draw import ROLL_SECONDS
 from tests.bot.hall import private
+from tests.keno.casino.contests.players import numbers_that
 
 
 async def start(hall, players=3, **options):
@@ -12,6 +14,14 @@ async def start(hall, players=3, **options):
     for member in members:
         assert "You're in Keno night" in private(await hall.press(hall.posted()[-1], "Join free", member))
     return members
+
+
+async def let_everyone_score(hall):
+    """Gives each entrant numbers that hit in the next draw, since a place needs points."""
+    night = await display.current(hall.casino, hall.guild.id)
+    picks = await numbers_that(hall.casino, night, night.spots, lambda turns: all(turns.values()))
+    for player, numbers in picks.items():
+        await joining.pick(hall.casino, hall.caller().with_player(player), night.number, numbers)
 
 
 async def announce(hall):

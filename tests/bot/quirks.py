@@ -1,5 +1,6 @@
 """What Discord and its clients do, and SimCord does not."""
 
+import asyncio
 import re
 from datetime import datetime, timedelta
 
@@ -44,6 +45,18 @@ def _check_thread(backend, channel):
         raise BackendError(403, 160005, "Thread is locked")
     if channel.type == discord.ChannelType.private_thread.value and bot not in channel.thread_members:
         raise BackendError(403, 50001, "Missing Access")
+
+
+def silence_members(monkeypatch, *, at_once=True):
+    """Has Discord not say who is a member, by its gateway or its API. Unless `at_once`, the bot waits."""
+
+    async def silence(*arguments, **options):
+        if at_once:
+            raise TimeoutError
+        await asyncio.Event().wait()
+
+    for request in "query_members", "fetch_member":
+        monkeypatch.setattr(discord.Guild, request, silence)
 
 
 class Phone:

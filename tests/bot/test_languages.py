@@ -32,7 +32,7 @@ async def test_a_private_reply_is_in_the_members_language(hall, locale, label):
 
 async def test_a_leaderboard_is_in_the_servers_language_and_a_private_copy_in_the_members(hall):
     hall.speak("de", server="fr")
-    board = await hall.keno("top")
+    board = await hall.keno("top", board="richest")
     assert "Fortunes" in public(board)
     assert "Reichste" in private(await hall.choose(board, "Board", ["richest"], hall.two))
     assert "Fortunes" in public(await hall.choose(board, "Board", ["richest"]))
@@ -70,13 +70,14 @@ async def test_a_suggestion_is_in_the_members_language(hall):
 async def test_commands_are_registered_again_only_when_a_catalogue_changes(hall, hosts_folder, monkeypatch):
     await registration.register(hall.env.bot.tree, hall.casino, None)
     assert await puts_against(hall, monkeypatch, listing(hall)) == 0
-    install(hosts_folder, "es", po({"Richest": "Más ricos", "Richest by default": "Por defecto"}))
+    install(hosts_folder, "es", po({"Richest": "Más ricos", "This month's crowns by default": "Por defecto"}))
     assert await puts_against(hall, monkeypatch, listing(hall)) == 1
     (top,) = [each for each in hall.calls("PUT")[-1].json[0]["options"] if each["name"] == "top"]
     (board,) = top["options"]
     assert not top.get("name_localizations")
     assert board["description_localizations"] == {"es-ES": "Por defecto", "es-419": "Por defecto"}
-    assert board["choices"][0]["name_localizations"]["de"] == "Reichste"
+    (richest,) = [choice for choice in board["choices"] if choice["value"] == "richest"]
+    assert richest["name_localizations"]["de"] == "Reichste"
     assert await puts_against(hall, monkeypatch, listing(hall)) == 0
 
 

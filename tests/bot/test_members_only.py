@@ -1,12 +1,12 @@
 """Only those who are still in a server place in it."""
 
-import discord
 import pytest
 
 from keno.rules.calendar import DAY
 from keno.rules.draw import ROLL_SECONDS
 from tests.bot import nights
 from tests.bot.hall import text
+from tests.bot.quirks import silence_members
 from tests.keno.casino.luck import live_numbers_for
 
 
@@ -14,17 +14,14 @@ async def paid(hall, reason):
     return dict(await hall.casino.reader.run("SELECT player, amount FROM entries WHERE reason = $1", reason))
 
 
-async def silence(*arguments, **options):
-    raise TimeoutError
-
-
 @pytest.mark.parametrize("cut_short", [False, True])
 async def test_the_leader_of_a_night_who_leaves_is_neither_paid_nor_announced(hall, cut_short):
     members = [*await nights.start(hall, draws=3), hall.member("player-three")]
     await hall.press(hall.posted()[0], "Join free", members[-1])
+    await nights.let_everyone_score(hall)
     await nights.draw(hall)
     await nights.draw(hall)
-    query = """SELECT player FROM contest_entrants JOIN contest_tickets USING (server, night, serial)
+    query = """SELECT player FROM contest_entrants JOIN contest_tickets USING (server, contest, serial)
         WHERE draw = 2 ORDER BY place LIMIT 1"""
     leader = await hall.casino.reader.number(query)
     hall.guild.remove_member(next(member for member in members if member.id == leader))
@@ -34,7 +31,7 @@ async def test_the_leader_of_a_night_who_leaves_is_neither_paid_nor_announced(ha
     assert str(leader) not in text(hall.posted()[-1])
     prizes = await paid(hall, "night_prize")
     assert prizes.keys() == {member.id for member in members} - {leader}
-    assert sum(prizes.values()) == pytest.approx(500_00, abs=2)
+    assert sum(prizes.values()) == pytest.approx(400_00, abs=2)  # the leaver still counts toward the pool
 
 
 async def test_a_night_whose_only_player_leaves_during_the_last_draw_says_that_it_is_over(hall):
@@ -49,7 +46,7 @@ async def test_a_night_whose_only_player_leaves_during_the_last_draw_says_that_i
 async def test_a_night_is_paid_only_once_discord_has_said_who_is_a_member(hall, monkeypatch):
     await nights.start(hall, draws=1)
     with monkeypatch.context() as outage:
-        outage.setattr(discord.Guild, "query_members", silence)
+        silence_members(outage)
         assert "is rolling" in text(await nights.draw(hall))
         assert not await paid(hall, "night_prize")
     await hall.wait(60)
@@ -82,7 +79,7 @@ async def test_a_later_draw_does_not_force_a_jackpot_whose_winner_is_unchecked(h
     await enter_jackpot(hall, hall.one, spots=2)
     hall.guild.remove_member(hall.one)
     with monkeypatch.context() as outage:
-        outage.setattr(discord.Guild, "query_members", silence)
+        silence_members(outage)
         await hall.wait(7 * DAY)
         await hall.keno("live", hall.two, amount="1", numbers="top")
         await hall.wait(61)

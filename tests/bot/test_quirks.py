@@ -1,6 +1,5 @@
 """The bot copes with what real Discord does beyond SimCord."""
 
-import asyncio
 import re
 
 import discord
@@ -11,7 +10,7 @@ from bot.core.posts import ChannelPoster
 from keno.pictures.animation import SECONDS
 from tests.bot import nights
 from tests.bot.hall import buttons, files, parts, private, raw_text, text
-from tests.bot.quirks import to_a_stranger
+from tests.bot.quirks import silence_members, to_a_stranger
 
 
 def named(name):
@@ -75,8 +74,8 @@ async def test_names_that_would_not_fit_stay_mentions(hall):
     assert (shown.count("🎱" * 32), shown.count(member.mention)) == (1, 2)
 
 
-async def test_a_post_goes_out_with_mentions_when_the_gateway_is_silent(hall, monkeypatch):
-    monkeypatch.setattr(discord.Guild, "query_members", lambda *_, **__: asyncio.Event().wait())
+async def test_a_post_goes_out_with_mentions_when_discord_gives_no_names(hall, monkeypatch):
+    silence_members(monkeypatch, at_once=False)
     assert await post(hall, hall.two.mention) == hall.two.mention
 
 

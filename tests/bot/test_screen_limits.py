@@ -4,6 +4,7 @@ The `hall` fixture holds each request to the limits in `limits.py`.
 """
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
@@ -12,22 +13,31 @@ import pytest
 
 from bot.admin.bankrolls import ResetControl
 from bot.admin.seasons import SeasonControl
+from bot.contests.daily import DailyControl
 from bot.contests.playing import NightControl
-from bot.core.layout import BaseControl
+from bot.core.layout import BaseControl, Control
 from bot.live.lobby import LiveControl
 from bot.players.help import Page
 from bot.players.history import RUN_MARK, HistoryControl
 from bot.players.member import MemberControl
 from bot.registration import CommandTranslator
 from keno.casino.admin import setup
+from keno.casino.contests import daily, reminders
+from keno.casino.contests.reminders import MOST_REMINDED
+from keno.casino.core.members import everyone_is_a_member
+from keno.casino.players import gifts
 from keno.casino.tickets.saved_numbers import LONGEST_NAME
 from keno.locales import language_codes
 from keno.parsing.paytable_files import MAX_TABLES
 from keno.pictures import drawing
+from keno.refusals import Refused
+from keno.rules.calendar import DAY
+from keno.rules.contest import ContestKind
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MAX_BANKROLL, MAX_PAY, MAX_STAKE, plain_figure
 from keno.rules.paytable import PayTable
-from tests.bot.hall import parts, text
+from tests.bot import nights
+from tests.bot.hall import files, parts, text
 from tests.bot.limits import BUTTON, TEXT_BOX, check_command, walk
 from tests.keno.locales.made_up import PSEUDO
 
@@ -201,7 +211,10 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
         keno("odds", spots=10),
         keno("give", player=crowd[0], amount="all"),
         *map(keno, ("help", "balance", "pick", "history", "stats", "verify", "seed", "daily", "data")),
-        *(keno("top", board=board) for board in ("richest", "net", "win", "luck", "fame")),
+        *(
+            keno("top", board=board)
+            for board in ("crowns", "season", "richest", "net", "win", "luck", "fame")
+        ),
         *map(keno_admin, ("settings", "live", "season", "export")),
         keno_admin("ledger", player=me),
         keno_admin("money set", player=crowd[0], amount=plain_figure(MAX_BANKROLL)),
@@ -259,6 +272,37 @@ async def test_every_screen_of_a_night_fits_and_every_control_is_answered(speaki
         assert call.json["allowed_mentions"].pop("roles", [role.id]) == [role.id]
 
 
+async def test_every_screen_of_the_daily_draw_fits_and_every_control_is_answered(speaking_hall):
+    hall = speaking_hall
+    tour, claim = Tour(hall), partial(hall.keno, "daily", hall.admin)
+    await hall.rule(symbol="🎱" * 8, daily=MOST, monthly_seasons=True)
+    crowd = [hall.member(f"player-{number}", nick="🎱*" * 16) for number in range(MOST_REMINDED - 1)]
+    await hall.wait(28 * DAY)  # so that the last post ends the month
+    for member in crowd:
+        await gifts.claim_daily(hall.casino, hall.caller(member).with_key("first"))
+        await reminders.start(hall.casino, hall.caller(member), ContestKind.DAY, everyone_is_a_member)
+    await tour.explore(claim)
+    assert tour.used >= {*DailyControl, NightControl.NIGHT_REMIND, NightControl.NIGHT_STOP_REMINDING}
+
+    for day, is_public in enumerate([True, False, True]):
+        await hall.rule(public=is_public)
+        for member in crowd[:12]:  # who all tie
+            with suppress(Refused):
+                await gifts.claim_daily(hall.casino, hall.caller(member).with_key(str(day)))
+            await daily.pick(hall.casino, hall.caller(member), "1-10")
+        await hall.wait(DAY)
+        if not is_public:
+            assert list(await files(await claim())) == ["day.png"]
+        for opening in partial(_daily_post, hall), claim:
+            tour.used -= {Control.DAILY, *DailyControl, *NightControl}
+            await tour.explore(opening)
+        assert tour.used >= set(DailyControl)
+    assert len(_daily_posts(hall)) == 2
+    for board in "crowns", "season", "fame":
+        await tour.explore(partial(hall.keno, "top", hall.admin, board=board))
+    assert set(nights.pings(hall)) - {hall.admin.id} == {member.id for member in crowd}
+
+
 def test_no_two_controls_share_a_name():
     assert len(set(ALL_CONTROLS)) == len(ALL_CONTROLS)
 
@@ -295,6 +339,14 @@ async def _refused_live_form(hall):
 
 async def _welcome(hall):
     return hall.posted()[0]
+
+
+def _daily_posts(hall):
+    return [post for post in hall.posted() if [file.filename for file in post.attachments] == ["day.png"]]
+
+
+async def _daily_post(hall):
+    return _daily_posts(hall)[-1]
 
 
 async def _latest(hall):

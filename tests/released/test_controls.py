@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from tests.bot.hall import alt_text, files, text
+from tests.bot.hall import alt_text, buttons, files, text
 from tests.released.community import SERVERS, control
 from tests.released.samples import FORMAT_1, FORMAT_2, components, part_like
 
@@ -18,6 +18,7 @@ class Press:
     message: str
     control: str  # how its id starts
     shows: str = ""  # a pattern, of figures rather than wording wherever it can be
+    offers: str | None = None  # a button that the answer has
     choice: str | None = None  # in a menu
     form: str | None = None  # the old form that is sent in place of the one that opens
     answers: dict = field(default_factory=dict)
@@ -71,7 +72,7 @@ LOOKING_1 = [
         "settings", "settings_form", OUTDATED, form="channels", answers={"channels": [], "log_channel": []}
     ),
     Press("admin log", "settings", "€500.*€250.*€40.*classic, corner.*400.*<#1200000000000000002>"),
-    Press("settings", "switch", r"public results\W*off"),
+    Press("settings", "switch", "Keno settings", offers="Public results: turn on"),
     # These questions don't say when they were asked, or with what amount.
     Press("player reset question", "reset", OUTDATED),
     Press("server reset question", "reset", OUTDATED),
@@ -198,6 +199,8 @@ async def test_old_controls_do_their_jobs(hall, sample, upgraded, messages, walk
         shown = "\n".join([answer, *map(alt_text, answers)])
         plain = " ".join(re.sub(r"[*✓\\]", "", shown).split())
         assert re.search(case.shows, plain, re.IGNORECASE), (case, plain)
+        if case.offers:
+            assert case.offers in buttons(answers[0]), case
         if case.wallet:
             assert part_like(await upgraded.wallet(name), case.wallet) == case.wallet, case
         if case.played:

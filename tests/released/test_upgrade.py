@@ -14,6 +14,8 @@ from tests.released.samples import FORMAT_1, FORMAT_2, MIGRATIONS, figures, part
 pytestmark = pytest.mark.database
 
 HOUR, DAY = 3600, 86400
+FRIDAY = 1767402000  # when the weekly night in `main` is next held
+EIGHT_ON_PARTY = {3: 2, 4: 3, 5: 9, 6: 35, 7: 190, 8: 2000}  # the points of the nights in format 2, by hits
 REGULAR, FRIEND = (f"<@{PEOPLE[name]}>" for name in ("regular", "friend"))
 OUTCOME = "hits", "prize", "round"  # the fields of a live ticket that its draw fills in
 
@@ -24,6 +26,12 @@ def posts(hall, community, channel):
 
 async def wait_until(hall, moment):
     await hall.wait(moment - hall.host.now())
+
+
+async def play_off(hall):
+    """Waits until every live ticket, and every night that was announced, has been played."""
+    for seconds in [110] * 7 + [HOUR, 20]:
+        await hall.wait(seconds)
 
 
 def test_the_released_migration_is_unchanged(sample):
@@ -59,7 +67,8 @@ async def test_what_was_stored_shows_and_what_was_overdue_is_settled(hall, sampl
         assert figures(*old["text"]) <= figures(new), new
         assert ("✅" in new) == ("✅" in old["text"][0]), new
 
-    assert "€9,000" not in text(await upgraded.command("regular", "keno top"))  # of a member who has left
+    richest = text(await upgraded.command("regular", "keno top", board="richest"))
+    assert "€9,000" not in richest  # of a member who has left
     for at, command, values in [
         ("keno", "settings", ["400", "America/New_York", "corner", "seven", "Send Messages"]),
         ("keno", "live", ["90", "20:00"]),
@@ -113,8 +122,7 @@ async def with_its_balls(hall, community, at, post):
 
 async def test_each_waiting_ticket_is_drawn_and_paid_once(hall, sample, upgraded, old_database, keno_bot):
     """An upgrade may replace these draws' seeds, so the audit checks their prizes, each by its own table."""
-    for seconds in [110] * 7 + [HOUR, 20]:
-        await hall.wait(seconds)
+    await play_off(hall)
 
     for name in "regular", "friend":
         old, new = sample.carried_on["exports"][name], await upgraded.export(name)
@@ -157,6 +165,50 @@ async def check_that_the_nights_played_on(community):
             if (entry["server"], entry["reason"]) == (here, "night_prize")
         ]
         assert paid == [night["prize"] for night in new if night["prize"] != "0.00"]
+
+
+@pytest.mark.parametrize("sample", [FORMAT_2], ids=str)
+async def test_a_night_that_was_under_way_finishes_by_its_own_rules(hall, upgraded):
+    """Each has too few players for today's whole pool, and gives no crown."""
+    await play_off(hall)
+    exports = [await upgraded.export(name) for name in ("regular", "friend", "instant-ticket", "admin")]
+    for server, number, pool in ("main", 7, 300), ("stalled", 1, 500):
+        night = {"server": str(SERVERS[server]), "night": number}
+        entries = [each for export in exports for each in export["nights"] if part_like(each, night) == night]
+        shares = sorted(Decimal(each["prize"]) for each in entries)[-3:]
+        assert pool - Decimal("0.03") < sum(shares) <= pool
+        assert any(each["won"] for each in entries)
+        for draw in (draw for each in entries for draw in each["draws"]):
+            assert Decimal(draw["points"]) == EIGHT_ON_PARTY.get(draw["hits"], 0)
+    assert {wallet["crowns"] for export in exports for wallet in export["wallets"]} == {0}
+    assert (await upgraded.wallet("friend", "stalled"))["nights_won"] == 1
+
+
+@pytest.mark.parametrize("sample", [FORMAT_2], ids=str)
+async def test_the_tickets_of_a_night_that_was_under_way_enter_the_jackpot_once(hall, upgraded):
+    await play_off(hall)
+    assert text(await upgraded.command("regular", "keno jackpot", "overdue")).count(FRIEND) == 1
+    query = "SELECT server, count(*) FROM contenders WHERE round IS NULL GROUP BY server ORDER BY server"
+    # Those who stayed to the end, in each draw. In `main`, an earlier night had entered 12.
+    entered = [(SERVERS["main"], 12 + 3 * 5), (SERVERS["stalled"], 4 * 3)]
+    assert list(map(tuple, await hall.casino.reader.run(query))) == entered
+
+
+@pytest.mark.parametrize("sample", [FORMAT_2], ids=str)
+async def test_a_past_night_keeps_its_scores_and_proofs_and_a_planned_one_has_todays_rules(
+    hall, upgraded, messages
+):
+    friend, podium = upgraded.member("friend", "night"), messages["podium"]
+    for draw in "123":
+        proved = await friend.select(podium, [draw], custom_id=control(podium, "night_verify"))
+        assert f"Draw {draw} checks out" in "\n".join(map(text, [proved.response, *proved.followups]))
+    mine = await friend.click(podium, custom_id=control(podium, "night_mine"))
+    assert "5 of 8 · 9 points" in text(mine.response)
+
+    await hall.wait(HOUR)
+    await wait_until(hall, FRIDAY - 9 * 60)
+    joined = await hall.press(hall.posted(upgraded.channels["night"])[-1], "Join free", friend)
+    assert "8 → **611**" in " ".join(text(joined).split())
 
 
 async def test_a_season_a_streak_and_a_break_keep_their_dates(hall, sample, upgraded):
@@ -215,11 +267,11 @@ async def test_what_was_promised_for_later_comes(hall, upgraded, messages):
         assert await upgraded.bankroll("newcomer", "strict") == "100.00"
 
     # The scheduled night is announced, and reaches a member who presses Remind me on the old podium.
-    podium, role, friday = messages["podium"], ROLES["night owls"][1], 1767402000
+    podium, role = messages["podium"], ROLES["night owls"][1]
     await upgraded.member("friend").click(podium, custom_id=control(podium, "night_remind"))
     await hall.wait(HOUR)
-    await wait_until(hall, friday - 9 * 60)
-    assert figures(posts(hall, upgraded, "night")[-1]) >= {f"<@&{role}>", f"<t:{friday}", "€250"}
+    await wait_until(hall, FRIDAY - 9 * 60)
+    assert figures(posts(hall, upgraded, "night")[-1]) >= {f"<@&{role}>", f"<t:{FRIDAY}", "€250"}
     *_, announcement = hall.calls("POST", f"/channels/{upgraded.channels['night'].id}/messages")
     pinged = announcement.json["allowed_mentions"]
     assert list(map(int, pinged["roles"])) == [role]

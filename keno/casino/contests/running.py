@@ -146,7 +146,8 @@ async def _pay(transaction: Transaction, contest: Contest) -> None:
     contending = (
         DrawnTicket(staying[each.serial].player or 0, each.wager(table), each.outcome) for each in entered
     )
-    await jackpot.enter(transaction, server, contest.channel, contending, contest.due_at or transaction.now)
+    closed_at = contest.starts_at if contest.is_daily else contest.due_at  # however late the day is drawn
+    await jackpot.enter(transaction, server, contest.channel, contending, closed_at or transaction.now)
 
     awarded = awards(contest, tickets, staying)
     paid = [

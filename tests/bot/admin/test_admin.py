@@ -4,6 +4,7 @@ import discord
 import pytest
 
 from tests.bot.hall import buttons, private, public, text
+from tests.bot.quirks import silence_members
 
 
 async def test_money_moves_by_an_admin_and_is_in_the_ledger(hall):
@@ -256,16 +257,13 @@ async def test_a_leader_who_has_left_does_not_win_the_season(hall):
     await win_the_season(hall, hall.one)
     hall.env.backend.remove_member(hall.guild.id, hall.one.id)
     ended = await hall.press(await QUESTIONS["season"](hall), "End season 1", hall.admin)
-    assert "Nobody finished" in private(ended)
+    assert "Nobody won a crown" in private(ended)
 
 
 async def test_a_season_goes_on_while_discord_does_not_say_who_is_a_member(hall, monkeypatch):
-    async def no_answer(*args, **options):
-        raise TimeoutError
-
     await win_the_season(hall, hall.one)
     question = await QUESTIONS["season"](hall)
-    monkeypatch.setattr(discord.Guild, "query_members", no_answer)
+    silence_members(monkeypatch)
     async with hall.unchanged():
         assert "the season goes on" in private(await hall.press(question, "End season 1", hall.admin))
 
@@ -276,7 +274,7 @@ async def test_a_leader_who_has_left_does_not_win_the_month(hall):
     hall.env.backend.remove_member(hall.guild.id, hall.one.id)
     await hall.wait(32 * 24 * 3600)
     await hall.wait()
-    assert "Nobody finished" in text(hall.channel.last_message)
+    assert "Nobody won a crown" in text(hall.channel.last_message)
 
 
 @pytest.mark.parametrize("action", ["end", "monthly"])

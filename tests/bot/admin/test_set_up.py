@@ -51,7 +51,7 @@ async def test_a_new_server_is_welcomed_once_and_nobody_is_pinged(hall):
     await joins(hall)
     (welcome,) = hall.posted()
     assert "**$100** in play money" in public(welcome)
-    assert buttons(welcome) == ["Play", "Help", "Set up"]
+    assert buttons(welcome) == ["Play", "Claim daily money", "Help", "Set up"]
     (call,) = hall.calls("POST", "/channels/*/messages")
     assert call.json["allowed_mentions"] == {"parse": []}
 

@@ -18,8 +18,9 @@ async def test_each_form_changes_the_rules_and_the_panel(hall):
     await save(hall, panel, "Members", gift_rule=["none"])
     await hall.press(panel, "Public results: turn off", hall.admin)
     shown = private(panel).replace("\\", "")
-    for words in "€1,500", "€2.50", "€20", "party, seven", "30", "America/New_York", log.mention, "off":
+    for words in "€1,500", "€2.50", "€20", "party, seven", "30", "America/New_York", log.mention:
         assert f"**{words}**" in shown
+    assert "Public results: turn on" in buttons(panel)
     result = await hall.keno("bet", amount="all", numbers="1-7", rounds=9)
     for words in "€20 a round on seven", "5 rounds", "maximum bet":
         assert words in private(result)

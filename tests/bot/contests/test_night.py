@@ -8,11 +8,12 @@ from bot.live import posts
 from keno.casino.contests import display
 from keno.rules.draw import ROLL_SECONDS
 from tests.bot.hall import buttons, files, private, public, text
-from tests.bot.nights import draw, pings, roll, start
+from tests.bot.nights import draw, let_everyone_score, pings, roll, start
 
 
 async def test_a_whole_night_takes_one_message_a_draw_and_ends_on_a_podium(hall):
     members = await start(hall, draws=3)
+    await let_everyone_score(hall)
     first = await draw(hall)
     assert "Draw 1 of 3" in public(first)
     assert "2 draws left" in text(first)
@@ -23,7 +24,7 @@ async def test_a_whole_night_takes_one_message_a_draw_and_ends_on_a_podium(hall)
     assert list(await files(last)) == ["podium.png"]
     assert len(hall.posted()) == 4
     assert "Join free" not in [label for message in hall.posted() for label in buttons(message)]
-    assert sum([await hall.bankroll(member) for member in members]) == pytest.approx(800, abs=0.02)
+    assert sum([await hall.bankroll(member) for member in members]) == pytest.approx(600, abs=0.02)
     assert "You won" in private(await hall.press(last, "My ticket"))
     assert "The last podium" in private(await hall.keno_admin("night"))
     assert "The last podium" in private(await hall.keno("night"))
@@ -53,7 +54,7 @@ async def test_a_player_changes_spots_and_numbers_between_draws(hall):
     await start(hall)
     ticket = await hall.press(await draw(hall), "My ticket")
     ticket = await hall.choose(ticket, "8 spots: change your risk", [3])
-    assert "Hits → points: 1 → **1** · 2 → **2** · 3 → **18**" in " ".join(private(ticket).split())
+    assert "Hits → points: 1 → **10** · 2 → **84** · 3 → **282**" in " ".join(private(ticket).split())
     form = await hall.one.click(ticket, label="Choose numbers")
     assert "**4 15 16**" in private(await hall.submit(form, numbers="16, 4, 15"))
     form = await hall.one.click(await hall.keno("night"), label="Choose numbers")
@@ -169,5 +170,6 @@ async def test_the_podium_has_a_whole_name_or_else_the_username(hall, monkeypatc
     await start(hall, players=0, draws=1)
     for username, nick in ("maria", "🅜aria"), ("minjun", "민준"), ("mo", "Mohammed محمد"):
         await hall.press(hall.posted()[-1], "Join free", hall.member(username, nick=nick))
+    await let_everyone_score(hall)
     await draw(hall)
     assert {name for step in painted for name in step.names} == {"Maria", "minjun", "mo"}

@@ -31,6 +31,7 @@ async def play_the_evening(hall):
         if "Join free" in buttons(hall.posted()[-1]):
             for member in hall.one, hall.two, hall.admin:
                 await hall.press(hall.posted()[-1], "Join free", member)
+            await nights.let_everyone_score(hall)
     return await hall.casino.reader.number("SELECT sum(amount) FROM entries WHERE reason = 'night_prize'")
 
 
@@ -54,8 +55,8 @@ async def test_correcting_the_prize_of_an_announced_night_changes_that_night(hal
     reply = private(await hall.keno_admin("night", prize="900", draws=1, **again))
     assert f"Changed the night of <t:{hall.casino.now() // HOUR * HOUR + HOUR}:F>" in reply
     await hall.wait()
-    assert "1 draw, free entry, **$900** pool" in text(hall.posted()[0])
-    assert await play_the_evening(hall) == pytest.approx(900_00, abs=2)
+    assert "1 draw, free entry, a pool of up to **$900**" in text(hall.posted()[0])
+    assert await play_the_evening(hall) == pytest.approx(900_00 * 3 / 5, abs=2)
     assert (await nights_held(hall), pings(hall)) == (1, [role.id])
 
 
@@ -106,7 +107,7 @@ async def test_a_single_date_takes_the_place_of_the_weekly_night_at_the_same_tim
     await hall.keno_admin("night", start="2 January 20:00", draws=1, prize="900")
     await nights.announce(hall)
     await hall.rule(zone="UTC-1")
-    assert await play_the_evening(hall) == pytest.approx(900_00, abs=2)
+    assert await play_the_evening(hall) == pytest.approx(900_00 * 3 / 5, abs=2)
 
 
 async def remind(hall, member=None):
@@ -143,7 +144,7 @@ async def test_nobody_is_pinged_on_a_break_or_after_deleting_their_data(hall):
 
 
 async def test_a_full_list_of_reminders_makes_room_only_by_those_who_have_left(hall, monkeypatch):
-    monkeypatch.setattr("keno.casino.contests.joining.MOST_REMINDED", 2)
+    monkeypatch.setattr("keno.casino.contests.reminders.MOST_REMINDED", 2)
     for member in hall.one, hall.two:
         await remind(hall, member)
     assert "only 2 members" in private(await remind(hall, hall.admin))

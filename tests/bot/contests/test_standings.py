@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.contests import posts
@@ -23,15 +25,16 @@ def shown(points, state="open"):
         blank[who]._replace(draw=2).scored(Outcome(hits=3, prize=100 * each), before.get(who))
         for who, (_, each) in points.items()
     ]
+    prize = 10_00 if state == "finished" else 0
     board = Scoreboard(
         settings=ServerSettings(),
-        night=Contest(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
+        contest=Contest(server=1, number=1, channel=1, state=state, drawn=2, due_at=100),
         draws={number: SharedDraw(1, number, "5" * 64, balls="1 2 3") for number in (1, 2, 3)},
         after=2,
         entrants=[Entrant(1, 1, player, player, "1 2 3 4") for player in points],
         next_night_at=None,
         standings=[
-            Standing(Entrant(1, 1, each.serial, each.serial, each.numbers, prize=10_00), each)
+            Standing(Entrant(1, 1, each.serial, each.serial, each.numbers, prize=prize), each)
             for each in sorted(ranked(second), key=lambda ticket: ticket.place)
         ],
     )
@@ -40,20 +43,36 @@ def shown(points, state="open"):
     return "\n".join(part["content"] for part in walk(components) if part["type"] == 10)
 
 
-def test_a_result_shows_the_standings_who_moved_and_the_draws_left():
+def test_a_result_shows_everyone_who_moved_and_the_draws_left():
     text = shown({1: (3, 0), 2: (0, 7), 3: (None, 2), 4: (0, 0)})
     assert (
-        "🥇 <@2> · **7** (+7) · ▲1\n🥈 <@1> · **3** · ▼1\n🥉 <@3> · **2** (+2) · new\n-# and 1 more player"
+        "🥇 <@2> · **7** (+7) · ▲1\n🥈 <@1> · **3** · ▼1\n🥉 <@3> · **2** (+2) · new\n4\\. <@4> · **0**"
         in text
     )
-    assert "🎯 <@2> hit 3 of 4, for 7 points.\n👑 <@2> takes the lead!" in text
     assert "**3 draws left.**" in text
 
 
-def test_a_result_names_the_best_climb_when_the_lead_holds():
-    assert "🚀 <@4> climbs 2 places." in shown({1: (9, 0), 2: (3, 0), 3: (2, 0), 4: (0, 7)})
+@pytest.mark.parametrize(
+    ("points", "news"),
+    [
+        ({1: (3, 0), 2: (0, 7)}, "🚀 <@2> takes the lead from <@1>!"),
+        ({1: (0, 0), 2: (0, 7)}, "🚀 <@2> takes the lead!"),
+        ({1: (9, 0), 2: (0, 7)}, "<@1> keeps the lead."),
+        ({1: (7, 0), 2: (0, 7)}, "<@1> and <@2> share the lead."),
+        ({1: (0, 0), 2: (0, 0)}, "Nobody has scored yet."),
+    ],
+)
+def test_the_news_of_a_draw_is_what_became_of_the_lead(points, news):
+    assert f"**{news}**" in shown(points)
+
+
+@pytest.mark.parametrize("state", ["open", "finished"])
+def test_a_medal_needs_points(state):
+    text = shown({1: (0, 7), 2: (0, 0), 3: (0, 0)}, state)
+    assert re.findall(r"(\S+) <@(\d)> ·", text) == [("🥇", "1"), ("2\\.", "2"), ("2\\.", "3")]
 
 
 @pytest.mark.parametrize("state", ["open", "finished"])
 def test_a_tie_of_two_thousand_fits_in_a_message(state):
-    assert "and 1,994 more players" in shown({10**18 + each: (2, 2) for each in range(2000)}, state)
+    text = shown({10**18 + each: (2, 2) for each in range(2000)}, state)
+    assert f"and {2000 - text.count('🥇'):,} more players" in text

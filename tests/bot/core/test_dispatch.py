@@ -77,7 +77,7 @@ async def test_an_error_after_a_change_of_settings_says_that_it_went_through(hal
         ("data", {}, ["Delete…", "Delete my data"], "players.member.note"),
         ("verify", {}, [], "play.proofs.proof"),
         ("seed", {"phrase": "socks"}, [], "play.proofs._seeds"),
-        ("daily", {}, [], "players.member.card"),
+        ("daily", {}, [], "contests.daily.card"),
     ],
 )
 async def test_an_error_after_any_change_says_that_it_went_through(

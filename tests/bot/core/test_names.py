@@ -1,4 +1,3 @@
-import asyncio
 from types import SimpleNamespace
 
 import discord
@@ -6,6 +5,7 @@ import pytest
 
 from bot.core import names
 from bot.core.names import Members
+from tests.bot.quirks import silence_members
 
 
 @pytest.fixture
@@ -53,9 +53,16 @@ async def test_someone_who_left_is_absent_once_the_sighting_is_too_old(hall, clo
     assert (await look_up(hall, hall.two.id)).absent == {hall.two.id}
 
 
-async def test_a_silent_gateway_makes_nobody_absent(hall, monkeypatch):
-    monkeypatch.setattr(discord.Guild, "query_members", lambda *_, **__: asyncio.Event().wait())
-    assert await look_up(hall, hall.two.id, wait=0.01) == Members(unanswered={hall.two.id})
+@pytest.mark.parametrize("users", [{5}, {5, 6}])
+async def test_silence_from_discord_makes_nobody_absent(hall, monkeypatch, users):
+    silence_members(monkeypatch, at_once=False)
+    assert await look_up(hall, *users, wait=0.01) == Members(unanswered=users)
+
+
+async def test_the_bot_asks_about_one_winner_without_the_gateway(hall, asked):
+    assert (await look_up(hall, hall.two.id)).names == {hall.two.id: "player-two"}
+    assert (await look_up(hall, 5)).absent == {5}
+    assert (asked, len(hall.calls("GET", "/guilds/*/members/*"))) == ([], 2)
 
 
 async def test_one_member_cannot_use_up_the_rate_limit_nor_a_crowd_pass_it(hall, asked, clock):
@@ -75,5 +82,5 @@ async def test_the_oldest_names_are_forgotten(hall, asked, monkeypatch):
     monkeypatch.setattr(names, "MOST_REMEMBERED", 2)
     for member in hall.one, hall.two, hall.admin:
         await hall.keno("balance", member)
-    await look_up(hall, hall.admin.id, hall.one.id)
+    await look_up(hall, hall.admin.id, hall.one.id, asker=hall.two.id)
     assert asked == [[hall.one.id]]

@@ -23,6 +23,7 @@ class Trial:
         self.discord, self.folder = discord, folder
         self.location = str(folder / "keno.db")
         self.live_share = 0.1
+        self.house = HOUSE
         self.random = random.Random(0)
         self.bets = []
         self.open = []  # exchanges that have yet to be read into `bets`
@@ -39,7 +40,11 @@ class Trial:
             await schema.migrate(database)
             async with database.transaction() as sql:
                 await servers.lock(sql, self.discord.guilds)
-                await sql.run("UPDATE servers SET settings = $1", json.dumps(HOUSE))
+                await sql.run("UPDATE servers SET settings = $1", json.dumps(self.house))
+
+    def query(self, statement):
+        with contextlib.closing(sqlite3.connect(self.location, isolation_level=None, timeout=30)) as other:
+            return other.execute(statement).fetchall()
 
     @contextlib.contextmanager
     def database_locked(self):

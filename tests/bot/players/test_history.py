@@ -142,7 +142,7 @@ async def test_nothing_gives_a_draw_away_while_its_balls_roll(hall):
     assert all("still rolling" in private(each) for each in await looks())
     assert "is $289" in text(await hall.keno("balance"))
     assert await hall.bankroll() > 290
-    assert "Richest" in private(await hall.keno("top", hall.two, elsewhere))
+    assert "Richest" in private(await hall.keno("top", hall.two, elsewhere, board="richest"))
     await hall.wait(30)
     assert not any("rolling" in text(each) for each in await looks())
 

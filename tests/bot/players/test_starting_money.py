@@ -16,7 +16,7 @@ async def regular(hall):
 async def assert_everywhere(hall, member, dollars):
     assert f"is ${dollars}" in private(await hall.keno("balance", member))
     assert f"has ${dollars}" in private(await hall.keno("stats", hall.admin, player=member))
-    assert f"regular · **${dollars}**" in text(await hall.keno("top", hall.admin))
+    assert f"regular · **${dollars}**" in text(await hall.keno("top", hall.admin, board="richest"))
     exported = (await files(await hall.keno_admin("export")))["keno-balances.csv"].decode()
     assert f"<@{member.id}>,{dollars}.00" in exported
 

@@ -8,11 +8,13 @@ import hashlib
 import hmac
 import json
 from collections import Counter, defaultdict
+from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, combinations, count
 from math import comb, floor
 
+from keno.rules.contest import Contest, ContestTicket, Entrant
 from keno.rules.records import Entry
 from keno.store import schema
 from keno.store.rows import LiveDraw, PotEntry, RetiredSeed, RoundRow, Server, TicketRow, Wallet, columns
@@ -165,6 +167,7 @@ async def check_books(casino):
         _check_tickets(entries[owner], rounds[owner], held[owner])
     _check_draws(draws, tickets, tables)
     await _check_pots(casino, [played for own in rounds.values() for played in own], tables)
+    await _check_contests(casino, wallets, entries, tables)
 
 
 def _check_ledger(wallet, entries, rounds):
@@ -261,3 +264,84 @@ async def _check_pots(casino, rounds, tables):
     for entry in await rows(casino, PotEntry, "pot_entries"):
         pots[entry.server] += entry.amount
     assert Counter({server.id: server.pot for server in await rows(casino, Server, "servers")}) == pots
+
+
+async def _check_contests(casino, wallets, entries, tables):
+    entrants, tickets, draws = defaultdict(dict), defaultdict(list), defaultdict(dict)
+    for entrant in await rows(casino, Entrant, "contest_entrants"):
+        entrants[entrant.server, entrant.contest][entrant.serial] = entrant
+    for ticket in await rows(casino, ContestTicket, "contest_tickets", "1, 2, 3, 4"):
+        tickets[ticket.server, ticket.contest].append(ticket)
+    query = "SELECT server, contest, number, seed, balls FROM contest_draws WHERE balls <> ''"
+    for server, contest, number, seed, balls in await casino.reader.run(query):
+        played = (each for each in tickets[server, contest] if each.draw == number)
+        lines = "".join(f"{each.serial}:{each.numbers}:100\n" for each in played)
+        assert balls == balls_from(seed, hashlib.sha256(lines.encode()).hexdigest(), number)
+        draws[server, contest][number] = balls.split()
+
+    crowns, daily_prizes = defaultdict(list), Counter()
+    for contest in await rows(casino, Contest, "contests"):
+        key, winners = (contest.server, contest.number), set()
+        if contest.state == "finished":
+            staying = {serial for serial, each in entrants[key].items() if not each.withdrawn}
+            if contest.kind == "day":
+                winners = _winners_of_day(tickets[key], staying, draws[key][1])
+            else:
+                winners = _winners_of_night(
+                    contest, tickets[key], staying, draws[key], tables[contest.paytable]["pays"]
+                )
+        for serial, entrant in entrants[key].items():
+            owner, has_won = (contest.server, entrant.player), serial in winners
+            assert entrant.won == has_won
+            if contest.kind == "day":
+                assert entrant.prize == (contest.pool // len(winners) if has_won else 0)
+                daily_prizes[owner] += entrant.prize
+            if has_won and not contest.by_first_rules:
+                crowns[owner] += [contest.starts_at - 1] * (1 if contest.kind == "day" else 3)
+
+    query = "SELECT server, max(at) FROM actions WHERE kind IN ('season', 'monthly_season') GROUP BY server"
+    seasons_began = Counter(dict(map(tuple, await casino.reader.run(query))))
+    for owner, wallet in wallets.items():
+        assert total(entries[owner], "daily_prize") == daily_prizes[owner]
+        _check_crowns(wallet, crowns[owner], seasons_began[wallet.server])
+
+
+def _winners_of_day(tickets, staying, balls):
+    """The most hits win, and of equals those whose last hit came first. It takes two entrants and a hit."""
+    results = {}
+    for ticket in tickets:
+        turns = [turn for turn, ball in enumerate(balls) if ball in ticket.numbers.split()]
+        assert (ticket.draw, len(set(ticket.numbers.split())), ticket.hits) == (1, 10, len(turns))
+        if turns and ticket.serial in staying:
+            results[ticket.serial] = len(turns), -turns[-1]
+    return _best(results) if len(tickets) >= 2 else set()
+
+
+def _winners_of_night(night, tickets, staying, balls, pays):
+    points, played = Counter(), Counter(ticket.serial for ticket in tickets)
+    for ticket in tickets:
+        numbers = ticket.numbers.split()
+        hits = len(set(numbers).intersection(balls[ticket.draw]))
+        if ticket.serial in staying:
+            points[ticket.serial] += floor(100 * Fraction(pays[str(len(numbers))].get(str(hits), 0)))
+    if night.by_first_rules:
+        return _best(points) if len(points) >= 3 else set()
+    return _best(+points) if sum(2 * draws > night.drawn for draws in played.values()) >= 2 else set()
+
+
+def _best(results):
+    best = max(results.values(), default=None)
+    return {serial for serial, result in results.items() if result == best}
+
+
+def _check_crowns(wallet, won_at, season_began):
+    """The rows say neither when a contest was paid nor in which time zone, so two totals have only bounds."""
+    assert wallet.crowns == len(won_at)
+    assert sum(moment >= season_began for moment in won_at) <= wallet.season_crowns <= len(won_at)
+    months = [{_month_of(moment + hours * 3600) for hours in (-12, 14)} for moment in won_at]
+    assert wallet.month >= max(map(min, months), default=0)
+    assert months.count({wallet.month}) <= wallet.month_crowns <= sum(wallet.month in each for each in months)
+
+
+def _month_of(moment):
+    return datetime.fromtimestamp(moment, UTC).replace(day=1).toordinal()

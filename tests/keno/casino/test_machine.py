@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,7 @@ from hypothesis.stateful import (
 
 from keno.casino import due
 from keno.casino.admin import bankrolls, configuration, imports, seasons
-from keno.casino.contests import display, joining, planning
+from keno.casino.contests import daily, display, joining, planning
 from keno.casino.contests.planning import NightInput
 from keno.casino.core.casino import Casino
 from keno.casino.instant import play
@@ -81,8 +81,8 @@ tables = st.sampled_from([None, "party", "classic", "forty-low"])
 kinds = st.sampled_from(KINDS)
 JACKPOT_ODDS = 4
 CHANGES = [
-    *({name: on} for name in ("live", "jackpot", "monthly_seasons") for on in (True, False)),
-    *({"start": "40"}, {"min_stake": "2"}, {"zone": "Tokyo"}, {"rounds_per_day": "12"}),
+    *({name: on} for name in ("live", "jackpot", "monthly_seasons", "daily_draw") for on in (True, False)),
+    *({"start": "40"}, {"min_stake": "2"}, {"zone": "Tokyo"}, {"zone": "New York"}, {"rounds_per_day": "12"}),
     *({"tables": ("classic",)}, {"default_table": "forty-high"}, {"log_channel": CHANNEL}),
     *({"jackpot_start": "0"}, {"jackpot_start": "77"}, {"jackpot_time": "Thursday 09:00"}),
 ]
@@ -95,6 +95,7 @@ class Books(RuleBasedStateMachine):
     """
 
     kinds_played: ClassVar[set] = set()  # in all examples, with whether it was live
+    endings: ClassVar[set] = set()  # of all contests: the kind, the state and whether it was won
 
     def __init__(self):
         super().__init__()
@@ -105,7 +106,7 @@ class Books(RuleBasedStateMachine):
         self.casino = self.run(self.open())
         self.done, self.receipts, self.tickets = [], [], []
         self.seen, self.waiting, self.pots = set(), {}, Counter()
-        self.best_luck, self.house_starts, self.ended_nights = Counter(), Counter(), {}
+        self.best_luck, self.house_starts, self.ended_contests = Counter(), Counter(), {}
 
     async def open(self):
         return await Casino.open(
@@ -201,7 +202,7 @@ class Books(RuleBasedStateMachine):
         async def money():
             found = await everything(self.casino)
             return [
-                found[table] for table in ("entries", "rounds", "tickets", "servers", "actions", "nights")
+                found[table] for table in ("entries", "rounds", "tickets", "servers", "actions", "contests")
             ]
 
         async def deliver_twice():
@@ -282,6 +283,21 @@ class Books(RuleBasedStateMachine):
             self.the_books_are_whole()
         if called_off and (night := self.run(display.current(self.casino, SERVER))):
             self.ask(planning.call_off, caller(BOSS), night.number)
+
+    @rule(
+        claiming=st.lists(st.sampled_from([ANN, BOB, CAT]), min_size=1, unique=True),
+        server=servers,
+        seconds=st.sampled_from([0, DAY, DAY, 9 * DAY]),
+    )
+    def gather_for_a_day(self, claiming, server, seconds):
+        for player in claiming:
+            self.ask(gifts.claim_daily, caller(player, server))
+        self.wait(seconds, True)
+
+    @rule(at=callers, picks=st.sampled_from(["1-10", "71-80", "7"]))
+    def pick_for_the_day(self, at, picks):
+        with suppress(Refused):
+            self.run(daily.pick(self.casino, at, picks))
 
     @rule(boss=bosses)
     def add_to_the_jackpot(self, boss):
@@ -368,7 +384,7 @@ class Books(RuleBasedStateMachine):
             if played.channel:
                 assert self.waiting.pop(drawn[played[:3]][:4]) == (played.player, played.stake)
                 self.best_luck[played[:2]] = max(self.best_luck[played[:2]], best_luck([played], played_on))
-        await self.follow_nights()
+        await self.follow_contests()
         entries = self.unseen(await rows(self.casino, Entry, "entries"))
         assert total(entries, "gift") == 0
         for entry in entries:
@@ -386,22 +402,30 @@ class Books(RuleBasedStateMachine):
             self.pots[start.server] += start.amount
         self.house_starts = starts
 
-    async def follow_nights(self):
-        """A night that is over stays as it ended, and has paid its whole pool or none of it."""
+    async def follow_contests(self):
+        """A contest that is over stays as it ended and keeps to its pool. No day has two daily draws open."""
         entrants = {each[:3]: each for each in await rows(self.casino, Entrant, "contest_entrants")}
         for ticket in await rows(self.casino, ContestTicket, "contest_tickets"):
             owner = ticket.server, entrants[ticket.server, ticket.contest, ticket.serial].player
             self.best_luck[owner] = max(self.best_luck[owner], luck_of(ticket))
-        for night in await rows(self.casino, Contest, "contests"):
-            own = [each for key, each in entrants.items() if key[:2] == (night.server, night.number)]
-            paid = sum(each.prize for each in own)
-            if any(each.won for each in own):
-                assert night.pool - len(own) < paid <= night.pool + 10_00 * len(own)
+        taking_entries = []
+        for contest in await rows(self.casino, Contest, "contests"):
+            key = contest.server, contest.number
+            own = [each for each in entrants.values() if each[:2] == key]
+            paid, is_won = sum(each.prize for each in own), any(each.won for each in own)
+            if contest.is_daily:
+                assert contest.pool - len(own) < paid <= contest.pool if is_won else paid == 0
+                assert not contest.drawn or contest.starts_at <= self.clock.now
+                taking_entries += [contest.server] * (contest.starts_at > self.clock.now)
+            elif is_won:  # the least is first place's half of what two players bring
+                assert contest.pool // 5 - len(own) < paid <= contest.pool + 10_00 * len(own)
             else:
-                assert paid <= (20_00 if night.state == "finished" else 0)
-            if night.due_at is None:
-                ending = night.state, night.drawn, paid
-                assert self.ended_nights.setdefault((night.server, night.number), ending) == ending
+                assert paid <= (10_00 * len(own) if contest.state == "finished" else 0)
+            if contest.due_at is None:
+                ending = contest.state, contest.drawn, paid
+                assert self.ended_contests.setdefault(key, ending) == ending
+                self.endings.add((contest.kind, contest.state, is_won))
+        assert len(taking_entries) == len(set(taking_entries))
 
     @invariant()
     def the_books_are_whole(self):
@@ -428,3 +452,4 @@ def test_the_books_stay_whole():
     run_state_machine_as_test(Books, settings=quick)
     every_extra = {(kind, live) for kind in ("ways", "side", "multiplier") for live in (True, False)}
     assert Books.kinds_played >= every_extra | {(40, False)}
+    assert Books.endings >= {(kind, "finished", won) for kind in ("day", "night") for won in (True, False)}

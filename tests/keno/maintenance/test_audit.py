@@ -97,7 +97,7 @@ async def test_resets_imports_jackpots_and_seasons_pass(played, clock):
     await imports.apply_import(played, caller(ANN, "q"), "p")
     await seasons.end_now(played, caller(ANN, "s"), 1)
     report = await audit_database(played.database)
-    assert (report.named, report.wallets, report.draws) == ([], 4, 2)
+    assert (report.named, report.wallets, report.draws) == ([], 4, 3)  # one is Bob's daily draw
 
 
 @pytest.mark.parametrize(("statement", "named"), ALTERATIONS)

@@ -7,8 +7,8 @@ import pytest
 
 from keno.casino import due
 from keno.casino.admin import bankrolls
-from keno.casino.contests import joining
-from keno.casino.contests.display import verify_draw as verify_night_draw
+from keno.casino.contests import daily, joining
+from keno.casino.contests.display import verify_draw as verify_contest_draw
 from keno.casino.core import admins
 from keno.casino.core.casino import MOST_BEHIND
 from keno.casino.instant import play
@@ -23,7 +23,7 @@ from keno.rules.board import STANDARD_BOARD, format_numbers
 from keno.rules.calendar import DAY, MINUTE
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.records import Reason
-from keno.store import live, people, schema
+from keno.store import contests, live, people, schema
 from keno.store.database import Unavailable
 from tests.keno.casino.audit import check_books, everything
 from tests.keno.casino.callers import ANN, BOB, BOSS, CAT, CHANNEL, SERVER, bankroll, buy, caller, rule, wait
@@ -122,6 +122,7 @@ async def commit_every_kind_of_seed(casino):
     """No draw is due for an hour."""
     await rule(casino, lobby_seconds="3600")
     await players.start(casino, draws=2)
+    await players.claim(casino, ANN)
     await buy(casino, draws=3)
     return await unrevealed_seeds(casino.database)
 
@@ -131,7 +132,7 @@ async def test_whatever_comes_first_replaces_every_seed(casino, clock, tmp_path,
     old = await commit_every_kind_of_seed(casino)
     clock.advance(TOO_LONG)
     await WAYS_IN[way](casino, tmp_path)
-    assert (len(old), old & await unrevealed_seeds(casino.database)) == (18, set())
+    assert (len(old), old & await unrevealed_seeds(casino.database)) == (19, set())
 
 
 async def test_a_recovery_that_fails_at_any_step_takes_no_bet(casino, clock, monkeypatch):
@@ -217,10 +218,24 @@ async def test_a_nights_overdue_draw_gets_a_new_seed_since_numbers_can_still_cha
     before = (await players.own(casino, number)).draws
     await wait(casino, TOO_LONG)
     night, after = await players.stored(casino, number), (await players.own(casino, number)).draws
-    first, second = [await verify_night_draw(casino, night, after[draw]) for draw in (1, 2)]
+    first, second = [await verify_contest_draw(casino, night, after[draw]) for draw in (1, 2)]
     assert (first.seeds, first.seed_replaced_at) == (before[1].seeds, 0)
     assert (second.matches_record, second.seed_replaced_at) == (True, clock.now)
     assert second.seeds.server_seed != before[2].seed
+
+
+@pytest.mark.parametrize("stopped_for", [TOO_LONG, 3 * DAY])
+async def test_a_daily_draw_gets_a_new_seed_and_keeps_its_entrants(casino, clock, stopped_for):
+    day = await players.claim(casino, ANN, BOB)
+    promised = (await daily.own(casino, caller())).draw.seed
+    clock.advance(stopped_for)
+    await due.settle(casino)
+    assert bool((await players.stored(casino, day.number)).post_due_at) == (stopped_for > DAY)
+    await wait(casino, DAY)
+    day = await players.stored(casino, day.number)
+    proof = await verify_contest_draw(casino, day, (await contests.draws(casino.reader, day))[1])
+    assert (proof.matches_record, len(proof.ticket_lines), bool(proof.seed_replaced_at)) == (True, 2, True)
+    assert proof.seeds.server_seed != promised
 
 
 async def test_breaks_and_deletions_come_back_from_the_automatic_backups(casino, location, clock):

@@ -84,7 +84,7 @@ async def test_no_unrevealed_seed_is_played_on_again_and_old_rounds_still_verify
     _, casino = await go_back(played)
     await bet(casino, ANN, "after")
     await sales.buy(casino, caller(BOB, "after"), BetInput(amount="1", numbers="7"))
-    assert len(old) == 16
+    assert len(old) == 17
     await due.settle(casino)  # which calls off the draw whose tickets were refunded
     assert not old & await unrevealed_seeds(casino.database)
     proof = await proofs.verify_round(casino, caller(BOB), ANN, 33)

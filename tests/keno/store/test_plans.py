@@ -4,13 +4,16 @@ from itertools import count
 
 import pytest
 
+from keno.rules.contest import Contest, ContestKind, ContestState, Entrant
 from keno.rules.records import Leaderboard
-from keno.store import ledger, live, ranks, schema, servers
+from keno.store import contests, ledger, live, ranks, schema, servers
 from keno.store.database import Sql
 from keno.store.rows import LiveDraw, Wallet
 
 pytestmark = pytest.mark.database
 INDEXES = {
+    Leaderboard.CROWNS: "crowns",
+    Leaderboard.SEASON: "season",
     Leaderboard.RICHEST: "bankroll",
     Leaderboard.NET: "net",
     Leaderboard.WIN: "win",
@@ -35,14 +38,15 @@ class Explaining(Sql):
 
     def reads(self):
         """The steps that read a table or sort."""
-        tables = {*schema.table_columns(), "w", "r", "l", "e"}
+        tables = {*schema.table_columns(), "w", "r", "l", "e", "c", "n", "t"}
         tables.remove("paytables")  # one row, by its key, for each wager that is read
         return [step for step in self.steps if "TEMP B-TREE" in step or tables & set(step.split()[1:2])]
 
 
 def scoring(server, player, score):
     totals = "bankroll", "best_win", "luck", "season_net", "week_net", "week_luck", "nights_won"
-    return Wallet(server, player, season_rounds=20, **dict.fromkeys(totals, score))
+    crowns = "month_crowns", "season_crowns"
+    return Wallet(server, player, season_rounds=20, **dict.fromkeys((*totals, *crowns), score))
 
 
 @pytest.fixture
@@ -103,6 +107,29 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
                 "nights_to_post",
             ],
         ),
+        (lambda sql: contests.due(sql, "due_at", 1, ContestKind.DAY), ["nights_due"]),
+        (lambda sql: contests.due(sql, "post_due_at", 1, ContestKind.DAY), ["nights_to_post"]),
+        (lambda sql: contests.last_day(sql, 1), ["autoindex_contests_1 (server=?)"]),
+        (lambda sql: contests.next_number(sql, 1), ["autoindex_contests_1 (server=?)"]),
+        (lambda sql: contests.has_overdue_day(sql, 1, 1), ["kind=? AND state=? AND starts_at<?"]),
+        (
+            lambda sql: contests.latest(sql, 1, ContestState.FINISHED, kind=ContestKind.DAY),
+            ["kind=? AND state=?"],
+        ),
+        (lambda sql: contests.planned(sql, 1), ["kind=? AND state=?"]),
+        (lambda sql: contests.rolling(sql, 1, 1), ["kind=? AND state=?"]),
+        (
+            lambda sql: contests.entrants_among(sql, Contest(1, 1), [1]),
+            ["player=? AND server=? AND contest=?"],
+        ),
+        (lambda sql: contests.last_daily_entry(sql, 1, 1), ["(player=? AND server=?)", "number=?"]),
+        (
+            lambda sql: contests.tickets_of(sql, Entrant(1, 1, 1, 1, "")),
+            ["draw=? AND serial=?", "(server=? AND contest=?)"],
+        ),
+        (lambda sql: ledger.with_reminder(sql, 1, "daily_reminder", 1), ["wallets_to_remind_daily"]),
+        (lambda sql: ledger.with_reminder(sql, 1, "night_reminder", 0), ["wallets_to_remind "]),
+        (lambda sql: ranks.season_leaders(sql, 1, 3), ["wallets_by_season"]),
         (lambda sql: live.tickets_held(sql, 1, 1, 1, 1, 10), ["tickets_by_player"]),
         (lambda sql: live.ticket_exists(sql, 1, 1, 1, 1), ["tickets_by_player"]),
         (lambda sql: live.undrawn_tickets(sql, 1, [1, 2]), ["tickets_unplayed"]),
@@ -129,3 +156,21 @@ async def test_a_frequent_query_uses_its_index(sql, read, indexes):
     for step, index in zip(sql.reads(), indexes, strict=True):
         assert step.startswith("SEARCH")
         assert index in step
+
+
+async def test_a_claim_takes_no_more_steps_after_years_of_daily_draws(sql):
+    steps = []
+    for server, days in (2, 10), (3, 1000):
+        for number in range(1, days + 1):
+            day = Contest(server, 1, number=number, kind="day", state="finished", starts_at=number)
+            await contests.save(sql.real, day)
+            await contests.save_entrants(sql.real, [Entrant(server, number, n, n, "") for n in (1, 2)])
+        taken = count()
+        await sql.real.connection.set_progress_handler(lambda taken=taken: next(taken) < 0, 1)
+        assert await contests.last_day(sql.real, server) == day
+        assert await contests.latest(sql.real, server, ContestState.FINISHED, kind=ContestKind.DAY) == day
+        assert (await contests.last_daily_entry(sql.real, server, 1)).contest == days
+        assert await contests.next_number(sql.real, server) == days + 1
+        steps.append(next(taken))
+        await sql.real.connection.set_progress_handler(None, 0)
+    assert steps[1] <= steps[0]

@@ -156,7 +156,7 @@ async def test_a_season_honours_winnings_from_play_alone(casino):
     await fund(casino, "1m", CAT)
     await buy(casino, draws=3)
     ended, _refunded = await seasons.end_now(casino, caller(BOSS), 1)
-    assert ended.winners == [(ANN, 180_00)]
+    assert ended.winners == [(ANN, 180_00, 0)]
     with refused(SeasonOver):
         await seasons.end_now(casino, caller(BOSS), 1)
     assert [await bankroll(casino, player) for player in (ANN, BOB, CAT)] == [100_00] * 3
@@ -166,7 +166,7 @@ async def test_a_season_honours_winnings_from_play_alone(casino):
     fame, _has_more = await leaderboards.hall_of_fame(casino, caller())
     assert [(honour.season, honour.player) for honour in fame] == [(2, BOB), (1, ANN)]
     news = await announcements.read(casino, (await announcements.due(casino))[-1])
-    assert news == SeasonEnded(season=2, winners=[[BOB, 180_00]], outgoing=[[ANN, 180_00]])
+    assert news == SeasonEnded(season=2, winners=[[BOB, 180_00, 0]], outgoing=[[ANN, 180_00]])
 
 
 async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, open_casino, clock):

@@ -32,10 +32,12 @@ from tests.keno.casino.callers import (
     rule,
     wait,
 )
-from tests.keno.casino.contests.players import own, prizes, start, step, stored
+from tests.keno.casino.contests.players import own, play_night, prizes, start, step, stored
+
+pytestmark = pytest.mark.database
 
 CROWD = range(1000, 1025)
-EIGHT_ON_PARTY = {3: 2, 4: 3, 5: 9, 6: 35, 7: 190, 8: 2000}
+POINTS_OF_EIGHT = {1: 1, 2: 10, 3: 32, 4: 76, 5: 149, 6: 258, 7: 409, 8: 611}
 
 
 async def test_one_join_plays_every_draw_and_the_prizes_are_not_net_winnings(casino):
@@ -48,7 +50,7 @@ async def test_one_join_plays_every_draw_and_the_prizes_are_not_net_winnings(cas
         picks = set(each.entrant.numbers.split())
         hits = [len(picks & set(draw.balls.split())) for draw in each.draws.values()]
         assert (len(picks), [ticket.hits for ticket in each.tickets]) == (8, hits)
-        assert each.tickets[-1].total == 100 * sum(EIGHT_ON_PARTY.get(count, 0) for count in hits)
+        assert each.tickets[-1].total == 100 * sum(POINTS_OF_EIGHT.get(count, 0) for count in hits)
         wallet = (await casino.read(caller(each.entrant.player))).wallet
         assert wallet.bankroll - 100_00 == each.entrant.prize >= 10_00
         assert (wallet.season_net, wallet.won, wallet.rounds) == (0, 0, 0)
@@ -90,12 +92,12 @@ async def test_new_numbers_count_from_the_next_draw(casino):
 
 async def test_a_latecomer_plays_the_draws_that_remain(casino):
     night = await start(casino, [BOB, CAT])
-    await step(casino, night, 3)
+    await play_night(casino, night, [BOB, CAT], [BOB, CAT], [BOB])
     await joining.join(casino, caller(), night)
-    await step(casino, night, 2)
+    await play_night(casino, night, [ANN], [])
     await wait(casino, ROLL_SECONDS)
     assert [ticket.draw for ticket in (await own(casino, night)).tickets] == [4, 5]
-    assert sum(prize for _, prize in await prizes(casino)) in range(499_98, 500_01)
+    assert await prizes(casino) == [(BOB, 100_00), (CAT, 60_00), (ANN, 40_00)]
 
 
 async def test_the_lobby_time_starts_when_the_balls_have_landed_and_nothing_shows_before(casino):
@@ -109,12 +111,6 @@ async def test_the_lobby_time_starts_when_the_balls_have_landed_and_nothing_show
     assert (await display.programme(casino, SERVER)).last is None
     await wait(casino, ROLL_SECONDS)
     assert (await display.for_player(casino, caller())).last.contest.number == night
-
-
-async def test_two_entrants_get_no_pool_and_no_win(casino):
-    await step(casino, await start(casino, [ANN, BOB]), 5)
-    assert await prizes(casino) == [(ANN, 10_00), (BOB, 10_00)]
-    assert await casino.reader.number("SELECT sum(nights_won) FROM wallets") == 0
 
 
 async def test_a_night_that_nobody_joins_has_no_draw(casino):
@@ -218,7 +214,7 @@ async def test_a_night_keeps_the_house_ticket_that_it_opened_with(casino):
     night = await start(casino, [])
     await rule(casino, join_table="party", join_spots="8")
     joined = await joining.join(casino, caller(), night)
-    assert (joined.table.name, len(joined.entrant.numbers.split())) == ("classic", 4)
+    assert (joined.table.name, len(joined.entrant.numbers.split())) == ("night", 4)
 
 
 async def test_a_night_plays_through_a_reset_and_pays_into_the_new_bankrolls(casino):

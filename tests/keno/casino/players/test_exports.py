@@ -110,7 +110,7 @@ async def test_tickets_honours_and_admin_actions_are_there(casino, export):
     season = [each for each in data["rounds"] if each["server"] == str(SERVER)][:21]
     net = sum(Decimal(each["prize"]) - Decimal(each["stake"]) for each in season)
     assert data["honours"] == [
-        {"server": str(SERVER), "season": 1, "time": NOON, "place": 1, "net": str(net)}
+        {"server": str(SERVER), "season": 1, "time": NOON, "place": 1, "net": str(net), "crowns": 0}
     ]
     (action,) = data["admin_actions"]
     assert (action["admin"], action["details"]["bankroll_after"]) == (str(BOSS), "300.25")

@@ -154,7 +154,8 @@ async def test_each_board_ranks_by_its_own_measure(casino):
     assert boards[Leaderboard.NET].scores == ((ANN, 180_00),)
     assert boards[Leaderboard.WIN].scores == ((BOB, 2000_00), (ANN, 200_00))
     assert [score.player for score in boards[Leaderboard.LUCK].scores] == [ANN, BOB]
-    assert [shown.own and shown.own.place for shown in boards.values()] == [3, 1, 2, 1, 2, 1, None]
+    assert boards[Leaderboard.SEASON].scores == ((ANN, 0),)
+    assert [shown.own and shown.own.place for shown in boards.values()] == [None, 1, 3, 1, 2, 1, 2, 1, None]
     with refused(ServersOnly):
         await leaderboards.standings(casino, caller(server=DIRECT_MESSAGES), Leaderboard.RICHEST)
 

@@ -24,7 +24,7 @@ from bot.core.layout import (
     row,
     text,
 )
-from bot.core.names import Members
+from bot.core.names import Members, show_names
 from bot.core.notes import commitment_line, explain, mention_player, mention_some, small_print, timestamp
 from bot.core.posts import ChannelPoster
 from keno.casino.contests import daily, display, reminders
@@ -35,7 +35,7 @@ from keno.i18n import N_, _, format_count, ngettext
 from keno.pictures.podium import HitsRow, rows_of_hits
 from keno.refusals import Refused
 from keno.rules.board import format_numbers, parse_numbers
-from keno.rules.calendar import DAY
+from keno.rules.calendar import DAY, MINUTE
 from keno.rules.contest import DAILY_SPOTS, Contest, ContestKind
 from keno.rules.draw import commitment
 from keno.rules.records import LeaderboardRow, month_of
@@ -43,6 +43,7 @@ from keno.rules.records import LeaderboardRow, month_of
 _ROWS_POSTED, _ROWS_ON_A_CLAIM = 7, 5  # of players, as many as a phone has room for
 _MOST_WINNERS_NAMED = 2
 _NAMES_LAST = 2 * DAY  # every entrant was seen when they claimed, so Discord is seldom asked
+_WAITS_FOR_NAMES = 30 * MINUTE  # after a restart it has to be, and answers for about 100 servers a minute
 
 
 class DailyControl(BaseControl):
@@ -146,15 +147,19 @@ async def _show(client: CasinoClient, day: Contest) -> None:
     if not day.channel:
         await display.post_tried(casino, day)
         return
+    look_up = partial(client.names.look_up, day.server, max_age=_NAMES_LAST)
     try:
         board = await display.scoreboard(casino, day, after=1)
+        pictured = await look_up(each.entrant.player for each in board.standings[:_ROWS_POSTED])
+        if pictured.unanswered and now < day.rolls_until + _WAITS_FOR_NAMES:
+            await display.post_tried(casino, day, again_in=MINUTE)
+            return
         reminded = (
             await reminders.to_mention(casino, day.server, ContestKind.DAY) if now < day.pings_until else []
         )
-        image = await _picture(
-            board, _ROWS_POSTED, partial(client.names.look_up, day.server, max_age=_NAMES_LAST)
-        )
+        image = await _picture(board, _ROWS_POSTED, look_up)
         screen = _post(board, image, await daily.leaders_of_month(casino, day, board.settings.zone), reminded)
+        await show_names(screen, look_up)  # or the poster would ask Discord about the month's leaders
         if reminded:
             await display.about_to_ping(casino, day)
         await display.post_tried(casino, day, message=await poster.send(screen, f"day {board.draw.seed}"))

@@ -21,9 +21,9 @@ from keno.store.database import StoreError
 log = logging.getLogger(__name__)
 
 FAILURE_SHOWN_FOR = 30 * DAY  # in the admins' panel, unless a post succeeds first
-# Most servers end their day in the same second. This many in one turn keeps their posts within Discord's
-# rate limit, and holds up no live draw.
-_MOST_UNHURRIED = 25
+# Most servers end their day in the same second. Each makes two calls to Discord, which allows 50 in a second,
+# and a second can hold the calls of two turns. So few also hold up no live draw.
+_MOST_UNHURRIED = 12
 
 
 class Turn(IntEnum):

@@ -12,6 +12,7 @@ from tests.rig import StandIn, player
 
 RATE = 20  # bets a second, whether or not the last was answered
 LONGEST_WAIT = 1  # second
+MOST_MB = 250  # of the bot's memory meanwhile
 _GIVE_UP = 30
 
 

@@ -1,4 +1,4 @@
-"""Live draws at their largest: many tickets, many channels, and a rush on one lobby."""
+"""Shared draws at their largest: many tickets, many channels, a rush on one lobby, and a day's end."""
 
 import argparse
 import asyncio
@@ -14,8 +14,9 @@ from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.rules.calendar import HOUR
 from keno.rules.draw import ROLL_SECONDS
 from keno.store import live
-from tests.benchmarks.bystanders import betting
-from tests.benchmarks.report import Target, figure, progress, table
+from tests.benchmarks import days_end
+from tests.benchmarks.bystanders import MOST_MB, betting
+from tests.benchmarks.report import Target, figure, progress, table, verdict
 from tests.benchmarks.stock import Clock, bot_in, caller, casino_in, ticket
 from tests.rig import GUILD, KENO_BOT, Route, StandIn, player
 from tests.rig.exchange import DEADLINE
@@ -25,17 +26,21 @@ TICKETS_A_CHANNEL = 5
 RUSH_SECONDS = 10
 A_HANDFUL = 5
 LATENESS = 20  # seconds by which a result may follow the end of its animation
-MOST_MB = 250
 
 
 async def run(options: argparse.Namespace) -> str:
-    tickets, channels, joins = (max(1, round(full * options.scale)) for full in (1000, 1000, 500))
+    # After a restart a shard learns the names of 100 servers a minute, so more of those only take longer.
+    sizes = (max(1, round(full * options.scale)) for full in (1000, 1000, 500, 300))
+    tickets, channels, joins, after_restart = sizes
     with tempfile.TemporaryDirectory() as folder:
         rows = [
             await settling(Path(folder), tickets, min(options.repeats, MOST_DRAWS)),
             *await closing_together(Path(folder, "channels"), channels),
             await rush(Path(folder), joins),
             *await watching(Path(folder, "watching"), joins),
+            await days_end.large_draw(Path(folder, "large"), 10 * tickets),
+            *await days_end.ending_together(Path(folder, "days"), channels, is_restarted=False),
+            *await days_end.ending_together(Path(folder, "restarted"), after_restart, is_restarted=True),
         ]
     return table(["Measure", "Detail", "Result", "Target", "Verdict"], rows)
 
@@ -95,15 +100,11 @@ async def closing_together(folder: Path, channels: int) -> list[list[str]]:
             "",
             f"{figure(took)} s",
             f"≤ {allowed} s",
-            _verdict(took <= allowed),
+            verdict(took <= allowed),
         ],
-        ["Most memory meanwhile", "", f"{figure(memory)} MB", f"≤ {MOST_MB} MB", _verdict(memory <= MOST_MB)],
+        ["Most memory meanwhile", "", f"{figure(memory)} MB", f"≤ {MOST_MB} MB", verdict(memory <= MOST_MB)],
         ["Slowest bet meanwhile", "", *waits.judge()],
     ]
-
-
-def _verdict(is_met: bool) -> str:
-    return "met" if is_met else "missed"
 
 
 async def rush(folder: Path, joins: int) -> list[str]:
@@ -123,8 +124,7 @@ async def rush(folder: Path, joins: int) -> list[str]:
         await asyncio.sleep(LOBBY_EDIT_DELAY + 1)  # an edit too many would come by now
         calls = discord.calls[Route.CHANNEL_POST] + discord.calls[Route.CHANNEL_EDIT]
     title = f"Lobby calls for {joins} joins in {RUSH_SECONDS} s"
-    verdict = _verdict(calls <= A_HANDFUL)
-    return [title, "its first post included", str(calls), f"≤ {A_HANDFUL}", verdict]
+    return [title, "its first post included", str(calls), f"≤ {A_HANDFUL}", verdict(calls <= A_HANDFUL)]
 
 
 async def watching(folder: Path, presses: int) -> list[list[str]]:
@@ -148,14 +148,13 @@ async def watching(folder: Path, presses: int) -> list[list[str]]:
     slowest = max(exchange.acknowledged_after or 0 for exchange in pressed)
     boards = sum(bool(reply.picture) for reply in replies)
     kinds = f"{presses - boards} animations and {boards} still boards"
-    verdict = _verdict(slowest <= DEADLINE)
     return [
         [
             f"Slowest first answer to {presses} watchers",
             kinds,
             f"{figure(slowest)} s",
             f"≤ {DEADLINE:g} s",
-            verdict,
+            verdict(slowest <= DEADLINE),
         ],
         ["Slowest bet meanwhile", "", *waits.judge()],
     ]

@@ -15,11 +15,11 @@ class Target(NamedTuple):
         """The cells for the ratio, the target and the verdict."""
         ratio = ours / theirs
         met = ratio <= self.ratio if self.at_most else ratio >= self.ratio
-        return [
-            f"{ratio:.2f}x",
-            f"{'≤' if self.at_most else '≥'} {self.ratio:g}x",
-            "met" if met else "missed",
-        ]
+        return [f"{ratio:.2f}x", f"{'≤' if self.at_most else '≥'} {self.ratio:g}x", verdict(met)]
+
+
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "missed"
 
 
 def figure(value: float) -> str:

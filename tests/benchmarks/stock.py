@@ -9,18 +9,20 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from keno.casino import due
 from keno.casino.admin import configuration
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import MOST_WAITING, Casino
 from keno.casino.core.limits import MOST_ROUNDS
 from keno.casino.instant import play
 from keno.casino.live import sales, settlement
+from keno.casino.players import gifts
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance import locations
 from keno.maintenance.audit import audit_database
 from keno.parsing.paytable_files import load_tables
-from keno.rules.calendar import HOUR
-from keno.rules.records import Leaderboard, week_of
+from keno.rules.calendar import DAY, HOUR
+from keno.rules.records import Leaderboard, month_of, week_of
 from keno.store import live, ranks
 from tests.rig import GUILD, KENO_BOT, OWNER, StandIn, player
 
@@ -76,27 +78,35 @@ async def bot_in(folder: Path, guilds: int = 1) -> AsyncIterator[StandIn]:
 
 
 async def build(folder: Path, players: int) -> Stock:
-    """Ten rounds for each player. A quarter of them play enough to be ranked by net winnings."""
-    clock = Clock(time.time() - 2 * HOUR)
+    """Ten rounds for each player. A quarter are ranked by net winnings, and a tenth were in a daily draw."""
+    clock = Clock(time.time() - 2 * HOUR - DAY)
     async with casino_in(folder, clock) as casino:
         # Nobody runs out of money, and no draw closes while commands are being timed.
         await configuration.change(
             casino, caller(OWNER), {"start": "1000000", "lobby_seconds": str(HOUR), "gift_rule": "prizes"}
         )
+        await claim_dailies(casino, (caller(player(n)) for n in range(players // 10)))
+        clock.now += DAY
+        await due.settle(casino)
         await _play(casino, ((player(n), 2 if n % 4 else 30) for n in range(players)))
         await _play(casino, [(REGULAR, MOST_ROUNDS)] * (players // MOST_ROUNDS))
         await sales.buy(casino, caller(REGULAR), ticket())
         clock.now += HOUR
         (draw,) = await live.draws_between(casino.reader, GUILD, GUILD + 1, 1, 1)
         await settlement.close_draw(casino, draw)
-        week = week_of(casino.now(), "UTC")
-        boards = {
-            board: await ranks.leaders(casino.reader, GUILD, board, 0, players, week=week)
-            for board in Leaderboard
-        }
+        boards = {}
+        for board in Leaderboard:
+            period = (month_of if board is Leaderboard.CROWNS else week_of)(casino.now(), "UTC")
+            boards[board] = await ranks.leaders(casino.reader, GUILD, board, 0, players, period=period)
         rounds = await casino.reader.number("SELECT count(*) FROM rounds WHERE channel IS NULL")
     last = {board: scores[-1].player if scores else REGULAR for board, scores in boards.items()}
     return Stock(folder, players, rounds, last)
+
+
+async def claim_dailies(casino: Casino, callers: Iterable[Caller]) -> None:
+    callers = iter(callers)
+    while some := list(itertools.islice(callers, MOST_WAITING)):
+        await asyncio.gather(*(gifts.claim_daily(casino, each) for each in some))
 
 
 async def _play(casino: Casino, runs: Iterable[tuple[int, int]]) -> None:

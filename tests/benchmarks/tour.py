@@ -6,6 +6,7 @@ newcomer.
 
 from bot.admin.bankrolls import ResetControl
 from bot.admin.settings import SettingsControl
+from bot.contests.daily import DailyControl
 from bot.contests.playing import NightControl
 from bot.core.layout import Control
 from bot.live.lobby import LiveControl
@@ -170,9 +171,20 @@ async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     )
 
 
+async def enter_the_daily_draw(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    await watch.discord.until(lambda: _posted(watch, "Daily draw,"))
+    (post,) = _posted(watch, "Daily draw,")
+    await watch.press(newcomer + 1, post, Control.DAILY)
+    await watch.press(REGULAR, post, NightControl.NIGHT_VERIFY, note="a daily draw")
+    await watch.slash(newcomer, "keno daily")
+    entry = await watch.slash(REGULAR, "keno daily", "the regular")
+    await watch.press(REGULAR, entry, DailyControl.DAILY_QUICK)
+    await watch.submit(REGULAR, await watch.press(REGULAR, entry, DailyControl.DAILY_FORM), f"{SEVEN} 1 2 80")
+    promise = await watch.press(REGULAR, entry, NightControl.NIGHT_REMIND)
+    await watch.press(REGULAR, promise, NightControl.NIGHT_STOP_REMINDING)
+
+
 async def come_and_go(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
-    claimed = await watch.slash(newcomer, "keno daily")
-    await watch.press(newcomer + 1, claimed, Control.DAILY.id())
     await watch.slash(REGULAR, "keno give", player=newcomer, amount="0.01")
     asked = await watch.slash(newcomer, "keno break", duration="day")
     for control in Control.DISMISS, MemberControl.BREAK:
@@ -190,6 +202,7 @@ LEGS = (
     read_the_boards,
     go_live,
     go_to_a_night,
+    enter_the_daily_draw,
     run_the_server,
     come_and_go,
 )

@@ -19,6 +19,7 @@ class Route(StrEnum):
     FOLLOW_UP = "POST webhooks/*/*"
     CHANNEL_POST = "POST channels/*/messages"
     CHANNEL_EDIT = "PATCH channels/*/messages/*"
+    MEMBER = "GET guilds/*/members/*"
     ROLE = "* guilds/*/members/*/roles/*"
     REGISTER = "PUT applications/*/commands"
 

@@ -70,6 +70,15 @@ async def crown(interaction: Interaction, who: discord.Member, role: discord.Rol
 
 
 @tree.command()
+async def fetch(interaction: Interaction) -> None:
+    try:
+        found = (await interaction.guild.fetch_member(interaction.user.id)).display_name
+    except discord.NotFound as refusal:
+        found = str(refusal.code)
+    await interaction.response.send_message(found)
+
+
+@tree.command()
 async def read(interaction: Interaction, file: discord.Attachment, to: discord.TextChannel) -> None:
     await interaction.response.send_message(f"{(await file.read()).decode()} {to.name}")
 

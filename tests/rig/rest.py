@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -27,6 +28,7 @@ class Rest:
         self.round_trip = round_trip  # seconds added to every call
         self.token: str | None = TOKEN  # any other is answered with 401
         self.calls: Counter[str] = Counter()
+        self.limited_calls: list[float] = []  # the times of those that count toward the global rate limit
         self.commands: dict[str, list[Json]] = {}  # by server id, or "global"
         self.departed: set[int] = set()  # users who have left the server
         self.exchanges: dict[str, Exchange] = {}  # by interaction token
@@ -61,6 +63,8 @@ class Rest:
         route = request.path.removeprefix("/api/v10/")
         path, call = route.split("/"), f"{request.method} {ID.sub('*', route)}"
         self.calls[call] += 1
+        if path[0] not in ("interactions", "webhooks"):
+            self.limited_calls.append(time.monotonic())
         if self.round_trip:
             await asyncio.sleep(self.round_trip)
         fault = next((fault for fault in self.faults if fault.strikes(call, route)), None)

@@ -49,6 +49,13 @@ async def test_options_of_every_kind_reach_the_bot(discord):
         assert discord.roles[GUILD, ANN] == roles
 
 
+async def test_one_member_can_be_fetched_until_they_leave(discord):
+    assert (await discord.slash(ANN, "fetch")).text == "player1"
+    discord.departed.add(ANN)
+    assert (await discord.slash(ANN, "fetch")).text == "10007"
+    assert discord.calls[Route.MEMBER] == 2
+
+
 async def test_a_doubled_event_is_answered_twice_and_shown_once(discord):
     discord.gateway.twice = True
     reply = await discord.slash(ANN, "where")

@@ -43,9 +43,9 @@ class Demo:
         """Brings SimCord's clock, which moves only when told to, up to ours, and lets the members play."""
         env = self.server.env
         async with self.page.turn():
-            behind = self.clock() - env.now().timestamp()
+            behind = self.clock() + self.page.skipped - env.now().timestamp()
             await env.advance_time(min(max(behind, 0), _LONGEST_STEP))
-            await self.members.take_turn(self.page.visitor_moved_at)
+            await self.members.take_turn(self.page)
 
 
 @asynccontextmanager
@@ -67,7 +67,7 @@ async def open_demo(
             async with simulate_discord(KenoBot(casino, shard_count=1), starts_at=clock()) as env:
                 set_members_language(env, locale)
                 server = await create_server(env, locale)
-                members = SimulatedMembers(server, Random())
+                members = SimulatedMembers(server, casino, Random())
                 await members.fill_leaderboards()
                 await env.advance_time(1)  # for the bot to post its welcome
                 page = Page(server, locale, port)

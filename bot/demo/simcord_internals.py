@@ -45,10 +45,10 @@ _ADDITIONS = {
 .message-edited-compact { display: none; }
 """,
     "/text.js": """
-// "In 20 seconds" was worked out once, from the last refresh. Discord counts down by the reader's clock.
+// "In 20 seconds" was worked out once, from the last refresh. Discord counts down as time passes.
 const renderTimestampOnce = renderTimestamp;
 renderTimestamp = (parent, token, options) => {
-  const render = (into) => renderTimestampOnce(into, token, { ...options, presentationTime: Date.now() });
+  const render = (into) => renderTimestampOnce(into, token, { ...options, presentationTime: demoNow() });
   render(parent);
   const shown = parent.lastChild;
   const timer = token.style === "R" && setInterval(() => {
@@ -60,10 +60,12 @@ renderTimestamp = (parent, token, options) => {
 };
 """,
     "/app.js": """
-// Times of day were in UTC. Discord shows them in the reader's zone.
+// Times of day were in UTC. Discord shows them in the reader's zone. The demo's clock can skip ahead.
 const renderSnapshotInUtc = renderSnapshot;
 renderSnapshot = (snapshot, ...rest) => {
   snapshot.profile.timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const ahead = Date.parse(snapshot.profile.presentationTime) - Date.parse(snapshot.publication.publishedAt);
+  window.demoNow = () => Date.now() + ahead;
   renderSnapshotInUtc(snapshot, ...rest);
 };
 
@@ -178,6 +180,7 @@ class Page(Preview):
             port=port,
         )
         self.visitor_moved_at: float | None = None
+        self.skipped = 0.0  # seconds, by which the demo's clock is ahead of the computer's
         self._server = _PageServer(self, port=port)
         self._demo_server = server
         self._lock = asyncio.Lock()
@@ -200,6 +203,13 @@ class Page(Preview):
 
     def notice_visitor(self) -> None:
         self.visitor_moved_at = self.env.now().timestamp()
+
+    def skip_to(self, moment: float) -> None:
+        """Sets the clock forward. `advance_time` would run the bot through every second on the way."""
+        seconds = moment - self.env.now().timestamp()
+        self.env.backend.advance_clock(seconds)
+        self.skipped += seconds
+        self.notice_visitor()  # who has not left, and will have a post to read
 
     def _publish(self, page: _Page, *, reason: Any = "action") -> None:
         self._bot_calls_shown[page.id] = len(self.env.http_requests)

@@ -1,7 +1,7 @@
 """Uses `keno-bot demo` in Chromium, on a phone's screen and on a desktop's. It fails if the page freezes.
 
     python -m tests.bot.demo.browser [--actions 1000] [--screen phone]
-    python -m tests.bot.demo.browser --screenshots FOLDER [--night]
+    python -m tests.bot.demo.browser --screenshots FOLDER [--day | --night]
 
 It needs `pip install playwright`, and `chromium` on the PATH.
 """
@@ -20,6 +20,7 @@ from random import Random
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
+from bot.demo.app import SETTINGS
 from tests.bot.demo.tab import EXAMPLE
 
 SCREENS = {
@@ -27,6 +28,7 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 900}},
 }
 FROZEN_AFTER = 30  # seconds without an answer
+DAYS, MOST_NIGHTS = 4, 12  # that are played for screenshots
 LINES = (
     "/keno bet amount:1 numbers:quick",
     "/keno bet amount:1",
@@ -113,6 +115,11 @@ def check_welcome(visitor):
     expect(visitor.page.locator(BOX)).to_have_attribute("placeholder", EXAMPLE)
 
 
+def check_day_ends(visitor):
+    visitor.press("Claim daily money")
+    expect(visitor.page.get_by_text("has played 1 day")).to_be_in_viewport(timeout=FROZEN_AFTER * 1000)
+
+
 def check_set_up(visitor):
     """Every kind of field in the form can be filled in, and the form sent."""
     page, form = visitor.page, visitor.page.locator(".modal-dialog")
@@ -187,9 +194,10 @@ def check_earlier_messages(visitor):
 
 
 def check_countdown(visitor):
+    """It is true though a day has ended, which left the browser's clock behind the demo's."""
     visitor.type("/keno live amount:1 numbers:7")
     countdown = visitor.page.locator("time.discord-timestamp", has_text=re.compile(r"in \d+ seconds")).first
-    ends_at = countdown.evaluate("time => Date.parse(time.dateTime) / 1000")
+    ends_at = time.time() + SETTINGS.lobby_seconds
     for _ in range(2):
         visitor.page.wait_for_timeout(4000)
         shown = int(re.search(r"\d+", countdown.inner_text())[0])
@@ -281,21 +289,42 @@ def take_screenshots(visitor, folder, screen):
     shoot("command")
 
 
-def play_a_night(visitor, folder, screen):
+def shoot_message(message, path):
+    message.wait_for(timeout=120_000)
+    message.page.wait_for_timeout(1500)  # for pictures
+    message.screenshot(path=path)
+
+
+def play_days(visitor, folder, screen):
+    """Claims from the welcome, and then from each day's post."""
     page = visitor.page
+    for day in range(1, DAYS + 1):
+        visitor.press("Claim daily money")
+        expect(page.locator(".channel-message").last).to_contain_text("midnight")
+        page.screenshot(path=folder / f"{screen}-day-{day}-claim.png")
+        post = page.locator(".channel-message", has_text=f"has played {day} day")
+        shoot_message(post, folder / f"{screen}-day-{day}-post.png")
+        page.screenshot(path=folder / f"{screen}-day-{day}-end.png")
 
-    def shoot(name, heading):
-        message = page.locator(".channel-message", has_text=heading).last
-        message.wait_for(timeout=120_000)
-        page.wait_for_timeout(1500)  # for pictures
-        message.screenshot(path=folder / f"{screen}-night-{name}.png")
 
-    visitor.type("/keno-admin night start:now draws:3")
-    visitor.press("Join free")
-    page.wait_for_timeout(14_000)
-    shoot("lobby", "The most points win")
-    shoot("standings", "Points so far")
-    shoot("podium", "The night's podium")
+def play_nights(visitor, folder, screen):
+    """Plays until a night has a close finish. Each night's pictures replace those of the one before."""
+    page = visitor.page
+    headings = {"lobby": "The most points win", "standings": "Draw 1 of 3", "podium": "The night's podium"}
+    for night in range(MOST_NIGHTS):
+        start = visitor.type("/keno-admin night start:now draws:3")["outcomes"][0]["messageId"]
+        messages = f'[data-message-id="{start}"] ~ .channel-message'  # of this night
+        page.locator(messages, has_text=headings["lobby"]).wait_for()
+        visitor.press("Join free")
+        page.wait_for_timeout(14_000)  # for the others to join
+        for name, heading in headings.items():
+            message = page.locator(messages, has_text=heading).last
+            shoot_message(message, folder / f"{screen}-night-{name}.png")
+        points = [int(total) for total in re.findall(r"· (\d+)", message.inner_text())]
+        print(f"{screen}: night {night + 1} ended {points}", flush=True)
+        if len(points) >= 5 and points[0] > points[1] >= 0.9 * points[0]:
+            return
+    raise AssertionError("No night had a close finish")
 
 
 def main():
@@ -303,14 +332,16 @@ def main():
     parser.add_argument("--actions", type=int, default=1000, help="how many, on each screen")
     parser.add_argument("--screen", choices=SCREENS, help="only this one")
     parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="take these, and check nothing")
-    parser.add_argument("--night", action="store_true", help="take them of a Keno night instead")
+    parser.add_argument("--day", dest="take", action="store_const", const=play_days, help="of daily draws")
+    parser.add_argument("--night", dest="take", action="store_const", const=play_nights, help="of a night")
     options = parser.parse_args()
     for screen in [options.screen] if options.screen else SCREENS:
         with visit(screen) as visitor:
             if options.screenshots:
-                (play_a_night if options.night else take_screenshots)(visitor, options.screenshots, screen)
+                (options.take or take_screenshots)(visitor, options.screenshots, screen)
                 continue
             check_welcome(visitor)
+            check_day_ends(visitor)
             check_set_up(visitor)
             check_typing_is_noticed(visitor)
             check_enter(visitor)

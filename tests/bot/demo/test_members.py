@@ -17,9 +17,9 @@ def lobby(tab):
     return next((message for message in tab.messages if button(message, LiveControl.JOIN.id(""))), None)
 
 
-async def test_the_leaderboard_is_full_from_the_start(tmp_path):
+async def test_the_board_of_the_richest_is_full_from_the_start(tmp_path):
     async with open_tab(tmp_path) as tab:
-        await tab.type("/keno top")
+        await tab.type("/keno top board:richest")
         assert len(named_in(tab, tab.messages[-1])) == 8
 
 

@@ -9,7 +9,7 @@ async def test_the_channel_opens_on_the_welcome_that_any_server_gets(tmp_path):
         (welcome,) = tab.messages
         assert welcome["author"]["name"] == "Keno"
         ids = [part["custom_id"] for part in walk(welcome) if "custom_id" in part]
-        assert ids == [Control.START.id(), Control.HELP.id(), Control.SET_UP.id()]
+        assert ids == [Control.START.id(), Control.DAILY.id(), Control.HELP.id(), Control.SET_UP.id()]
 
 
 async def test_play_shows_the_price_and_a_second_tap_plays(tmp_path):

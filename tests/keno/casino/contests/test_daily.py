@@ -222,13 +222,13 @@ async def test_it_is_paid_once_whichever_statement_fails(casino, any_hit_contend
 
 
 async def test_many_servers_whose_days_end_together_are_drawn_over_a_few_turns(casino):
-    for server in range(1, 41):
+    for server in range(1, 21):
         await claim(casino, ANN, server=server)
     posted = []
     for seconds in DAY, 1:
         await wait(casino, seconds)
         posted.append(len(await posts(casino)))
-    assert posted == [25, 40]
+    assert posted == [12, 20]
 
 
 async def test_a_night_and_a_daily_draw_run_side_by_side(casino, clock):

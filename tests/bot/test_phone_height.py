@@ -76,7 +76,7 @@ async def test_tickets(hall, phone):
 
 async def test_results(hall, phone):
     look, bet = phone.look, partial(hall.keno, "bet")
-    await look("win", await hall.play(4))
+    await look("win", await hall.play(5))
     await look("big win", await bet(amount="1", numbers=await hall.numbers(7), multiplier=True))
     await look("run", await bet(amount="1", numbers="quick", rounds=100, table="party"))
     await look("side bet result", await bet(amount="1", numbers="odd"))

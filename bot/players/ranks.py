@@ -115,7 +115,7 @@ async def _standings(
         lines.append(f"\n{line}")
     elif ranked.scores:
         lines.append("\n" + _("{player}, you are not on this board yet.", player=viewer))
-    if board is Leaderboard.CROWNS:
+    if board is Leaderboard.CROWNS and settings.daily and settings.daily_draw:
         lines.append(
             "-# " + _("The daily draw gives one crown, and a Keno night three. `/keno daily` enters.")
         )

@@ -349,8 +349,8 @@ class Books(RuleBasedStateMachine):
                 self.change_a_setting(boss, {"live": False})
                 self.change_a_setting(caller(BOSS, at.server), {"live": True})
             case "player":
-                self.ask(bankrolls.reset_player, boss, at.player)
-                self.call_off(at.server, at.player)
+                if self.ask(bankrolls.reset_player, boss, at.player):  # which waits for a rolling draw
+                    self.call_off(at.server, at.player)
             case "server":
                 self.ask(bankrolls.reset_server, boss)
                 self.start_over(at.server)

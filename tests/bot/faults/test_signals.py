@@ -53,5 +53,6 @@ async def test_sigterm_finishes_the_work_in_hand_and_exits_0(trial, quote):
     quote(f"{stops} stops; {books}")
     assert books.told[Told.ROUND]
     assert not books.untold
-    assert books.told[Told.BUSY] < 1000 * stops, "the crowd's refusals held up the stop"
+    # The crowd is refused up to 1,280 times a second, and a stop that it held up would take eight.
+    assert books.told[Told.BUSY] < 4000 * stops, "the crowd's refusals held up the stop"
     assert "Traceback" not in discord.process.log

@@ -14,7 +14,7 @@ from discord import app_commands
 from discord.app_commands import AppCommand, AppCommandGroup, Argument, Command, Group, Parameter
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot import admin, contests, live, play, players
+from bot import admin, contests, live, play, players, shop
 from bot.core.commands import make_tree
 from bot.core.layout import clipped_label
 from bot.core.permissions import INVITED_WITH, NAMES, invite_link
@@ -23,7 +23,7 @@ from keno.casino.core.casino import Casino, load_value, store_value
 from keno.locales import load_language
 
 # Importing a module of a feature registers its commands and its controls.
-for _feature in play, live, contests, players, admin:
+for _feature in play, live, contests, players, shop, admin:
     for _module in pkgutil.iter_modules(_feature.__path__, f"{_feature.__name__}."):
         importlib.import_module(_module.name)
 

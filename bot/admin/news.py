@@ -2,7 +2,6 @@
 
 from itertools import accumulate
 
-import discord
 from discord import ButtonStyle
 
 from bot.admin.settings import SettingsControl, format_setting, format_value, refund_line
@@ -14,9 +13,10 @@ from bot.core.context import CasinoClient, Context
 from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_player, note, timestamp
-from bot.core.posts import ChannelPoster, Failure, FailureCause
+from bot.core.posts import ChannelPoster, Failure
 from bot.live.jackpot import format_bar
 from bot.players.ranks import season_line
+from bot.shop.commands import terms
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
 from keno.casino.core.announcements import (
@@ -36,7 +36,6 @@ from keno.store.rows import Announcement
 
 _MOST_WINNERS_NAMED = 20
 _PAGE_LENGTH = 3_000  # characters of the log, which leaves room for mentions to become names
-_UNKNOWN_ROLE = 10011  # Discord's error code
 
 
 @scheduler.posts(announcements.due)
@@ -47,33 +46,11 @@ async def _announce(client: CasinoClient, announcement: Announcement) -> None:
     poster = ChannelPoster(client, announcement.channel or 0)
     failure = Failure("")
     try:
-        if isinstance(event, SeasonEnded) and (role := settings.champion_role):
-            role_failure = await _move_champion_role(client, announcement.server, role, event)
-            await announcements.note_role_failure(casino, announcement.server, role_failure)
         if announcement.channel:
             await poster.send(_screen(settings, event), f"notice {announcement.serial} {announcement.at}")
     except Exception as error:
         failure = poster.failure(error, overdue_by=casino.now() - announcement.at)
     await announcements.tried(casino, announcement, failure.cause, failure.retry_in)
-
-
-async def _move_champion_role(client: CasinoClient, server: int, role: int, ended: SeasonEnded) -> str:
-    """Moves the role to the new champion. Returns why that failed, as it is stored, or a blank."""
-    champion = ended.winners[0][0] if ended.winners else None
-    earlier = [player for player, _net in ended.outgoing if player != champion]
-    for player in filter(None, [*earlier, champion]):
-        try:
-            # Listing members takes a privileged intent, so none are cached. Fetching one takes none.
-            guild = client.get_guild(server) or await client.fetch_guild(server)
-            member = await guild.fetch_member(player)
-            change = member.add_roles if player == champion else member.remove_roles
-            await change(discord.Object(role), reason=_("Keno season champion"))
-        except discord.Forbidden:
-            return FailureCause.ROLE_FORBIDDEN.stored()
-        except discord.NotFound as error:
-            if error.code == _UNKNOWN_ROLE:  # otherwise it is the member who has left
-                return FailureCause.ROLE_GONE.stored()
-    return ""
 
 
 def _screen(settings: ServerSettings, event: Event) -> Screen:
@@ -194,6 +171,11 @@ def _describe(stored: AdminAction) -> str:
             sentence = N_("{admin} set the draws in {channel}: {after}.")
         case announcements.ScheduleSet():
             sentence = N_("{admin} set the draws in {channel}: {after} (before: {before}).")
+        case announcements.RoleListed():
+            values["terms"] = terms(values["price"], action.days)
+            sentence = N_("{admin} put {role} in the shop: {terms}.")
+        case announcements.RoleUnlisted():
+            sentence = N_("{admin} took {role} out of the shop.")
         case announcements.JackpotRaised():
             sentence = N_("{admin} added {amount} to the jackpot, which made it {pot}.")
         case announcements.BankrollReset():

@@ -13,7 +13,8 @@ from bot.core.commands import keno_admin
 from bot.core.context import Context, for_prizes
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen
-from bot.core.notes import caution_lines, confirm, mention_player, mention_role, note, timestamp
+from bot.core.notes import caution_lines, confirm, mention_role, note, timestamp
+from bot.shop import roles
 from keno.casino.admin import configuration, seasons
 from keno.casino.admin.configuration import SettingsOverview
 from keno.casino.core.admins import AskAgain, Confirmation
@@ -43,13 +44,6 @@ class LeadersUnchecked(Refusal):
     )
 
 
-class RoleOutOfReach(Refusal):
-    sentence = N_(
-        "Choose an ordinary role that you could hand out yourself: "
-        "you need Manage Roles, and a role above it."
-    )
-
-
 @keno_admin.command(description=N_("See or end the season, or end one every month"))
 @app_commands.describe(
     action=N_("Leave this out to see the season"), role=N_("A role for each season's champion")
@@ -61,7 +55,7 @@ async def season(context: Context, action: str | None = None, role: discord.Role
     if role and action == "no-role":
         raise Refused(RoleAndNoRole())
     if role:
-        _check_may_give_role(context, role)
+        roles.check_admin_may_give(context, role)
     if action == "end":
         return await _ask_season_end(context, role.id if role else 0)
     changes: dict[str, Any] = {}
@@ -70,11 +64,9 @@ async def season(context: Context, action: str | None = None, role: discord.Role
         changes["season_channel"] = admin.channel if action == "monthly" else None
     if role or action == "no-role":
         changes["champion_role"] = role.id if role else None
-    holder = await seasons.champion_and_role(casino, admin.server)
     shown = await configuration.change(casino, admin, changes)
     settings = shown.settings
     warnings = [
-        await _take_back(context, *holder, settings.champion_role),
         *(context.why_not_posted(settings.season_channel) if settings.season_channel else []),
         _why_not_given(context, settings.champion_role),
     ]
@@ -128,10 +120,9 @@ async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) 
 async def confirm_end(context: Context, number: int, new_role: int, asked_at: int, checksum: int) -> Answer:
     casino, admin, guild = context.casino, context.admin(), context.interaction.guild
     if new_role:
-        _check_may_give_role(context, guild.get_role(new_role) if guild else None)
+        roles.check_admin_may_give(context, guild.get_role(new_role) if guild else None)
     if not await seasons.check_leaders(casino, admin.server, for_prizes(context.client)):
         raise Refused(LeadersUnchecked())
-    holder = await seasons.champion_and_role(casino, admin.server)
     confirmation = Confirmation(asked_at=asked_at, settings_checksum=checksum)
     changes = {"champion_role": new_role} if new_role else {}
     try:
@@ -139,52 +130,10 @@ async def confirm_end(context: Context, number: int, new_role: int, asked_at: in
     except AskAgain as again:
         return Edit(await _ask_season_end(context, new_role, *again.reasons))
     settings = await casino.settings(admin.server)
-    warning = await _take_back(context, *holder, settings.champion_role)
-    refunds = refund_line(refunded, settings.symbol)
-    return Edit(news.season_screen(settings, ended, refunds, warning))
+    return Edit(news.season_screen(settings, ended, refund_line(refunded, settings.symbol)))
 
 
-def _why_not_given(context: Context, role_id: int | None) -> str:
+def _why_not_given(context: Context, role: int | None) -> str:
     """Returns why the champion would not get this role, or a blank if they would or there is none."""
-    if not role_id:
-        return ""
-    guild = context.client.get_guild(context.caller.server)
-    role = guild.get_role(role_id) if guild else None
-    if guild and not role:
-        return "⚠️ " + _("The champion's role has been deleted. Choose another with `role`.")
-    if role and role.guild.me.guild_permissions.manage_roles and role.is_assignable():
-        return ""
-    return "⚠️ " + _(
-        "I can't give {role} until I have Manage Roles, and a role of my own above that one.",
-        role=mention_role(role_id),
-    )
-
-
-def _check_may_give_role(context: Context, role: discord.Role | None) -> None:
-    """Refuses a role that the admin may not hand out, since they could otherwise win it with a season."""
-    admin = context.interaction.user
-    if not role or role.is_default() or role.managed or not isinstance(admin, discord.Member):
-        raise Refused(RoleOutOfReach())
-    outranks_it = admin.id == role.guild.owner_id or any(own > role for own in admin.roles)
-    if not (outranks_it and context.interaction.permissions.manage_roles):
-        raise Refused(RoleOutOfReach())
-
-
-async def _take_back(
-    context: Context, champion: int | None, old_role: int | None, new_role: int | None
-) -> str:
-    """Takes a role that is no longer the champion's from its holder. Returns a warning if that fails."""
-    if not (champion and old_role and old_role != new_role and (guild := context.interaction.guild)):
-        return ""
-    try:
-        member = await guild.fetch_member(champion)
-        await member.remove_roles(discord.Object(old_role), reason=_("No longer the Keno champion's role"))
-    except discord.NotFound:  # the member has left, or the role has been deleted
-        pass
-    except discord.HTTPException:
-        return "⚠️ " + _(
-            "I could not take {role} back from {champion}. Please remove it by hand.",
-            role=mention_role(old_role),
-            champion=mention_player(champion),
-        )
-    return ""
+    reasons = roles.obstacles(context.client, context.caller.server, role, for_sale=False) if role else []
+    return caution_lines(reasons)

@@ -57,7 +57,8 @@ async def claim(context: Context) -> Answer:
     """Pays the daily. Later in the day it shows the player's entry, so that they can change its numbers."""
     casino, caller = context.casino, context.caller
     try:
-        account = await gifts.claim_daily(casino, caller, can_post=not context.why_not_posted(caller.channel))
+        can_post = not context.why_not_posted(caller.channel)
+        account, new_badges = await gifts.claim_daily(casino, caller, can_post=can_post)
     except Refused as refused:
         if (
             not isinstance(refused.reasons[0], gifts.DailyClaimed)
@@ -65,7 +66,7 @@ async def claim(context: Context) -> Answer:
         ):
             raise
         return await _own_screen(context, own, *explain(refused.reasons))
-    money, streak = account.settings.format_money, account.wallet.streak
+    money, streak = account.settings.format_money, account.streak
     claimed, following = (money(gifts.daily_amount(account.settings, day)) for day in (streak, streak + 1))
     progress = small_print(
         _(
@@ -77,7 +78,9 @@ async def claim(context: Context) -> Answer:
         _("The next is {amount}, {in_time}.", amount=following, in_time=timestamp(account.wallet.daily_next)),
     )
     heading = "### " + _("You claimed {amount}", amount=claimed)
-    return await _own_screen(context, await daily.own(casino, caller), heading, progress)
+    return await _own_screen(
+        context, await daily.own(casino, caller), heading, progress, notes.badge_line(new_badges)
+    )
 
 
 keno.command(name="daily", description=N_("Claim today's free money, and enter the daily draw"))(
@@ -127,7 +130,7 @@ async def _own_screen(context: Context, own: OwnDay, *news: str | None) -> Scree
         text(
             *news,
             "👑 " + _("You're in today's draw, with **{numbers}**.", numbers=account.wallet.daily_numbers),
-            small_print(terms, last),
+            small_print(None if board else terms, last),
         ),
         row(
             layout.play_button(),

@@ -88,7 +88,7 @@ async def watch_ticket(context: Context, night: int, draw: int, seed_ends: str) 
     found, draws = await display.drawn(context.casino, context.caller.server, night, draw, seed_ends)
     wager = await display.own_wager(context.casino, context.caller, found, draw)
     title = _("Your ticket in draw {draw}", draw=draw)
-    return await watch(title, wager, draws[draw].drawn_balls, _format_points)
+    return await watch(title, wager, draws[draw].draw, _format_points, await context.theme())
 
 
 @handles(NightControl.NIGHT_QUICK)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
 from keno.pictures.chart import chart
 from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, format_numbers
-from keno.rules.draw import Draw, LiveOrigin
+from keno.rules.draw import Draw
 from keno.rules.money import Cents
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, SideBet, Wager, Ways, is_big_win, settle
@@ -84,35 +85,29 @@ def _start_drawing(draw: Callable[[], T], thread: ThreadPoolExecutor) -> asyncio
     return asyncio.get_running_loop().run_in_executor(thread, copy_context().run, draw)
 
 
-def _as_draw(balls: tuple[int, ...], wheel: int = 1) -> Draw:
-    """Where the balls came from makes no difference to a score."""
-    return Draw(balls=balls, wheel=wheel, origin=LiveOrigin(channel=0, number=0))
-
-
-def _animation(
-    wager: Wager, balls: tuple[int, ...], format_amount: Callable[[Cents], str], wheel: int
-) -> bytes:
+def _animation(wager: Wager, draw: Draw, format_amount: Callable[[Cents], str], theme: str) -> bytes:
     def shown(outcome: Outcome) -> str:
         return format_amount(outcome.prize) if outcome.prize else ""
 
-    so_far = (settle(wager, _as_draw(balls[:landed])) for landed in range(len(balls) + 1))
-    prizes_by_hits = {outcome.hits: shown(outcome) for outcome in so_far}
+    so_far = (replace(draw, balls=draw.balls[:landed], wheel=1) for landed in range(len(draw.balls) + 1))
+    prizes_by_hits = {outcome.hits: shown(outcome) for outcome in map(partial(settle, wager), so_far)}
     return animation(
-        balls,
+        draw.balls,
         picks=wager.selection.marked,
         prizes=list(prizes_by_hits.values()),
         groups=board_options(wager)["groups"],
-        spin=Spin(wheel, shown(settle(wager, _as_draw(balls, wheel)))) if wager.multiplier else None,
+        spin=Spin(draw.wheel, shown(settle(wager, draw))) if wager.multiplier else None,
+        theme=theme,
     )
 
 
 async def watch(
-    title: str, wager: Wager, balls: tuple[int, ...], format_amount: Callable[[Cents], str], wheel: int = 1
+    title: str, wager: Wager, draw: Draw, format_amount: Callable[[Cents], str], theme: str
 ) -> Screen:
     """Returns an animation of a draw on one ticket or, if many are waiting for theirs, how it ends."""
     heading = f"### 🎱 {title}"
     if len(_animations_waiting) < MOST_ANIMATIONS_WAITING:
-        gif = _start_drawing(partial(_animation, wager, balls, format_amount, wheel), _animation_thread)
+        gif = _start_drawing(partial(_animation, wager, draw, format_amount, theme), _animation_thread)
         _animations_waiting.add(gif)
         gif.add_done_callback(_animations_waiting.discard)
         rule = messages.rule_of(wager)
@@ -126,11 +121,11 @@ async def watch(
             picture("ticket.gif", alt_text, await gif),
             colour=BLUE,
         )
-    outcome = settle(wager, draw := _as_draw(balls, wheel))
-    image = await _start_drawing(partial(board_picture, wager, draw, outcome.prize), _board_thread)
+    outcome = settle(wager, draw)
+    image = await _start_drawing(partial(board_picture, wager, draw, outcome.prize, theme), _board_thread)
     prize = format_amount(outcome.prize) if outcome.prize else _("no prize")
     return card(
-        text(heading, score_line(wager, balls, outcome.hits, prize)),
+        text(heading, score_line(wager, draw.balls, outcome.hits, prize)),
         image,
         text("-# " + _("Many are watching, so here is how it ends.")),
         colour=BLUE,
@@ -149,7 +144,7 @@ def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> s
     )
 
 
-def board_picture(wager: Wager, draw: Draw, prize: Cents) -> Component:
+def board_picture(wager: Wager, draw: Draw, prize: Cents, theme: str) -> Component:
     picks, drawn, stake = wager.numbers, draw.balls, wager.total
     numbers = {"picks": messages.picks(wager), "drawn": format_numbers(sorted(drawn))}
     if isinstance(wager.selection, SideBet):
@@ -163,10 +158,11 @@ def board_picture(wager: Wager, draw: Draw, prize: Cents) -> Component:
         alt_text += " " + wheel_line(draw.wheel)
     # Translators: painted across the board. The prize is this many times the stake.
     banner = _("BIG WIN {times}x", times=format_count(prize // stake)) if is_big_win(stake, prize) else ""
-    return picture("board.png", alt_text, board(picks, drawn, banner, **board_options(wager, draw.wheel)))
+    image = board(picks, drawn, banner, theme=theme, **board_options(wager, draw.wheel))
+    return picture("board.png", alt_text, image)
 
 
-def bankroll_chart(bankrolls: Sequence[Cents], title: str, settings: ServerSettings) -> Component:
+def bankroll_chart(bankrolls: Sequence[Cents], title: str, settings: ServerSettings, theme: str) -> Component:
     first, last = settings.format_money(bankrolls[0]), settings.format_money(bankrolls[-1])
     alt_text = _("A chart of the bankroll, from {first} to {last}.", first=first, last=last)
-    return picture("chart.png", alt_text, partial(chart, bankrolls, title))
+    return picture("chart.png", alt_text, partial(chart, bankrolls, title, theme))

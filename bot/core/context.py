@@ -170,6 +170,9 @@ class Context:
         caller = self.caller
         return await self.client.names.look_up(caller.server, users, asker=caller.player, max_age=max_age)
 
+    async def theme(self) -> str:
+        return (await self.casino.view(self.caller)).wallet.theme
+
     def admin(self) -> Caller:
         """Returns the caller, who is refused unless they are an admin of this server."""
         self.caller.require_server()

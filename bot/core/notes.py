@@ -11,6 +11,7 @@ from keno.casino.core.limits import OutOfMoney
 from keno.i18n import N_, _, join_and, ngettext
 from keno.refusals import Caution, Markup, Message, Refusal, Refused
 from keno.rules.draw import SHORT_COMMITMENT
+from keno.rules.rewards import Badge, badges_in
 from keno.rules.settings import GiftRule
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:/-]")
@@ -24,6 +25,22 @@ _COMMIT_SENTENCES = {
     CommitStatus.UNKNOWN: N_(
         "I can't tell whether it went through. Look in `/keno history` before you try again."
     ),
+}
+
+
+BADGE_NAMES = {
+    Badge.FIRST_WIN: N_("First win"),
+    Badge.CROWN: N_("A crown"),
+    Badge.WEEK: N_("7 days in a row"),
+    Badge.BIG_WIN: N_("A 20× win"),
+    Badge.NIGHT: N_("Keno night won"),
+    Badge.TEN_CROWNS: N_("Ten crowns"),
+    Badge.MONTH: N_("30 days in a row"),
+    Badge.SEASON: N_("Season champion"),
+    Badge.JACKPOT: N_("Jackpot"),
+    # Translators: a badge for hitting every number on a ticket of five or more.
+    Badge.SOLID_FIVE: N_("5 out of 5"),
+    Badge.RARE_CATCH: N_("A 1 in 10,000 catch"),
 }
 
 
@@ -100,6 +117,19 @@ def small_print(*sentences: str | None, between: str = " ") -> str:
 def commitment_line(commitment: str, after: str = "") -> str:
     # Translators: a commitment is the hash of a secret seed, shown before the draws that it decides.
     return small_print(after, _("Commitment: {hash}", hash=commitment[:SHORT_COMMITMENT]), between=" · ")
+
+
+def badge_line(new: int) -> str:
+    """Returns the news of some badges. It names the hardest, since a phone has room for only one."""
+    if not (badges := badges_in(new)):
+        return ""
+    line = ngettext(
+        "New badge: **{badge}**. See `/keno stats`.",
+        "{count} new badges, among them **{badge}**. See `/keno stats`.",
+        len(badges),
+        badge=_(BADGE_NAMES[badges[-1]]),
+    )
+    return f"-# 🏅 {line}"
 
 
 def note(*lines: str | None, colour: int = GREY) -> Screen:

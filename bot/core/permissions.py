@@ -51,8 +51,9 @@ class UnknownChannel(Refusal):
     channel: ChannelMention
 
 
-def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=INVITED_WITH)
+def invite_link(client: discord.Client, **more_permissions: bool) -> str:
+    wanted = INVITED_WITH | discord.Permissions(**more_permissions)
+    return discord.utils.oauth_url(client.application_id or 0, permissions=wanted)
 
 
 def missing_in_channel(client: discord.Client, channel_id: int) -> list[str]:

@@ -51,10 +51,10 @@ _SENTENCES: dict[str, str] = {
     FailureCause.UNREACHABLE: N_("Last time, Discord could not be reached."),
     FailureCause.BOT_ERROR: N_("Last time, the bot met an error, which is in its host's log."),
     FailureCause.ROLE_FORBIDDEN: N_(
-        "Last time, the bot could not move the champion's role. "
+        "Last time, the bot could not give a role or take it back. "
         "It needs Manage Roles, and a role of its own above that one."
     ),
-    FailureCause.ROLE_GONE: N_("Last time, the champion's role had been deleted."),
+    FailureCause.ROLE_GONE: N_("Last time, a role that the bot was to give had been deleted."),
 }
 
 
@@ -64,7 +64,7 @@ class Failure(NamedTuple):
 
 
 def describe_failure(channel: int, stored: str) -> str:
-    """Returns a line for the panel. `channel` is 0 for a failure to move the champion's role."""
+    """Returns a line for the panel. `channel` is 0 for a failure to give a role or take it back."""
     code, *values = stored.split(":")
     sentence = _SENTENCES.get(code, N_("Last time, the bot could not post."))  # a later version's code
     if code == FailureCause.MISSING_PERMISSIONS:

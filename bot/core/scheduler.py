@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 PAUSE_AFTER_ERROR = 5  # seconds
 
-Post = TypeVar("Post")  # a stored row with a `server`, a `channel` and perhaps its opener's `language`
+Post = TypeVar("Post")  # a stored row with a `server`, and perhaps a `channel` and its opener's `language`
 Find = Callable[[Casino], Awaitable[Sequence[Post]]]
 Send = Callable[[CasinoClient, Post], Awaitable[None]]
 Queue = tuple[Send[Any], int, int | None]  # a feature's posts to one server and channel, which go in order
@@ -82,7 +82,7 @@ class Scheduler:
             queues: defaultdict[Queue, list[Any]] = defaultdict(list)
             for post in await find(casino):
                 if self._serves(post.server) and self._has_arrived(post.server):
-                    queues[send, post.server, post.channel].append(post)
+                    queues[send, post.server, getattr(post, "channel", None)].append(post)
             for queue, waiting in queues.items():
                 if queue not in busy:
                     self._posting[queue] = asyncio.create_task(self._send_in_order(queue, waiting))

@@ -162,7 +162,7 @@ async def watch_ticket(context: Context, draw: int, seed_ends: str, position: in
     own = await display.own_tickets(context.casino, context.caller, draw, draw)
     shown = own.tickets[position]
     title = _("Your ticket {serial} in draw {draw}", serial=shown.serial, draw=own.number)
-    screen = await watch(title, shown.wager, own.draw.balls, own.settings.format_money, own.draw.wheel)
+    screen = await watch(title, shown.wager, own.draw, own.settings.format_money, await context.theme())
     watch_id = partial(LiveControl.WATCH.id, own.number, seed_ends)
     others = (
         button(_("Watch ticket {serial}", serial=other.serial), watch_id(place))
@@ -183,12 +183,13 @@ async def my_tickets(context: Context, last: int, seed_ends: str, first: int) ->
     wager, draw = best.wager, own.draw
     staked, won = sum(ticket.wager.total for ticket in held), sum(ticket.prize for ticket in held)
     caption = _("The board shows ticket {serial} in draw {draw}.", serial=best.serial, draw=own.number)
+    has_board = len(held) <= _MOST_WITH_A_BOARD
     workings = messages.workings(wager, draw, Outcome(hits=best.hits, prize=best.prize), own.settings.symbol)
     return card(
         text("### " + _("Your tickets in draw {draw}", draw=own.number)),
-        board_picture(wager, draw, best.prize) if len(held) <= _MOST_WITH_A_BOARD else None,
+        board_picture(wager, draw, best.prize, await context.theme()) if has_board else None,
         text(
-            small_print(caption if 1 < len(held) <= _MOST_WITH_A_BOARD else None, *workings),
+            small_print(caption if has_board and len(held) > 1 else None, *workings),
             *(_ticket_lines(ticket, own) for ticket in own.tickets),
             *_earlier_draw_lines(own),
             _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),

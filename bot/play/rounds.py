@@ -130,6 +130,7 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
         text(
             *(_run_outcome(receipt) if is_run else _outcome(best, settings)),
             _("Bankroll: **{amount}**", amount=settings.format_money(receipt.bankroll)),
+            notes.badge_line(receipt.new_badges),
             notes.advice_when_broke(broke),
             notes.longer_lasting_line(receipt.table_to_try),
             caution_lines(receipt.cautions),
@@ -147,9 +148,9 @@ def _picture(receipt: Receipt) -> Component:
     """A run has its chart, unless one of its rounds was a big win. A phone has room for only one picture."""
     best, count = receipt.best, len(receipt.rounds)
     if count == 1 or is_big_win(best.wager.total, best.outcome.prize):
-        return board_picture(best.wager, best.draw, best.outcome.prize)
+        return board_picture(best.wager, best.draw, best.outcome.prize, receipt.theme)
     title = ngettext("Bankroll over {count} round", "Bankroll over {count} rounds", count)
-    return boards.bankroll_chart(receipt.bankrolls, title, receipt.settings)
+    return boards.bankroll_chart(receipt.bankrolls, title, receipt.settings, receipt.theme)
 
 
 def past_round(receipt: Receipt) -> Screen:
@@ -159,7 +160,7 @@ def past_round(receipt: Receipt) -> Screen:
     else:
         name = _("Round {round}", round=played.number)
     return card(
-        board_picture(played.wager, played.draw, played.outcome.prize),
+        board_picture(played.wager, played.draw, played.outcome.prize, receipt.theme),
         text(*_outcome(played, receipt.settings), f"{name} · {timestamp(played.at, 'f')}"),
         row(button(_("Verify"), Control.VERIFY.id(played.player, "", played.number))),
         text(commitment_line(receipt.commitment)),
@@ -185,9 +186,8 @@ def _who_staked(sentence: str, played: Round, settings: ServerSettings) -> str:
 def _run_outcome(receipt: Receipt) -> list[str]:
     settings, best, net = receipt.settings, receipt.best, receipt.won - receipt.staked
     rounds = ngettext("{count} round", "{count} rounds", len(receipt.rounds))
-    shows_numbers = (
-        best.wager.numbers and not best.wager.selection.needs_confirming
-    )  # which its ticket showed
+    # A way ticket has just shown its numbers, and they take too much room.
+    shows_numbers = best.wager.numbers and not best.wager.selection.needs_confirming
     is_big = net > 0 and is_big_win(best.wager.total, best.outcome.prize)
     return [
         f"### {'🎉 ' if is_big else ''}{rounds} · {settings.format_money(net, signed=True)}",

@@ -73,7 +73,7 @@ def ticket(opened: OpenTicket, stake_button: Component | None = None) -> Screen:
     quick_pick = button(_("Quick pick"), TicketControl.QUICK.id(draft.id))
     return card(
         text(_title(opened)) if draft.live_channel or not has_room else None,
-        _board(wager) if has_room else text(_picks_line(opened)),
+        _board(wager, opened.theme) if has_room else text(_picks_line(opened)),
         text(
             _prizes(opened) if opened.is_complete else _what_is_missing(opened),
             _stake_line(opened),
@@ -109,12 +109,12 @@ def _picks_line(opened: OpenTicket) -> str | None:
     return _("Numbers: **{numbers}**", numbers=messages.picks(opened.wager)) if opened.wager.spots else None
 
 
-def _board(wager: Wager) -> Component:
+def _board(wager: Wager, theme: str) -> Component:
     if picks := messages.picks(wager):
         alt_text = _("Keno board. Picked: {picks}.", picks=picks)
     else:
         alt_text = _("Keno board. Picked: nothing yet.")
-    return layout.picture("ticket.png", alt_text, board(wager.numbers, **board_options(wager)))
+    return layout.picture("ticket.png", alt_text, board(wager.numbers, theme=theme, **board_options(wager)))
 
 
 def _stake_line(opened: OpenTicket) -> str:

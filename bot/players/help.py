@@ -145,6 +145,7 @@ def _turned_off(account: AccountView) -> Iterator[str]:
         "daily": account.next_daily_at is not None,
         "give": in_server and settings.gifts,
         "top": in_server,
+        "shop": settings.shop,
     }
     return (name for name, on in is_on.items() if not on)
 

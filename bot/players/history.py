@@ -1,14 +1,12 @@
-"""A player sees their balance, their history and anyone's statistics here."""
+"""A player sees their balance and their history here."""
 
 from enum import auto
-from fractions import Fraction
 from functools import partial
 
-import discord
-from discord import SelectOption, app_commands
+from discord import SelectOption
 
 from bot.core import layout, notes
-from bot.core.boards import bankroll_chart, format_prize, hits_with_odds
+from bot.core.boards import format_prize
 from bot.core.commands import keno
 from bot.core.context import Context
 from bot.core.dispatch import command, handles
@@ -22,10 +20,7 @@ from keno.casino.instant import play
 from keno.casino.players import history
 from keno.casino.players.history import RUN_PAGE_SIZE, HistoryPage
 from keno.i18n import N_, _, format_count
-from keno.messages import percent
-from keno.rules.board import catch_with_luck
 from keno.rules.draw import LiveOrigin
-from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.records import Entry, Reason, Round
 from keno.rules.settings import ServerSettings
 from keno.store.rows import Run
@@ -42,6 +37,9 @@ _REASONS = {
     Reason.NIGHT_PRIZE: N_("Keno night prize"),
     Reason.DAILY: N_("Daily money"),
     Reason.DAILY_PRIZE: N_("Daily draw prize"),
+    Reason.THEME: N_("Theme bought"),
+    Reason.ROLE: N_("Role bought"),
+    Reason.ROLE_REFUND: N_("Role refunded, since it could not be given"),
     Reason.ADMIN: N_("Changed by an admin"),
     Reason.IMPORT: N_("Imported by an admin"),
     Reason.RESET: N_("Reset by an admin"),
@@ -83,36 +81,6 @@ async def balance(context: Context) -> Answer:
     elif daily_at:
         lines.append("-# " + notes.next_daily_line(daily_at))
     return card(text(*lines), row(notes.daily_button() if daily_at == 0 else None), colour=BLUE)
-
-
-@keno.command(description=N_("See a player's statistics"))
-@app_commands.describe(player=N_("Whose. Yours by default"))
-@command
-async def stats(context: Context, player: discord.User | None = None) -> Answer:
-    account, bankrolls = await history.stats(context.casino, context.other(player))
-    money, totals = account.settings.format_money, account.wallet
-    name, bankroll = mention_player(account.caller.player), money(account.bankroll)
-    if not totals.rounds:
-        return note(_("{player} has played no rounds yet, and has {amount}.", player=name, amount=bankroll))
-    net = money(totals.won - totals.staked, signed=True)
-    returned = percent(Fraction(totals.won, totals.staked))
-    expected = percent(Fraction(totals.expected, totals.staked * MILLICENTS_PER_CENT))
-    luckiest = hits_with_odds(catch_with_luck(totals.luck)) if totals.luck else None
-    return card(
-        text(
-            "### " + _("Statistics of {player}", player=name),
-            _("Rounds: **{rounds}**", rounds=format_count(totals.rounds)),
-            _("Staked: **{amount}**", amount=money(totals.staked)),
-            _("Won: **{amount}** ({net} net)", amount=money(totals.won), net=net),
-            # Translators: prizes as a share of stakes. Both values are percentages.
-            _("Return: **{returned}**, against an expected {expected}", returned=returned, expected=expected),
-            _("Best win: **{amount}**", amount=money(totals.best_win)) if totals.best_win else None,
-            _("Luckiest ticket: **{hits}**", hits=luckiest) if luckiest else None,
-            _("Bankroll: **{amount}**", amount=bankroll),
-        ),
-        bankroll_chart(bankrolls, _("Bankroll since the start"), account.settings),
-        colour=BLUE,
-    )
 
 
 @keno.command(name="history", description=N_("See every change of your money, and reopen any round"))

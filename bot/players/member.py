@@ -147,8 +147,8 @@ async def ask_delete(context: Context) -> Answer:
         MemberControl.DELETE.id(context.casino.now()),
         "### " + _("Delete your data in all servers?"),
         _(
-            "Your bankrolls, history and records go for good. Where other players' books need a row, such as "
-            "a gift or a live draw, it stays with your id blanked."
+            "Your bankrolls, history, badges, themes and bought roles go for good. Where other players' "
+            "books need a row, such as a gift or a live draw, it stays with your id blanked."
         ),
         "-# " + _(_KEPT_AFTER_DELETING),
         await _contest_warning(context),

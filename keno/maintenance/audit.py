@@ -135,6 +135,8 @@ async def _wallets(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, repor
         check.finish(int(on_tickets or 0))
     for stray in await audit.owners_without_wallets(sql):
         report.add(_player(*stray), "there are records but no wallet")
+    for renter in await audit.wrong_rentals(sql):
+        report.add(_player(*renter), "their rented roles are not those that they paid for")
 
 
 async def _draws(sql: Sql, rows: Callable[[str], _Rows], tables: Tables, report: Report) -> None:

@@ -8,7 +8,8 @@ from keno.rules.draw import Draw, InstantOrigin, Seeds, SharedDraw, make_draw
 from keno.rules.money import Cents, format_money
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, profit_after
-from keno.rules.wager import Wager, settle
+from keno.rules.rewards import FROM_ROUNDS, Theme, badges_for_round
+from keno.rules.wager import Outcome, Wager, settle
 from keno.store.audit import ContestRecords
 from keno.store.ledger import origin_of, wager_of
 from keno.store.rows import DrawState, LiveDraw, RoundRow, TicketRow, Wallet
@@ -47,7 +48,7 @@ class WalletCheck:
     def __init__(self, wallet: Wallet, tables: Tables, fault: Callable[[str], None]) -> None:
         self._wallet, self._tables, self._fault = wallet, tables, fault
         self._rebuilt = Wallet(server=wallet.server, player=wallet.player)
-        self._balance = self._paid_for_tickets = 0
+        self._balance = self._paid_for_tickets = self._themes_paid = 0
         self._awaited: dict[str, Cents] = {}  # the entries that the last round should have, by reason
 
     def entry(self, entry: Entry) -> None:
@@ -61,6 +62,7 @@ class WalletCheck:
         rebuilt.entries, self._balance = number, entry.balance
         rebuilt.bankroll += amount
         rebuilt.profit = profit_after(rebuilt.profit, entry.reason, amount)
+        self._themes_paid += entry.reason == Reason.THEME
         if entry.reason in _FOR_A_TICKET:
             self._paid_for_tickets -= amount
         elif entry.reason in (Reason.RESET, Reason.SEASON):
@@ -104,6 +106,7 @@ class WalletCheck:
             if row.added_to_pot not in (0, wager.jackpot_share):
                 raise _Fault("added another share to the jackpot than its table gives")
             rebuilt.expected += wager.expected_prize
+            rebuilt.badges |= badges_for_round(wager, Outcome(hits=row.hits, prize=row.prize))
             rarity = wager.luck_of(row.hits)
             rebuilt.luck = max(rebuilt.luck, rarity)
             if in_week:
@@ -148,6 +151,11 @@ class WalletCheck:
             self._fault(f"its live tickets cost {cost}, and it paid {paid}")
         if max(wallet.season_crowns, wallet.month_crowns) > wallet.crowns:
             self._fault("it has more crowns in a season or a month than in all")
+        bought = wallet.themes_bought.split()
+        if len(bought) != self._themes_paid or wallet.theme not in (Theme.MIDNIGHT, *bought):
+            self._fault("its themes are not those that it paid for")
+        if wallet.badges & FROM_ROUNDS != rebuilt.badges:
+            self._fault("its badges are not those that its sound rounds give")
         if rebuilt.seed_number != wallet.seed_number:
             rebuilt.nonce = 0
         for total in (*_EXACT_TOTALS, *_BOUNDED_TOTALS):

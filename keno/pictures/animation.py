@@ -16,9 +16,10 @@ from keno.i18n import _, ngettext
 from keno.pictures import board as still
 from keno.pictures import drawing
 from keno.pictures.board import FOOTER_HEIGHT, HEADER_HEIGHT, Groups, TileStyle
-from keno.pictures.drawing import FREE_INDEX, PALETTE, WIDTH, ColourPair, Shape, draw_centred, image_of
+from keno.pictures.drawing import FREE_INDEX, WIDTH, ColourPair, Shape, draw_centred, image_of
 from keno.rules.board import STANDARD_BOARD
 from keno.rules.draw import WHEEL
+from keno.rules.rewards import Theme
 
 # A GIF stores times in steps of 10 ms, and browsers stretch any frame under 20 ms to 100.
 _INSTANT_MS = 20
@@ -48,6 +49,7 @@ def animation(
     picks: Collection[int] = (),
     prizes: Sequence[str] = (),
     groups: Groups = (),
+    theme: str = Theme.MIDNIGHT,
 ) -> bytes:
     """Returns the GIF of a shared draw, with or without a ticket. It plays once, within `SECONDS`.
 
@@ -61,7 +63,7 @@ def animation(
         below=still.caption(_("The result follows in a few seconds.")),
     )
     canvas = image_of(opening)
-    frames = [_first_frame(opening) if picks else _shared_first_frame(opening)]
+    frames = [(_first_frame if picks else _shared_first_frame)(opening, theme)]
 
     headings = _headings(picks, drawn, prizes)
     final_tiles = still.ticket_tiles(picks, drawn, groups, STANDARD_BOARD)
@@ -123,10 +125,10 @@ def _frame(patch: Image.Image, corner: tuple[int, int], ms: int) -> bytes:
     return b"".join(parts)
 
 
-def _first_frame(lines: bytes) -> bytes:
+def _first_frame(lines: bytes, theme: str) -> bytes:
     """Returns the file's header and its first frame."""
     image = image_of(lines)
-    image.putpalette(PALETTE + bytes(3))  # and a colour for `_TRANSPARENT`
+    image.putpalette(drawing.palette(theme) + bytes(3))  # and a colour for `_TRANSPARENT`
     file_header, _used_colours = GifImagePlugin.getheader(image, info={"duration": _OPENING_MS})
     return b"".join(file_header + GifImagePlugin.getdata(image, duration=_OPENING_MS, disposal=_KEEP))
 

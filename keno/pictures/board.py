@@ -14,6 +14,7 @@ from keno.messages import SIDE_BET_WORDS
 from keno.pictures import drawing
 from keno.pictures.drawing import LINE_BYTES, WIDTH, ColourPair, Shape, draw_centred, shape_mask, text_mask
 from keno.rules.board import STANDARD_BOARD, Board
+from keno.rules.rewards import Theme
 from keno.rules.wager import SideBet
 
 _MARGIN = 8
@@ -65,6 +66,7 @@ def board(
     groups: Groups = (),
     side: SideBet | None = None,
     multiplier: int | None = None,
+    theme: str = Theme.MIDNIGHT,
 ) -> bytes:
     """Returns a PNG. A `banner` adds a gold frame and a headline, and a `side` bet replaces `picks`."""
     if side:
@@ -75,7 +77,7 @@ def board(
     if multiplier:
         above += header(_("Multiplier"), f"×{multiplier}")
     lines = grid(board, tiles, above=above, below=footer)
-    return drawing.png(_framed(lines) if banner else lines)
+    return drawing.png(_framed(lines) if banner else lines, theme)
 
 
 def hot_and_cold(counts: Mapping[int, int], *, board: Board = STANDARD_BOARD) -> bytes:

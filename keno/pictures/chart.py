@@ -7,8 +7,23 @@ from functools import cache
 from PIL import Image, ImageDraw
 
 from keno.i18n import N_, _, local_figure
-from keno.pictures.drawing import FREE_INDEX, WIDTH, ColourPair, draw_centred, png, scanlines, text_mask
+from keno.pictures.drawing import (
+    FREE_INDEX,
+    GREY,
+    MINT,
+    NAVY,
+    RED,
+    WIDTH,
+    ColourPair,
+    draw_centred,
+    png,
+    scanlines,
+    shades,
+    text_mask,
+    themed,
+)
 from keno.rules.money import Cents, plain_figure
+from keno.rules.rewards import Theme
 
 _HEIGHT = 260
 _LEFT, _TOP = 92, 50
@@ -36,7 +51,7 @@ _BACKGROUND_INDEX = FREE_INDEX
 _LINE_INDEX = _BACKGROUND_INDEX + _LINE_SHADES - 1
 
 
-def chart(bankrolls: Sequence[Cents], caption: str) -> bytes:
+def chart(bankrolls: Sequence[Cents], caption: str, theme: str = Theme.MIDNIGHT) -> bytes:
     """Returns a PNG, whose line is green if it ends above where it began, and red if below."""
     first, last, low, high = bankrolls[0], bankrolls[-1], min(bankrolls), max(bankrolls)
 
@@ -57,8 +72,8 @@ def chart(bankrolls: Sequence[Cents], caption: str) -> bytes:
             label = text_mask(_axis_label(cents, first), _LABEL_SIZE, max_width=_LEFT - 8)
             x = _LEFT - 4 - label.width // 2
             draw_centred(image, label, ColourPair.GREY_ON_NAVY, x=x, y=_TOP + y_of(cents))
-    colours = ColourPair.MINT_ON_NAVY if last > first else ColourPair.RED_ON_NAVY
-    return png(scanlines(image), (ColourPair.GREY_ON_NAVY if last == first else colours).shades(_LINE_SHADES))
+    colour = MINT if last > first else RED if last < first else GREY
+    return png(scanlines(image), theme, shades(colour, themed(NAVY, theme), _LINE_SHADES))
 
 
 def _plot(heights: list[int]) -> Image.Image:

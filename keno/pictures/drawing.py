@@ -16,9 +16,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from isal import isal_zlib
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from keno.rules.money import without_custom_emoji
+from keno.rules.rewards import Theme
 
 # PNG compression finds repeats up to 32 KB back. Any wider, and the previous row of tiles is further away.
 WIDTH = 576
@@ -31,6 +32,7 @@ _SMALLEST_SIZE = 14  # a phone shows a picture at about 0.6 of its size
 _DECORATED = re.compile(r"(?:NEGATIVE \w+ LATIN CAPITAL LETTER|LATIN LETTER SMALL CAPITAL) (?P<letter>\w)")
 _FLAG = re.compile("[🇦-🇿]{2}")  # alone, each of these is a letter
 
+Colour = tuple[int, ...]
 NAVY = (16, 19, 33)
 SLATE = (34, 40, 63)
 GREY = (146, 157, 190)
@@ -44,6 +46,18 @@ BRONZE = (226, 146, 88)
 TEAL = (18, 84, 78)
 ICE = (110, 205, 255)
 VIOLET = (190, 145, 255)
+
+# A theme puts its own colours in the place of these, so a themed picture differs only in its palette. They
+# are the background, a tile, its number, a drawn ball, a pick, a hit, and a side bet's half.
+_THEMED = NAVY, SLATE, GREY, BLUE, MINT, GOLD, TEAL
+_THEMES = {
+    Theme.FELT: "#06301c #0d4a2d #9fd0b2 #c8242e #ffffff #ffd95a #1d5a8a",
+    Theme.OCEAN: "#04263d #0a3c5c #8fc1dd #0a7f96 #ff9f86 #fff1c2 #3f3a86",
+    Theme.EMBER: "#1f0a07 #3b1610 #d39f8c #c23a0c #7fd8ff #ffe066 #5c4a12",
+    Theme.BLOSSOM: "#2e1027 #4d1d42 #dba6cb #c02e7d #9df0c8 #ffe3ee #33407a",
+    Theme.NEON: "#000000 #17122b #9d90d4 #8a1fff #14f0ff #c6ff1f #5c0a45",
+    Theme.GOLD: "#140f03 #33270a #cfb166 #8f6a08 #ffd24a #fff8e0 #14493a",
+}
 
 
 class ColourPair(Enum):
@@ -78,14 +92,26 @@ class ColourPair(Enum):
         """The unblended colour has this index in the palette."""
         return _palette_indexes(self)[-1]
 
-    def shades(self, steps: int) -> bytes:
-        """Returns the red, green and blue of so many shades, from the background to the colour."""
-        ends = list(zip(*self.value, strict=True))
-        return bytes(round(a + (b - a) * step / (steps - 1)) for step in range(steps) for b, a in ends)
+
+FREE_INDEX = len(ColourPair) * _SHADES  # from here on, a picture may add colours of its own
 
 
-PALETTE = b"".join(colours.shades(_SHADES) for colours in ColourPair)
-FREE_INDEX = len(PALETTE) // 3  # from here on, a picture may add colours of its own
+def themed(colour: Colour, theme: str) -> Colour:
+    if theme not in _THEMES or colour not in _THEMED:
+        return colour
+    return ImageColor.getrgb(_THEMES[Theme(theme)].split()[_THEMED.index(colour)])
+
+
+def shades(colour: Colour, background: Colour, steps: int) -> bytes:
+    """Returns the red, green and blue of so many shades, from the background to the colour."""
+    ends = list(zip(background, colour, strict=True))
+    return bytes(round(a + (b - a) * step / (steps - 1)) for step in range(steps) for a, b in ends)
+
+
+@cache
+def palette(theme: str) -> bytes:
+    pairs = (each.value for each in ColourPair)
+    return b"".join(shades(themed(front, theme), themed(back, theme), _SHADES) for front, back in pairs)
 
 
 class Shape(Enum):
@@ -121,12 +147,12 @@ def image_of(lines: bytes) -> Image.Image:
     return Image.frombytes("L", (WIDTH, len(lines) // LINE_BYTES), lines[1:], "raw", "L", LINE_BYTES)
 
 
-def png(lines: bytes | bytearray, more_colours: bytes = b"") -> bytes:
+def png(lines: bytes | bytearray, theme: str = Theme.MIDNIGHT, more_colours: bytes = b"") -> bytes:
     """Returns a PNG file. Pillow's own writer takes several times as long as ISA-L to compress it."""
     bits_per_pixel, uses_palette = 8, 3
     chunks = {
         b"IHDR": struct.pack(">IIBB3x", WIDTH, len(lines) // LINE_BYTES, bits_per_pixel, uses_palette),
-        b"PLTE": PALETTE + more_colours,
+        b"PLTE": palette(theme) + more_colours,
         b"IDAT": isal_zlib.compress(lines, 1),
         b"IEND": b"",
     }

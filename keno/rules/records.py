@@ -12,6 +12,7 @@ from keno.rules.money import Cents, Millicents
 from keno.rules.wager import Outcome, Wager
 
 DIRECT_MESSAGES = 0  # stands in for a server's id
+FOR_GOOD = 2**62  # the end of a rental that has none
 ROUNDS_TO_RANK = 20  # on the board of net winnings. Two indexes of the wallets have this figure too.
 
 
@@ -78,6 +79,9 @@ class Reason(StrEnum):
     DAILY = "daily"
     DAILY_PRIZE = "daily_prize"
     GIFT = "gift"
+    THEME = "theme"
+    ROLE = "role"
+    ROLE_REFUND = "role_refund"
     ADMIN = "admin"
     IMPORT = "import"
     RESET = "reset"

@@ -122,6 +122,7 @@ class ServerSettings:
     symbol: str = setting("$", Kind.SYMBOL, N_("Currency symbol"))
     daily: Cents = setting(50_00, Kind.AMOUNT, N_("Daily amount"), (0, MAX_STAKE), if_empty=N_("none"))
     daily_draw: bool = setting(True, Kind.SWITCH, N_("Daily draw"))
+    shop: bool = setting(True, Kind.SWITCH, N_("Shop"))
     gifts: bool = setting(True, Kind.SWITCH, N_("Gifts"))
     gift_rule: str = setting(GiftRule.PROFIT.value, Kind.GIFT_RULE, N_("What can be given away"))
     required_role: int | None = setting(

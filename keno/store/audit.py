@@ -8,7 +8,7 @@ from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, luck
 from keno.rules.contest import NIGHT_CROWNS, Contest, ContestKind, ContestTicket, Entrant
 from keno.rules.draw import SharedDraw
 from keno.rules.money import Cents
-from keno.rules.records import Entry, Reason
+from keno.rules.records import FOR_GOOD, Entry, Reason
 from keno.store.contests import draws, tickets
 from keno.store.database import Row, Sql
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns
@@ -132,4 +132,17 @@ async def wrong_contest_totals(sql: Sql) -> Sequence[Row]:
                 FROM contest_entrants e JOIN contests c ON c.server = e.server AND c.number = e.contest
                 WHERE player IS NOT NULL AND (prize <> 0 OR won <> 0)
         ) AS parts GROUP BY server, player HAVING sum(prizes) <> 0 OR sum(nights) <> 0 OR sum(crowns) <> 0"""
+    )
+
+
+async def wrong_rentals(sql: Sql) -> Sequence[Row]:
+    """Returns each server and player with a role that is unpaid, refunded twice, or would never end."""
+    return await sql.run(
+        f"""SELECT server, player FROM (
+            SELECT server, player, amount AS unpaid FROM entries
+                WHERE reason IN ('{Reason.ROLE}', '{Reason.ROLE_REFUND}')
+            UNION ALL SELECT server, player, paid + CASE WHEN ends_at > 0 THEN 1 ELSE 0 END FROM rentals
+        ) AS parts GROUP BY server, player HAVING sum(unpaid) > 0
+        UNION SELECT server, player FROM rentals
+        WHERE due_at IS NULL AND (paid > 0 OR (is_champion = 0 AND ends_at <> {FOR_GOOD}))"""
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from keno.rules.records import AdminAction, SeasonPlace
-from keno.store import contests, schema
+from keno.store import contests, rentals, schema
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import PotReason, RetainedLimits, columns
 
@@ -67,6 +67,7 @@ async def forget_deletions(sql: Sql, deletions: Iterable[tuple[str, int]]) -> No
 async def erase(sql: Sql, player: int, servers: Iterable[int]) -> None:
     """Removes their own rows, and blanks their id in the rows that others' records need."""
     await contests.withdraw(sql, player)
+    await rentals.end_all_of(sql, player)
     for server in servers:
         query = f"""INSERT INTO pot_entries (server, reason, amount)
             SELECT server, '{PotReason.DELETED_ROUNDS}', sum(added_to_pot) FROM rounds

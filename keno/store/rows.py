@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from keno.rules.board import parse_numbers
 from keno.rules.draw import ROLL_SECONDS, Seeds, SharedDraw
 from keno.rules.money import Cents, Millicents
+from keno.rules.rewards import Theme
 from keno.rules.wager import Bet
 
 
@@ -23,6 +24,7 @@ class Server:
     serial: int = 0  # of its last admin action or announcement
     bulk_job: str | None = None  # a change to all its wallets that is under way, as JSON
     language: str = ""  # for its news: that of the admin who last acted, or else of its first live player
+    shop_roles: str = "[]"  # each one's id, price and days, as JSON
 
 
 class Membership(IntEnum):
@@ -62,6 +64,12 @@ class Wallet:
     week_luck: int = 0
     membership: int = Membership.MEMBER.value
     night_reminder: int = 0  # whether its owner asked to be mentioned when a keno night is announced
+    # What its owner has to show. No reset touches these.
+    theme: str = Theme.MIDNIGHT.value
+    themes_bought: str = ""  # with spaces between them
+    badges: int = 0  # as bits
+    badges_told: int = 0  # those that a result or a claim has announced
+
     # While a live draw of its owner's is rolling. See casino/core/spoilers.py.
     rolls_until: int = 0
     unshown_prizes: Cents = 0
@@ -131,7 +139,13 @@ class WalletView(Protocol):
     @property
     def daily_next(self) -> int: ...
     @property
-    def streak(self) -> int: ...
+    def crowns(self) -> int: ...
+    @property
+    def nights_won(self) -> int: ...
+    @property
+    def theme(self) -> str: ...
+    @property
+    def badges(self) -> int: ...
 
 
 class RoundRow(NamedTuple):
@@ -296,6 +310,24 @@ class LiveDraw:
     @property
     def is_over(self) -> bool:
         return self.state in (DrawState.DRAWN, DrawState.CALLED_OFF)
+
+
+@dataclass(slots=True)
+class Rental:
+    """A rental is a role that a member is to hold, because they paid for it or are the champion."""
+
+    server: int
+    player: int
+    role: int
+    ends_at: int = 0  # of the time that has been paid for, which may be `FOR_GOOD`
+    is_champion: int = 0
+    paid: Cents = 0  # for a purchase that is neither confirmed by Discord nor refunded
+    days: int = 0  # that it buys, or 0 for good
+    is_given: int = 0  # whether the bot may have added the role. Only then does it take it away
+    due_at: int | None = None  # when Discord is next to be called
+
+    def is_wanted(self, now: int) -> bool:
+        return bool(self.paid or self.is_champion or now < self.ends_at)
 
 
 class Run(NamedTuple):

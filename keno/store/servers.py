@@ -13,6 +13,7 @@ _DUE_TIMES = {
     "draws": ("closes_at", "lobby_due_at", "result_due_at"),
     "servers": ("jackpot_at", "season_at"),
     "announcements": ("due_at",),
+    "rentals": ("due_at",),
     "contests": ("due_at", "post_due_at"),
 }
 

@@ -94,13 +94,13 @@ class Month(SeededServer):
             await self.wait_until(self.now + settings.lobby_seconds)
 
 
-def _bet(habit, account):
+def _bet(habit, claim):
     if habit == CASUAL:
         return BetInput(amount="5", numbers="quick 7", rounds=10)
     if habit == ALL_IN:
         return BetInput(amount="all", numbers="quick 7")
     if habit in (LONE, OWNER, SPARE):
-        return played_through(account)
+        return played_through(claim)
     return None
 
 

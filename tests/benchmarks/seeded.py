@@ -71,7 +71,7 @@ class SeededServer:
             night = await display.current(self.casino, SERVER)
 
 
-def played_through(account):
+def played_through(claim):
     """Returns the bet that stakes the daily just claimed, once, on `party`."""
-    claimed = gifts.daily_amount(account.settings, account.wallet.streak)
+    claimed = gifts.daily_amount(claim.account.settings, claim.account.streak)
     return BetInput(amount=str(claimed / 1000), numbers="quick 8", table="party", rounds=10)

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import tempfile
 from pathlib import Path
 
@@ -96,5 +97,8 @@ def the_rest(small: Stopwatch, large: Stopwatch) -> list[str]:
         + (f": {'; '.join(missed)}." if missed else "."),
         listed("The slowest five", sorted(names, key=in_bets, reverse=True)[:5]),
         listed("The five that grow most", sorted(names, key=growth, reverse=True)[:5]),
+        listed(
+            "The shop and the card", [name for name in names if re.search("shop|stats|card|theme|role", name)]
+        ),
         listed("Leaderboards", [name for name in names if name.startswith("/keno top")]),
     ]

@@ -14,6 +14,8 @@ from keno.casino.instant import play
 from keno.casino.players import gifts
 from keno.rules.calendar import DAY, HOUR, as_datetime, next_month
 from keno.rules.records import Leaderboard, month_of
+from keno.rules.rewards import Theme, price_of
+from keno.rules.settings import ServerSettings
 from keno.store import ranks
 from tests.benchmarks.report import progress, table, verdict
 from tests.benchmarks.seeded import ADMIN, SERVER, SeededServer, played_through
@@ -28,7 +30,12 @@ KEENEST, SPARES = 100, (200, 201, 202)  # the spares belong to the member who co
 class Month(NamedTuple):
     crowns: list[dict[int, int]]  # by player, after each day
     champion: int | None
-    keenest_dollars: float  # on the last evening
+    dollars: list[dict[int, float]]  # by player, on each evening
+
+    def could_afford(self, player: int, *themes: Theme, days: int = 31) -> bool:
+        """No stake here depends on a bankroll, so what a purchase would leave makes no difference."""
+        price = sum(price_of(theme, ServerSettings()) for theme in themes) / 100
+        return any(evening[player] >= price for evening in self.dollars[:days])
 
     @property
     def has_late_overtaking(self) -> bool:
@@ -60,10 +67,10 @@ class SmallServer(SeededServer):
     async def live(self):
         await configuration.change(self.casino, self.caller(ADMIN), {"monthly_seasons": True})
         for season in range(1, self._length + 1):
-            month, crowns = month_of(self.now, "UTC"), []
+            month, crowns, dollars = month_of(self.now, "UTC"), [], []
             for midnight in range(self.now, next_month(self.now, "UTC"), DAY):
                 await self._evening(midnight)
-                dollars = await self.dollars_of(KEENEST)
+                dollars.append({each: await self.dollars_of(each) for each in self.chances})
                 await self.wait_until(midnight + DAY)
                 board = await ranks.leaders(
                     self.casino.reader, SERVER, Leaderboard.CROWNS, 0, 10, period=month
@@ -104,12 +111,15 @@ async def measure(attendance: tuple[float, ...], length: int) -> dict[str, Figur
     champions = sum(bool(each.champion) for each in months)
     crowned = mean(len(each.crowns[-1]) / len(attendance) for each in months)
     overtaken = sum(each.has_late_overtaking for each in months)
-    alone, helped = ([each.keenest_dollars for each in run.months] for run in (server, with_spares))
+    alone, helped = ([each.dollars[-1][KEENEST] for each in run.months] for run in (server, with_spares))
     gain = mean(helped) / mean(alone)
     error = gain * (sum((stdev(ends) / mean(ends)) ** 2 for ends in (alone, helped)) / length) ** 0.5
     few, many = (
         mean(each.crowns[-1].get(KEENEST, 0) for each in run.months) for run in (server, with_spares)
     )
+    casual = max(server.chances)  # who comes on one day in three
+    first_theme = sum(each.could_afford(casual, Theme.FELT, days=7) for each in months)
+    all_themes = mean(each.could_afford(player, *Theme) for each in months for player in server.chances)
     return {
         "Months with a champion": Figure(str(champions), "all", champions == length),
         "Members who win a crown in a month": Figure(f"{crowned:.0%}", "≥ 90%", crowned >= 0.9),
@@ -124,6 +134,10 @@ async def measure(attendance: tuple[float, ...], length: int) -> dict[str, Figur
             f"{gain:.2f}x ± {error:.2f}", "< 1.5x", gain < 1.5
         ),
         "That member's crowns with three spares": Figure(f"{many / few:.2f}x"),
+        "Months in whose first week the most casual member can afford a theme": Figure(
+            str(first_theme), "most", 2 * first_theme > length
+        ),
+        "Members who can afford all six in a month": Figure(f"{all_themes:.1%}", "< 5%", all_themes < 0.05),
     }
 
 

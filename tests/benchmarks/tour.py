@@ -18,9 +18,12 @@ from bot.players.help import HelpControl, Page
 from bot.players.history import HistoryControl
 from bot.players.member import MemberControl
 from bot.players.ranks import FAME, RankControl
+from bot.players.stats import StatsControl
+from bot.shop.commands import ShopControl
 from tests.benchmarks.stock import REGULAR, Stock
 from tests.benchmarks.stopwatch import Stopwatch
 from tests.rig import OWNER, Reply, player
+from tests.rig.payloads import GUILD, role_for_rent
 
 SEVEN = "3 14 15 27 42 58 65"
 
@@ -55,7 +58,10 @@ async def fill_in_a_ticket(watch: Stopwatch, stock: Stock, newcomer: int) -> Non
 
 
 async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
-    for name in "balance", "stats", "verify", "seed", "jackpot":
+    card = await watch.slash(REGULAR, "keno stats")
+    for control in StatsControl:
+        await watch.press(REGULAR, card, control)
+    for name in "balance", "verify", "seed", "jackpot":
         await watch.slash(REGULAR, f"keno {name}")
     await watch.slash(REGULAR, "keno verify", "the first round", round=1)
     await watch.slash(REGULAR, "keno seed", "a new phrase", phrase=f"socks {newcomer}")
@@ -149,6 +155,22 @@ def _posted(watch: Stopwatch, words: str) -> list[Reply]:
     return [post for post in watch.discord.posts if words in post.text]
 
 
+async def go_shopping(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
+    buyer, role = newcomer + 1, role_for_rent(GUILD)
+    await watch.slash(OWNER, "keno-admin money add", player=buyer, amount="2m")
+    panel = await watch.slash(OWNER, "keno-admin shop", role=role, price=5, days=7)
+    await watch.slash(REGULAR, "keno shop")
+    shop = await watch.press(buyer, await watch.slash(buyer, "keno shop"), ShopControl.USE_THEME)
+    for _ in range(5):
+        await watch.slash(buyer, "keno bet", "in a theme", amount=1, numbers=SEVEN)
+    await watch.press(REGULAR, shop, ShopControl.SHOP_ITEM, "neon", note="a theme")
+    await watch.press(
+        buyer, await watch.press(buyer, shop, ShopControl.SHOP_ITEM, str(role)), ShopControl.RENT_ROLE
+    )
+    await watch.discord.until(lambda: watch.discord.roles[GUILD, buyer])
+    await watch.press(OWNER, panel, ShopControl.UNLIST_ROLE, str(role))
+
+
 async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     for how in "add", "remove", "set":
         await watch.slash(OWNER, f"keno-admin money {how}", player=newcomer, amount=50)
@@ -203,6 +225,7 @@ LEGS = (
     go_live,
     go_to_a_night,
     enter_the_daily_draw,
+    go_shopping,
     run_the_server,
     come_and_go,
 )

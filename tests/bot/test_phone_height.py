@@ -4,9 +4,12 @@ from functools import partial
 
 import pytest
 
+from keno.casino.shop.sales import MOST_ROLES
 from keno.rules.calendar import DAY
+from keno.rules.rewards import Theme
 from tests.bot import nights
 from tests.bot.hall import parts
+from tests.bot.shop.shopping import buy, look_at, role_manager
 
 pytest.importorskip("playwright")
 from tests.bot.phone import HEIGHT, open_phone
@@ -148,6 +151,27 @@ async def test_a_daily_draw(hall, phone, players):
     nights.pings(hall)
     await phone.look(f"day of {players}", hall.posted()[-1])
     await phone.look(f"claim after a day of {players}", await hall.keno("daily"))
+
+
+async def test_the_shop_and_the_card(hall, phone):
+    look, manager = phone.look, role_manager(hall, "admin-two")
+    await look("card, new", await hall.keno("stats"))
+    await hall.keno("bet", amount="10", numbers=await hall.numbers(7))
+    for number in range(MOST_ROLES):
+        role = hall.guild.create_role(f"A role with a long name {number}")
+        panel = await hall.keno_admin("shop", manager, role=role, price="1000", days=30)
+    await look("admin shop", panel, manager)
+    for item in *Theme, role:
+        name = getattr(item, "name", "")
+        await look(f"shop, {name}", await look_at(hall, item))
+        if item is not Theme.MIDNIGHT:
+            await look(f"shop, {name} bought", await buy(hall, item))
+    card = await look("card", await hall.keno("stats"))
+    await look("statistics", await press(hall, card, "Statistics"))
+    await look("card, shared", await press(hall, card, "Share"))
+    for number, nick in enumerate(["W" * 32, "Александра Константинопольская", "山田太郎"]):
+        member = hall.member(f"player-{number}", nick=nick)
+        await look(f"card of name {number}", await hall.keno("stats", member), member)
 
 
 async def test_the_help(hall, phone):

@@ -26,6 +26,8 @@ from keno.casino.contests import daily, reminders
 from keno.casino.contests.reminders import MOST_REMINDED
 from keno.casino.core.members import everyone_is_a_member
 from keno.casino.players import gifts
+from keno.casino.shop import sales
+from keno.casino.shop.sales import MOST_DAYS, MOST_ROLES
 from keno.casino.tickets.saved_numbers import LONGEST_NAME
 from keno.locales import language_codes
 from keno.parsing.paytable_files import MAX_TABLES
@@ -195,6 +197,11 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
     await tour.explore(partial(_latest, hall))
 
     await hall.keno("seed", me, phrase="`" * 64)
+    for number in range(MOST_ROLES):
+        role = hall.guild.create_role(f"{number}".ljust(50, "🎱"))
+        await sales.list_role(
+            hall.casino, hall.caller(me).with_key(f"{role.id}"), role.id, MOST, MOST_DAYS * (number > 0)
+        )
     jackpot = await hall.keno("bet", me, amount=MOST, numbers=await hall.numbers(10, me, spots=10))
     assert re.search(r"999\D999\D990\D000", text(jackpot))
     for number in range(9):
@@ -210,12 +217,14 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
         keno("bet", amount="`🎱" * 3000, numbers="`🎱 " * 2000, table="`🎱" * 3000),
         keno("odds", spots=10),
         keno("give", player=crowd[0], amount="all"),
-        *map(keno, ("help", "balance", "pick", "history", "stats", "verify", "seed", "daily", "data")),
+        *map(
+            keno, ("help", "balance", "pick", "history", "stats", "verify", "seed", "daily", "data", "shop")
+        ),
         *(
             keno("top", board=board)
             for board in ("crowns", "season", "richest", "net", "win", "luck", "fame")
         ),
-        *map(keno_admin, ("settings", "live", "season", "export")),
+        *map(keno_admin, ("settings", "live", "season", "export", "shop")),
         keno_admin("ledger", player=me),
         keno_admin("money set", player=crowd[0], amount=plain_figure(MAX_BANKROLL)),
     ]
@@ -232,6 +241,8 @@ async def test_every_screen_fits_and_every_control_is_answered(speaking_hall):
     for page in Page:
         if page is not Page.START:
             await hall.choose(await hall.keno("help", me), hall.says("More help"), [page], me)
+    await hall.rule(public=True)
+    await tour.explore(keno("stats"))
     await tour.explore(partial(_refused_form, hall))
     await tour.explore(partial(_refused_live_form, hall))
     await tour.explore(partial(_refused_stake, hall))

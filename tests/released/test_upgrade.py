@@ -60,7 +60,8 @@ async def test_what_was_stored_shows_and_what_was_overdue_is_settled(hall, sampl
             continue
         screen = await upgraded.command(old["by"], old["command"], old["channel"], **old["options"])
         new = text(screen)
-        for next_page in {"Older ▶", "Past draws"}.intersection(buttons(screen)):  # pages were longer then
+        # Pages were longer then.
+        for next_page in {"Older ▶", "Past draws", "Statistics"}.intersection(buttons(screen)):
             reader = upgraded.member(old["by"], old["channel"])
             new += "\n" + text(await hall.press(screen, next_page, reader))
         assert figures(*old["text"]), name
@@ -213,6 +214,7 @@ async def test_a_past_night_keeps_its_scores_and_proofs_and_a_planned_one_has_to
 
 async def test_a_season_a_streak_and_a_break_keep_their_dates(hall, sample, upgraded):
     midnight_in_new_york = 1767243600
+    hall.env.backend.add_member_role(SERVERS["main"], PEOPLE["regular"], ROLES["champion"][1])
     await upgraded.command("admin", "keno-admin night", start="off")
     await wait_until(hall, midnight_in_new_york - 60)
     await hall.wait(20)

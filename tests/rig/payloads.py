@@ -64,12 +64,12 @@ def member(id: int, rights: int = MEMBER_RIGHTS, name: str | None = None) -> Jso
     }
 
 
-def role(id: int, name: str, rights: int = 0) -> Json:
+def role(id: int, name: str, rights: int = 0, position: int = 0) -> Json:
     return {
         "id": str(id),
         "name": name,
         "permissions": str(rights),
-        "position": 0,
+        "position": position,
         "color": 0,
         "colors": {"primary_color": 0},
     }
@@ -87,6 +87,10 @@ def channel(guild: int) -> Json:
     }
 
 
+def role_for_rent(guild: int) -> int:
+    return guild + 2
+
+
 def server(guild: int) -> Json:
     return {
         "id": str(guild),
@@ -94,9 +98,13 @@ def server(guild: int) -> Json:
         "owner_id": str(OWNER),
         "member_count": 1,
         "unavailable": False,
-        "roles": [role(guild, "@everyone", MEMBER_RIGHTS)],
+        "roles": [
+            role(guild, "@everyone", MEMBER_RIGHTS),
+            role(role_for_rent(guild), "high roller", position=1),
+            role(guild + 3, "bot", discord.Permissions(manage_roles=True).value, position=2),
+        ],
         "channels": [channel(guild)],
-        "members": [member(APP)],
+        "members": [member(APP) | {"roles": [str(guild + 3)]}],
         "emojis": [],
         "stickers": [],
         "features": [],

@@ -28,7 +28,7 @@ from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_
 from keno.rules.money import Money, currency_sign, plain_figure
 from keno.rules.paytable import PayTable
 from keno.rules.settings import SETTINGS, GiftRule, Kind, ServerSettings, Setting
-from keno.store import live, servers
+from keno.store import live, rentals, servers
 from keno.store.rows import DrawState
 
 NO_GIFTS = "none"  # admins choose it among the gift rules, and it is stored as the `gifts` switch
@@ -248,6 +248,7 @@ async def _apply_consequences(
     if before.monthly_seasons != after.monthly_seasons:
         row.season_at = next_month(transaction.now, after.zone) if after.monthly_seasons else None
     if before.champion_role != after.champion_role:
+        await rentals.dethrone(transaction.sql, server, transaction.now)
         await servers.set_last_failure(transaction.sql, server, 0, "", transaction.now)
     for channel in {before.log_channel, before.season_channel} - {after.log_channel, after.season_channel}:
         await _drop_warning(transaction, server, channel)

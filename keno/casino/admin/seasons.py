@@ -20,7 +20,8 @@ from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import MINUTE, next_month
 from keno.rules.records import Leaderboard, Reason, SeasonPlace
-from keno.store import contests, ledger, ranks, servers
+from keno.rules.rewards import Badge
+from keno.store import contests, ledger, ranks, rentals, servers
 from keno.store.rows import PotReason
 
 _PLACES = 3
@@ -29,12 +30,6 @@ _PLACES = 3
 class SeasonOver(Refusal):
     sentence = N_("Season {season} has already ended.")
     season: int
-
-
-async def champion_and_role(casino: Casino, server: int) -> tuple[int | None, int | None]:
-    """Returns the winner of the latest season that had one, and the role that a champion holds."""
-    places = await ranks.season_places(casino.reader, server, 0, 1)
-    return places[0].player if places else None, (await casino.settings(server)).champion_role
 
 
 async def check_leaders(casino: Casino, server: int, look_up: LookUp) -> bool:
@@ -89,8 +84,10 @@ async def _end(
     action = SeasonEndedByAdmin if actor else SeasonEndedByMonth
     action(season=row.season, after=settings.start).log(transaction, server, actor)
     winners = await ranks.season_leaders(sql, server, _PLACES)
-    outgoing = [(winner.player, winner.net) for winner in await ranks.season_places(sql, server, 0, 1)]
-    ended = SeasonEnded(season=row.season, winners=winners, outgoing=outgoing)
+    ended = SeasonEnded(season=row.season, winners=winners)
+    await rentals.dethrone(sql, server, transaction.now)
+    if winners:
+        await _crown(transaction, Caller(server=server, player=winners[0][0]))
     places = [
         SeasonPlace(
             server=server, season=row.season, place=place, player=player, net=net, at=at, crowns=crowns
@@ -104,6 +101,16 @@ async def _end(
     row.season += 1
     row.season_at = next_month(transaction.now, settings.zone) if settings.monthly_seasons else None
     return ended, refunded
+
+
+async def _crown(transaction: Transaction, champion: Caller) -> None:
+    await transaction.load([champion])
+    with transaction.account(champion) as account:
+        account.wallet.badges |= Badge.SEASON
+    if role := account.settings.champion_role:
+        rental = await rentals.find(transaction.sql, champion.server, champion.player, role)
+        rental.is_champion, rental.due_at = 1, transaction.now
+        await rentals.save(transaction.sql, rental)
 
 
 async def start_over(transaction: Transaction, server: int, reason: Reason, actor: int | None) -> Refunded:

@@ -22,6 +22,7 @@ from keno.rules.contest import (
 )
 from keno.rules.draw import ROLL_SECONDS, SharedDraw
 from keno.rules.records import Reason, month_of
+from keno.rules.rewards import CROWNS, Badge, badges_for_count
 from keno.rules.settings import ServerSettings
 from keno.store import contests
 from keno.store.rows import Wallet
@@ -176,6 +177,7 @@ def _channel_of_day(day: Contest, settings: ServerSettings) -> int:
 def _crown(wallet: Wallet, contest: Contest, month: int) -> None:
     wallet.nights_won += not contest.is_daily
     wallet.crowns += contest.crowns
+    wallet.badges |= badges_for_count(wallet.crowns, CROWNS) | Badge.NIGHT * (not contest.is_daily)
     wallet.season_crowns += contest.crowns
     if month > wallet.month:
         wallet.month, wallet.month_crowns = month, 0

@@ -18,6 +18,7 @@ from keno.rules.draw import FIRST_CLIENT_SEED, Draw, commitment
 from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.records import DIRECT_MESSAGES, Entry, Reason, Round, profit_after, week_of
+from keno.rules.rewards import badges_for_round
 from keno.rules.settings import ServerSettings, settings_from
 from keno.rules.wager import Wager, settle
 from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Server, Wallet, WalletView
@@ -96,6 +97,8 @@ class AccountView(Protocol):
     def unmet_requirements(self) -> Sequence[Refusal]: ...
     @property
     def next_daily_at(self) -> int | None: ...
+    @property
+    def streak(self) -> int: ...
 
 
 @dataclass(kw_only=True, slots=True)
@@ -194,6 +197,20 @@ class Account:
             return None
         return self.claimed_day_ends_at if self.claimed_day_ends_at > self.now else 0
 
+    @property
+    def streak(self) -> int:
+        """Returns how many days in a row the daily has been claimed, or 0 once a day has been missed."""
+        wallet, zone = self.wallet, self.settings.zone
+        # After a change of zone, the first day that can be claimed may not be the next by its date.
+        is_unbroken = wallet.daily_day and day_of(self.now, zone) <= day_of(self.claimed_day_ends_at, zone)
+        return wallet.streak if is_unbroken else 0
+
+    def take_new_badges(self) -> int:
+        """Returns the badges that the player has yet to hear of, unless that could give away a draw."""
+        new = 0 if self.is_rolling else self.wallet.badges & ~self.wallet.badges_told
+        self.wallet.badges_told |= new
+        return new
+
     def is_today(self, moment: int) -> bool:
         return day_of(moment, self.settings.zone) >= day_of(self.now, self.settings.zone)
 
@@ -255,6 +272,7 @@ class Account:
         if prize > wager.total:
             wallet.best_win = max(wallet.best_win, prize)
         wallet.luck = max(wallet.luck, played.luck)
+        wallet.badges |= badges_for_round(wager, played.outcome)
         wallet.season_net += prize - wager.total
         wallet.season_rounds += 1
         if (week := week_of(self.now, self.settings.zone)) > wallet.week:

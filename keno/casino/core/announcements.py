@@ -83,6 +83,16 @@ class JackpotRaised(Action, stored_as="jackpot"):
     pot: Cents = holds(Kind.AMOUNT)
 
 
+class RoleListed(Action, stored_as="shop_role"):
+    role: int = holds(Kind.ROLE)
+    price: Cents = holds(Kind.AMOUNT)
+    days: int  # 0 for good
+
+
+class RoleUnlisted(Action, stored_as="shop_role_off"):
+    role: int = holds(Kind.ROLE)
+
+
 class Imported(Action, stored_as="import"):
     rows: int
     added: bool = False
@@ -119,7 +129,6 @@ class JackpotRolledOver:
 class SeasonEnded:
     season: int
     winners: Sequence[tuple[int | None, Cents, int]]  # each player, their net winnings and their crowns
-    outgoing: Sequence[tuple[int | None, Cents]]  # the champion before, if there was one
 
 
 class Welcome:
@@ -170,9 +179,3 @@ async def tried(casino: Casino, stored: Announcement, cause: str = "", retry_in:
         log_channel = transaction.settings(stored.server).log_channel
         if stored.channel and (stored.kind != "action" or stored.channel == log_channel):
             await servers.set_last_failure(sql, stored.server, stored.channel, cause, now)
-
-
-async def note_role_failure(casino: Casino, server: int, cause: str) -> None:
-    """Stores why the champion did not get their role. It is under no channel, so that no post clears it."""
-    async with casino.transaction(server) as transaction:
-        await servers.set_last_failure(transaction.sql, server, 0, cause, transaction.now)

@@ -60,6 +60,8 @@ class Receipt:
     rounds: tuple[Round, ...]
     bankroll: Cents
     commitment: str
+    theme: str
+    new_badges: int = 0
     key: str = ""
     rounds_asked: int = 1
     stop_on_win: bool = False
@@ -248,6 +250,8 @@ def _play(account: Account, ready: Ready, closed_ticket_token: str = "") -> Rece
         stop_on_win=draft.stop_on_win,
         bankroll=account.bankroll,
         commitment=account.commitment,
+        theme=account.wallet.theme,
+        new_badges=account.take_new_badges(),
         cautions=draft.notes,
         out_of_money=limits.out_of_money(account),
         closed_ticket_token=closed_ticket_token,
@@ -292,6 +296,7 @@ async def _read_back(casino: Casino, caller: Caller, numbers: range) -> Receipt:
         rounds=tuple(rounds),
         bankroll=account.bankroll,
         commitment=commitment(seeds.server_seed) if seeds else account.commitment,
+        theme=account.wallet.theme,
     )
 
 

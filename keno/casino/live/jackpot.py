@@ -23,6 +23,7 @@ from keno.rules.calendar import next_scheduled
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.money import MILLICENTS_PER_CENT, Cents
 from keno.rules.records import Entry, Reason, Round
+from keno.rules.rewards import Badge
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import Outcome, Wager
 from keno.store import live, servers
@@ -245,6 +246,7 @@ async def _pay(transaction: Transaction, server: int, winners: list[Contender], 
         with transaction.account(owner) as account:
             account.post(Reason.JACKPOT, share)
             account.wallet.giftable += share
+            account.wallet.badges |= Badge.JACKPOT
             spoilers.hold_back(account, share, winner.drawn_at + ROLL_SECONDS)
     transaction.change_pot(server, PotReason.HOUSE, settings.jackpot_start * MILLICENTS_PER_CENT)
     transaction.change_pot(server, PotReason.PAID, -share * len(winners) * MILLICENTS_PER_CENT)

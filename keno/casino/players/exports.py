@@ -23,12 +23,13 @@ from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
 from keno.rules.contest import ContestKind, Entrant
 from keno.rules.draw import LiveOrigin, commitment
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
-from keno.rules.records import AdminAction, Entry, Round, SeasonPlace
+from keno.rules.records import FOR_GOOD, AdminAction, Entry, Round, SeasonPlace
+from keno.rules.rewards import badges_in
 from keno.rules.settings import SETTINGS, Kind, ServerSettings
 from keno.rules.wager import Bet, SideBet, Wager, Ways
-from keno.store import contests, ledger, live, people, servers
+from keno.store import contests, ledger, live, people, rentals, servers
 from keno.store.database import Sql
-from keno.store.rows import RetiredSeed, Wallet
+from keno.store.rows import Rental, RetiredSeed, Wallet
 
 Row = TypeVar("Row")
 Fields = dict[str, Any]
@@ -61,6 +62,7 @@ async def _write_json(sql: Sql, config: Config, player: int, held: list[Wallet],
         "data_last_deleted": _time(limits.deleted_at),
         "wallets": [_wallet(each, config.settings_of(found[each.server])) for each in held],
         "honours": [_season_place(each) for each in await people.season_places(sql, player)],
+        "roles": [_rental(each) for each in await rentals.of_player(sql, player)],
         "nights": await _contests(sql, player, ContestKind.NIGHT),
         "daily_draws": await _contests(sql, player, ContestKind.DAY),
         "admin_actions": [_action(each) for each in await people.actions(sql, player)],
@@ -138,6 +140,9 @@ def _wallet(wallet: Wallet, settings: ServerSettings) -> Fields:
         "nights_won": wallet.nights_won,
         "crowns": wallet.crowns,
         "season_crowns": wallet.season_crowns,
+        "badges": [badge.name.lower() for badge in badges_in(wallet.badges)],
+        "theme": wallet.theme,
+        "themes_bought": wallet.themes_bought.split(),
         "daily_numbers": parse_numbers(wallet.daily_numbers),
         "reminded_of_daily_draws": bool(wallet.daily_reminder),
         "reminded_of_nights": bool(wallet.night_reminder),
@@ -286,6 +291,16 @@ async def _contest(sql: Sql, entrant: Entrant, kind: ContestKind) -> Fields:
             }
             for ticket in await contests.tickets_of(sql, entrant)
         ],
+    }
+
+
+def _rental(rental: Rental) -> Fields:
+    return {
+        "server": _server(rental.server),
+        "role": _id(rental.role),
+        "rented_until": "for good" if rental.ends_at == FOR_GOOD else _time(rental.ends_at),
+        "as_champion": bool(rental.is_champion),
+        "paid_and_waiting": plain_figure(rental.paid),
     }
 
 

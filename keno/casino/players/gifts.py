@@ -1,6 +1,7 @@
 """A player is given money by the house, once a day, and by other players."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from keno.casino.contests import daily
 from keno.casino.core.account import Account, AccountView
@@ -14,6 +15,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import MAX_BANKROLL, Cents, Money
 from keno.rules.records import Reason
+from keno.rules.rewards import DAYS_IN_A_ROW, badges_for_count
 from keno.rules.settings import GiftRule, ServerSettings
 from keno.store.rows import Wallet
 
@@ -66,10 +68,15 @@ class BankrollFull(Refusal):
     most: Money
 
 
-async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) -> AccountView:
+class Claim(NamedTuple):
+    account: AccountView
+    new_badges: int
+
+
+async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) -> Claim:
     """Pays the `daily_amount` of the player's new streak, and enters them in the daily draw."""
 
-    def decide(account: Account) -> AccountView:
+    def decide(account: Account) -> Claim:
         settings, wallet = account.settings, account.wallet
         if not settings.daily:
             raise Refused(DailyOff())
@@ -77,14 +84,13 @@ async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) 
         if (until := account.next_daily_at) or account.earlier_request:
             raise Refused(DailyClaimed(until=as_datetime(until or account.now)))
         today = day_of(account.now, settings.zone)
-        # After a change of zone, the first day that can be claimed may not be the next by its date.
-        unbroken = wallet.daily_day and today <= day_of(account.claimed_day_ends_at, settings.zone)
-        wallet.streak = wallet.streak + 1 if unbroken else 1
+        wallet.streak = account.streak + 1
+        wallet.badges |= badges_for_count(wallet.streak, DAYS_IN_A_ROW)
         wallet.daily_day, wallet.daily_next = today, end_of(today, settings.zone)
         account.post(Reason.DAILY, daily_amount(settings, wallet.streak))
         account.mark_done()
         daily.enter(account, can_post=can_post)
-        return account
+        return Claim(account=account, new_badges=account.take_new_badges())
 
     return await casino.update(caller, decide, needs=daily.OpenDays)
 

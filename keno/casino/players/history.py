@@ -9,6 +9,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import BallsRolling, check_not_rolling, rolling_draws
 from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
+from keno.casino.players.proofs import NoRounds
 from keno.refusals import Refused
 from keno.rules.draw import LiveOrigin, Proof
 from keno.rules.money import Cents
@@ -101,15 +102,22 @@ async def run_page(casino: Casino, caller: Caller, first: int) -> tuple[range, l
     return run, rounds
 
 
+async def records(casino: Casino, caller: Caller) -> AccountView:
+    """Returns an account whose totals and badges may be shown."""
+    check_not_rolling(account := await casino.read(caller))
+    return account
+
+
 async def stats(casino: Casino, caller: Caller) -> tuple[AccountView, list[Cents]]:
     """Returns the account, and its bankroll at even steps through the ledger and at its extremes."""
     account = await casino.read(caller)
     check_not_rolling(account)
-    wallet = account.wallet
+    if not (wallet := account.wallet).rounds:  # as after a deletion
+        raise Refused(NoRounds())
     steps = {1 + (wallet.entries - 1) * step // _CHART_POINTS for step in range(_CHART_POINTS + 1)}
     steps.update(await ledger.extreme_entries(casino.reader, caller.server, caller.player))
     bankrolls = await ledger.balances(casino.reader, caller.server, caller.player, [*steps])
-    return account, bankrolls or [wallet.bankroll]
+    return account, bankrolls
 
 
 async def verify_past_draw(casino: Casino, caller: Caller, number: int) -> Proof:

@@ -60,6 +60,7 @@ class OpenTicket:
     settings: ServerSettings
     offered: Mapping[str, PayTable]
     bankroll: Cents
+    theme: str
     saved_numbers: Mapping[str, str]  # by name
     least_stake: Cents  # on each way
     most_stake: Cents
@@ -148,6 +149,7 @@ def show(account: Account, draft: Draft) -> OpenTicket:
         settings=account.settings,
         offered=drafts.on_standard_board(offered) if draft.needs_standard_board else offered,
         bankroll=account.bankroll,
+        theme=account.wallet.theme,
         saved_numbers=account.wallet.saved_sets,
         least_stake=least,
         most_stake=most,

@@ -1,10 +1,12 @@
 """What admins do to bankrolls, and the record of it."""
 
-import discord
 import pytest
 
+from keno.casino.players import privacy
+from keno.casino.shop import sales
 from tests.bot.hall import buttons, private, public, text
 from tests.bot.quirks import silence_members
+from tests.bot.shop.shopping import buy, holders, role_manager
 
 
 async def test_money_moves_by_an_admin_and_is_in_the_ledger(hall):
@@ -67,19 +69,6 @@ async def test_a_log_channel_that_cannot_be_posted_in_is_named_in_the_panel(hall
 async def win_the_season(hall, member):
     await hall.play(5, by=member)
     await hall.keno("bet", member, amount="1", numbers="7", rounds=20)
-
-
-def holders(hall, role):
-    return [
-        id
-        for id, each in hall.env.backend.get_guild(hall.guild.id).members.items()
-        if role.id in each.role_ids
-    ]
-
-
-def role_manager(hall, name):
-    permissions = discord.Permissions(manage_guild=True, manage_roles=True)
-    return hall.member(name, roles=[hall.guild.create_role("above", permissions=permissions)])
 
 
 @pytest.fixture
@@ -174,8 +163,28 @@ async def test_a_role_that_is_no_longer_given_is_taken_back(hall, crown, forbidd
     await hall.wait()
     if forbidden:
         hall.env.inject_error("DELETE", "*/roles/*", status=403, code=50013)
-    said = private(await hall.keno_admin("season", action="no-role"))
-    assert ("by hand" in said, holders(hall, crown)) == (forbidden, [hall.one.id] if forbidden else [])
+    await hall.keno_admin("season", action="no-role")
+    await hall.wait()
+    is_warned = "take it back" in private(await hall.keno_admin("season"))
+    assert (is_warned, holders(hall, crown)) == (forbidden, [hall.one.id] if forbidden else [])
+    await hall.wait(3601)
+    assert (holders(hall, crown), "take it back" in private(await hall.keno_admin("season"))) == ([], False)
+
+
+async def test_a_champion_keeps_a_role_that_they_had_before_or_have_rented(hall, crown):
+    hall.env.backend.add_member_role(hall.guild.id, hall.one.id, crown.id)
+    await sales.list_role(hall.casino, hall.caller(hall.admin).with_key("list"), crown.id, "1", days=2)
+    await buy(hall, crown, hall.two)
+    for season, champion in enumerate([hall.one, hall.two, hall.admin], 1):
+        await win_the_season(hall, champion)
+        await hall.press(await hall.keno_admin("season", action="end"), f"End season {season}", hall.admin)
+        await hall.wait()
+    assert holders(hall, crown) == [hall.one.id, hall.two.id, hall.admin.id]
+    await hall.wait(3 * 24 * 3600)
+    assert holders(hall, crown) == [hall.one.id, hall.admin.id]
+    await privacy.delete(hall.casino, hall.admin.id, hall.casino.now())
+    await hall.wait()
+    assert holders(hall, crown) == [hall.one.id]
 
 
 async def test_monthly_seasons_warn_of_the_reset_and_log_it(hall):
@@ -298,7 +307,7 @@ async def test_an_admin_is_told_beforehand_and_afterwards_that_the_champions_rol
     await hall.press(question, "End season 1", hall.admin)
     await hall.keno("live", amount="1", numbers="7")
     await hall.finish_draw()
-    assert "could not move the champion's role" in private(await hall.keno_admin("season"))
+    assert "could not give a role" in private(await hall.keno_admin("season"))
 
 
 async def whole_log(hall):

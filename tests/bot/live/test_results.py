@@ -171,7 +171,7 @@ async def test_a_crowd_of_watchers_gets_a_few_animations_and_then_still_boards(h
     own = await display.own_tickets(hall.casino, hall.caller(), 1, 1)
     monkeypatch.setattr(boards, "MOST_ANIMATIONS_WAITING", 2)
     for _ in range(2):  # the queue empties again
-        crowd = [boards.watch("", own.tickets[0].wager, own.draw.balls, str) for _ in range(4)]
+        crowd = [boards.watch("", own.tickets[0].wager, own.draw, str, "midnight") for _ in range(4)]
         shown = [list(screen.files) for screen in await asyncio.gather(*crowd)]
         assert shown == [["ticket.gif"]] * 2 + [["board.png"]] * 2
 

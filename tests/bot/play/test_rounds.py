@@ -272,4 +272,6 @@ async def test_a_range_of_too_many_numbers_is_called_a_range(hall):
 
 async def test_odds_of_at_least_so_many_hits_say_so(hall):
     await hall.play(5)
-    assert "5 of 7 (1 in 106 for at least 5)" in text(await hall.keno("stats"))
+    assert "5 of 7 (1 in 106 for at least 5)" in text(
+        await hall.press(await hall.keno("stats"), "Statistics")
+    )

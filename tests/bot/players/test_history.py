@@ -85,7 +85,7 @@ async def test_statistics_are_of_whoever_is_named(hall):
     assert "no rounds yet" in private(await hall.keno("stats"))
     await hall.play(5)
     await hall.play(0)
-    stats = await hall.keno("stats", hall.two, player=hall.one)
+    stats = await hall.press(await hall.keno("stats", hall.two, player=hall.one), "Statistics", hall.two)
     for words in "Rounds: **2**", "Staked: **$20**", "Won: **$200** (+$180 net)", "Bankroll: **$280**":
         assert words in private(stats)
     assert list(await files(stats)) == ["chart.png"]
@@ -159,4 +159,4 @@ async def test_the_balance_tells_of_a_break_and_of_why_there_is_no_free_money(ha
 
 async def test_the_expected_return_is_the_one_that_the_ticket_showed(hall):
     await hall.keno("bet", amount="1", numbers="3 14 15")
-    assert "an expected 72.15%" in private(await hall.keno("stats"))
+    assert "an expected 72.15%" in private(await hall.press(await hall.keno("stats"), "Statistics"))

@@ -16,6 +16,7 @@ from math import comb, floor
 
 from keno.rules.contest import Contest, ContestTicket, Entrant
 from keno.rules.records import Entry
+from keno.rules.rewards import Badge
 from keno.store import schema
 from keno.store.rows import LiveDraw, PotEntry, RetiredSeed, RoundRow, Server, TicketRow, Wallet, columns
 
@@ -165,6 +166,7 @@ async def check_books(casino):
         _check_totals(wallet, rounds[owner], tables)
         _check_rounds(wallet, rounds[owner], retired[owner], draws, tables)
         _check_tickets(entries[owner], rounds[owner], held[owner])
+        _check_rewards(wallet, entries[owner], rounds[owner], tables)
     _check_draws(draws, tickets, tables)
     await _check_pots(casino, [played for own in rounds.values() for played in own], tables)
     await _check_contests(casino, wallets, entries, tables)
@@ -187,7 +189,7 @@ def _check_profit(wallet, entries):
             profit = min(profit, 0)
         elif entry.reason == "gift":
             profit += min(entry.amount, 0)
-        elif entry.reason not in ("start", "daily", "night_prize", "daily_prize", "admin", "import"):
+        elif entry.reason in ("stake", "prize", "live_stake", "live_prize", "refund", "jackpot"):
             profit += entry.amount
     # A wallet that opens with no starting money may carry the losses of one that was deleted.
     opened_afresh = entries[0].reason == "start" and entries[0].amount
@@ -232,6 +234,26 @@ def _check_tickets(entries, rounds, tickets):
     assert -total(entries, "live_stake", "refund") == sum(ticket.stake for ticket in tickets)
     played = sorted((t.round, t.channel, t.draw, t.stake, t.prize) for t in tickets if t.hits is not None)
     assert played == [(r.number, r.channel, r.draw, r.stake, r.prize) for r in rounds if r.channel]
+
+
+def _check_rewards(wallet, entries, rounds, tables):
+    bought = wallet.themes_bought.split()
+    assert len(set(bought)) == len(bought) == sum(entry.reason == "theme" for entry in entries)
+    assert wallet.theme in ("midnight", *bought)
+    assert total(entries, "role", "role_refund") <= 0
+    solid = [played for played in rounds if played.hits == len(played.numbers.split()) >= 5]
+    earned = {
+        Badge.FIRST_WIN: any(played.prize > played.stake for played in rounds),
+        Badge.BIG_WIN: any(played.prize >= 20 * played.stake for played in rounds),
+        Badge.SOLID_FIVE: best_luck(solid, tables) > 0,
+        Badge.RARE_CATCH: best_luck(rounds, tables) >= 10_000 * 10**6,
+        Badge.JACKPOT: total(entries, "jackpot") > 0,
+        Badge.CROWN: wallet.crowns >= 1,
+        Badge.TEN_CROWNS: wallet.crowns >= 10,
+        Badge.NIGHT: wallet.nights_won >= 1,
+    }
+    assert {badge: bool(wallet.badges & badge) for badge in earned} == earned
+    assert not wallet.badges_told & ~wallet.badges
 
 
 def _check_draws(draws, tickets, tables):

@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import ClassVar
 
 import hypothesis
 import pytest
@@ -30,6 +29,10 @@ from keno.casino.instant.play import Receipt
 from keno.casino.live import sales
 from keno.casino.live.sales import LiveReceipt
 from keno.casino.players import gifts, privacy, proofs
+from keno.casino.shop import roles
+from keno.casino.shop import sales as shop
+from keno.casino.shop.roles import Found
+from keno.casino.shop.sales import Listing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.maintenance.audit import audit_database
@@ -37,13 +40,15 @@ from keno.refusals import Refused
 from keno.rules.calendar import DAY, HOUR
 from keno.rules.contest import Contest, ContestTicket, Entrant
 from keno.rules.money import MILLICENTS_PER_CENT
-from keno.rules.records import Entry
+from keno.rules.records import FOR_GOOD, Entry
+from keno.rules.rewards import Theme, price_of
 from keno.rules.settings import ServerSettings
 from keno.rules.wager import SideBet
 from keno.store import live
-from keno.store.rows import PotEntry, RoundRow, Server, TicketRow
+from keno.store.rows import PotEntry, Rental, RoundRow, Server, TicketRow
 from tests.keno.casino.audit import (
     best_luck,
+    by_owner,
     check_books,
     everything,
     extras_of,
@@ -79,11 +84,18 @@ amounts = st.sampled_from(["1", "2.37", "10", "half", "all", "500"])
 numbers = st.sampled_from(["7", "1 2", "1-7", "71-80", "same"])
 tables = st.sampled_from([None, "party", "classic", "forty-low"])
 kinds = st.sampled_from(KINDS)
+ANSWERS = "done", "refused", "done unheard", "timed out", "killed"  # to a call that gives or takes a role
 JACKPOT_ODDS = 4
+ROLE = 77  # which is for rent, and may also be the champion's
 CHANGES = [
-    *({name: on} for name in ("live", "jackpot", "monthly_seasons", "daily_draw") for on in (True, False)),
+    *(
+        {name: on}
+        for name in ("live", "jackpot", "monthly_seasons", "daily_draw", "shop")
+        for on in (True, False)
+    ),
     *({"start": "40"}, {"min_stake": "2"}, {"zone": "Tokyo"}, {"zone": "New York"}, {"rounds_per_day": "12"}),
     *({"tables": ("classic",)}, {"default_table": "forty-high"}, {"log_channel": CHANNEL}),
+    *({"champion_role": ROLE}, {"champion_role": None}),
     *({"jackpot_start": "0"}, {"jackpot_start": "77"}, {"jackpot_time": "Thursday 09:00"}),
 ]
 
@@ -94,9 +106,6 @@ class Books(RuleBasedStateMachine):
     The jackpot takes a ticket of 1 in 4, so that some weeks pay and others roll over.
     """
 
-    kinds_played: ClassVar[set] = set()  # in all examples, with whether it was live
-    endings: ClassVar[set] = set()  # of all contests: the kind, the state and whether it was won
-
     def __init__(self):
         super().__init__()
         self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
@@ -104,7 +113,13 @@ class Books(RuleBasedStateMachine):
         folder = Path(self.stack.enter_context(TemporaryDirectory()))
         self.location = self.run(self.stack.enter_async_context(fresh_location(folder)))
         self.casino = self.run(self.open())
+        self.kinds_played = set()  # with whether it was live
+        self.endings = set()  # of contests: the kind, the state and whether it was won
         self.done, self.receipts, self.tickets = [], [], []
+        self.role_holders, self.roles_kept = (
+            set(),
+            Counter(),
+        )  # as Discord has them, and how many were paid for
         self.seen, self.waiting, self.pots = set(), {}, Counter()
         self.best_luck, self.house_starts, self.ended_contests = Counter(), Counter(), {}
 
@@ -268,15 +283,15 @@ class Books(RuleBasedStateMachine):
         if night and self.ask(joining.quick_pick, at, night.number, spots):
             self.done.pop()  # a second press is meant to pick again
 
-    @initialize(played=st.integers(1, 2))
-    def begin_with_a_night(self, played):
-        self.gather_for_a_night(2, played, called_off=False)
+    @initialize(played=st.integers(1, 2), alone=st.booleans())
+    def begin_with_a_night(self, played, alone):
+        self.gather_for_a_night(2, played, called_off=False, alone=alone)
 
     @rule(draws=st.integers(1, 3), played=st.integers(0, 3), called_off=st.sampled_from([False, False, True]))
-    def gather_for_a_night(self, draws, played, called_off):
+    def gather_for_a_night(self, draws, played, called_off, alone=False):
         """Enough entrants for the pool to be paid."""
         self.plan_a_night(caller(BOSS), "now", draws)
-        for player in ANN, BOB, CAT, BOSS:
+        for player in [ANN] if alone else [ANN, BOB, CAT, BOSS]:
             self.enter_a_night(caller(player), 1)
         for _ in range(played):
             self.wait(80, True)
@@ -303,6 +318,51 @@ class Books(RuleBasedStateMachine):
     def add_to_the_jackpot(self, boss):
         if self.ask(bankrolls.add_to_jackpot, boss, "12.34"):
             self.pots[boss.server] += 12_34 * MILLICENTS_PER_CENT
+
+    @rule(at=callers, theme=st.sampled_from(["midnight", "felt", "ocean"]))
+    def buy_a_theme(self, at, theme):
+        price = price_of(Theme(theme), self.run(self.casino.settings(at.server)))
+        self.ask(bankrolls.adjust, caller(BOSS, at.server), at, "add", "150")
+        done = len(self.done)
+        self.ask(shop.use_theme, at, Theme(theme), price)
+        if len(self.done) > done:
+            self.repeat(0)
+
+    @rule(at=callers, days=st.sampled_from([1, 1, 0]), answers=st.lists(st.sampled_from(ANSWERS), max_size=3))
+    def rent_a_role(self, at, days, answers):
+        self.ask(shop.list_role, caller(BOSS, at.server), ROLE, "3", days)
+        holds = (at.server, at.player) in self.role_holders
+        self.ask(shop.rent, replace(at, roles=(ROLE,) * holds), Listing(ROLE, 3_00, days))
+        for answer in answers:
+            self.discord_answers(answer, 60)
+
+    @rule(answer=st.sampled_from(ANSWERS), seconds=st.sampled_from([60, 2 * DAY]))
+    def discord_answers(self, answer, seconds):
+        """Acts as the front end does, for each rental that is due."""
+        self.wait(seconds, True)
+        for rental in self.run(roles.due(self.casino)):
+            owner, is_wanted = (rental.server, rental.player), rental.is_wanted(self.clock.now)
+            if (owner in self.role_holders) != is_wanted:
+                if is_wanted:
+                    assert self.run(roles.about_to_give(self.casino, rental))
+                if answer in ("done", "done unheard", "killed"):
+                    self.role_holders ^= {owner}
+            found = Found.HAS_IT if owner in self.role_holders else Found.LACKS_IT
+            if answer != "killed":
+                is_heard = answer in ("done", "refused")
+                self.run(roles.record(self.casino, rental, is_wanted, found if is_heard else Found.NO_ANSWER))
+                self.roles_kept[owner] += bool(is_heard and rental.paid and found is Found.HAS_IT)
+
+    async def check_roles(self):
+        """Each purchase is waiting, gave its role or came back. A role that is held will be taken back."""
+        rentals = {(each.server, each.player): each for each in await rows(self.casino, Rental, "rentals")}
+        for owner, entries in by_owner(await rows(self.casino, Entry, "entries")).items():
+            waiting = rentals[owner].paid if owner in rentals else 0
+            assert -total(entries, "role", "role_refund") == waiting + 3_00 * self.roles_kept[owner]
+        for owner in self.role_holders:
+            rental = rentals[owner]
+            assert rental.is_given
+            assert rental.due_at is not None or rental.is_champion or rental.ends_at == FOR_GOOD
 
     def start_over(self, server):
         self.run(self.follow())
@@ -352,11 +412,12 @@ class Books(RuleBasedStateMachine):
                 if self.ask(bankrolls.reset_player, boss, at.player):  # which waits for a rolling draw
                     self.call_off(at.server, at.player)
             case "server":
-                self.ask(bankrolls.reset_server, boss)
-                self.start_over(at.server)
+                if self.ask(bankrolls.reset_server, boss):
+                    self.start_over(at.server)
             case "season":
-                self.ask(seasons.end_now, boss, self.run(configuration.read(self.casino, at.server)).season)
-                self.start_over(at.server)
+                season = self.run(configuration.read(self.casino, at.server)).season
+                if self.ask(seasons.end_now, boss, season):
+                    self.start_over(at.server)
             case "break":
                 self.run(privacy.take_break(self.casino, at.player, "day"))
                 self.call_off(player=at.player)
@@ -365,6 +426,8 @@ class Books(RuleBasedStateMachine):
                 self.run(privacy.delete(self.casino, at.player, self.clock.now))
                 self.call_off(player=at.player)
                 self.done.clear()  # their request keys went with them
+                for server in SERVER, OTHER_SERVER:
+                    self.roles_kept[server, at.player] = 0
                 self.seen = {row for row in self.seen if row[2] != at.player}
 
     def unseen(self, found):
@@ -432,6 +495,7 @@ class Books(RuleBasedStateMachine):
         self.run(check_books(self.casino))
         assert self.run(audit_database(self.casino.database)).named == []
         self.run(self.follow())
+        self.run(self.check_roles())
         held = self.run(rows(self.casino, TicketRow, "tickets"))
         assert {t[:4]: (t.player, t.stake) for t in held if t.hits is None} == self.waiting
         assert (
@@ -450,6 +514,38 @@ def test_the_books_stay_whole():
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     run_state_machine_as_test(Books, settings=quick)
-    every_extra = {(kind, live) for kind in ("ways", "side", "multiplier") for live in (True, False)}
-    assert Books.kinds_played >= every_extra | {(40, False)}
-    assert Books.endings >= {(kind, "finished", won) for kind in ("day", "night") for won in (True, False)}
+
+
+@pytest.fixture
+def books():
+    """Hypothesis's choices change with the source, so these fixed runs make sure of what must be covered."""
+    yield (machine := Books())
+    machine.teardown()
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_every_kind_of_bet_is_played(books, live):
+    books.play_every_kind(ANN, CHANNEL, live)
+    books.the_books_are_whole()
+    assert books.kinds_played >= {(kind, live) for kind in ("ways", "side", "multiplier", 80 if live else 40)}
+
+
+def test_each_kind_of_contest_ends_with_a_winner_and_without(books):
+    for claiming in [ANN], [ANN, BOB, CAT]:
+        books.gather_for_a_night(3, 4, called_off=False, alone=len(claiming) == 1)
+        books.gather_for_a_day(claiming, SERVER, DAY)
+        books.the_books_are_whole()
+    assert books.endings >= {(kind, "finished", won) for kind in ("day", "night") for won in (True, False)}
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_a_rental_meets_each_answer_when_it_begins_is_extended_and_ends(books, answer):
+    for _purchase in range(2):
+        books.rent_a_role(caller(ANN), 1, [answer])
+        books.the_books_are_whole()
+        books.discord_answers("done", 60)
+    assert bool(books.role_holders) == (answer != "refused")
+    for each, seconds in (answer, 3 * DAY), ("done", HOUR):
+        books.discord_answers(each, seconds)
+        books.the_books_are_whole()
+    assert (books.role_holders, books.run(rows(books.casino, Rental, "rentals"))) == (set(), [])

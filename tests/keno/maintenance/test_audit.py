@@ -26,6 +26,16 @@ ALTERATIONS = [
         (f"UPDATE wallets SET {total} = {total} + 1 {HERS}", f"the wallet's '{total}' is")
         for total in ("season_net", "season_rounds", "giftable")
     ),
+    (f"UPDATE wallets SET themes_bought = 'gold' {HERS}", "its themes are not those that it paid for"),
+    (f"UPDATE wallets SET theme = 'gold' {HERS}", "its themes are not those that it paid for"),
+    (f"UPDATE wallets SET badges = badges | 1024 {HERS}", "its badges are not those"),
+    *(
+        (
+            f"INSERT INTO rentals (server, player, role, {columns}) VALUES (900, 1, 7, {values})",
+            "rented roles",
+        )
+        for columns, values in {"ends_at, due_at": "9, 9", "paid, due_at": "5, 9", "is_given": "1"}.items()
+    ),
     ("UPDATE servers SET pot = pot + 500000 WHERE id = 900", "Server 900: the jackpot is $5.84"),
     (
         f"UPDATE rounds SET added_to_pot = 1 {HERS} AND number = 2",

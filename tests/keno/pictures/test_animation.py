@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 
 from keno.pictures.animation import SECONDS, Spin, animation
 from keno.pictures.board import HEADER_HEIGHT, board, centre, header
-from keno.pictures.drawing import PALETTE, WHITE, WIDTH, image_of
+from keno.pictures.drawing import WHITE, WIDTH, image_of, palette
 from keno.rules.board import STANDARD_BOARD
 from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, opened
 
@@ -26,7 +26,7 @@ def headings(gif):
 
 def heading(words, highlight=""):
     image = image_of(header(words, highlight))
-    image.putpalette(PALETTE)
+    image.putpalette(palette("midnight"))
     return image.convert("RGB").tobytes()
 
 

@@ -34,7 +34,7 @@ def count(sql):
         ["wallets (server, player, bankroll) VALUES (1, 1, -1)"],
         ["wallets (server, player, bankroll) VALUES (1, 1, 1000000000000000001)"],
         ["wallets (server, player, won) VALUES (1, 1, 9223372036854775807 + 1)"],
-        ["servers VALUES (1, '{}', -1, NULL, 1, NULL, 0, NULL, '')"],
+        ["servers VALUES (1, '{}', -1, NULL, 1, NULL, 0, NULL, '', '[]')"],
         [ENTRY.format(-1)],
         [ROUND.format(0, 0)],
         [ROUND.format(1, -1)],

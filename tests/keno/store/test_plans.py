@@ -6,7 +6,7 @@ import pytest
 
 from keno.rules.contest import Contest, ContestKind, ContestState, Entrant
 from keno.rules.records import Leaderboard
-from keno.store import contests, ledger, live, ranks, schema, servers
+from keno.store import contests, ledger, live, ranks, rentals, schema, servers
 from keno.store.database import Sql
 from keno.store.rows import LiveDraw, Wallet
 
@@ -103,12 +103,15 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
                 "by_jackpot",
                 "by_season",
                 "by_due",
+                "rentals_due",
                 "nights_due",
                 "nights_to_post",
             ],
         ),
         (lambda sql: contests.due(sql, "due_at", 1, ContestKind.DAY), ["nights_due"]),
         (lambda sql: contests.due(sql, "post_due_at", 1, ContestKind.DAY), ["nights_to_post"]),
+        (lambda sql: rentals.due(sql, 1), ["rentals_due"]),
+        (lambda sql: rentals.of_player(sql, 1), ["(player=?)"]),
         (lambda sql: contests.last_day(sql, 1), ["autoindex_contests_1 (server=?)"]),
         (lambda sql: contests.next_number(sql, 1), ["autoindex_contests_1 (server=?)"]),
         (lambda sql: contests.has_overdue_day(sql, 1, 1), ["kind=? AND state=? AND starts_at<?"]),

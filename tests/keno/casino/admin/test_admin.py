@@ -16,13 +16,14 @@ from keno.casino.core.transaction import AlreadyDone
 from keno.casino.live import display
 from keno.casino.players import gifts, history, leaderboards
 from keno.casino.players.gifts import BankrollFull, NoProfit
+from keno.casino.shop import roles
 from keno.parsing.amounts import Negative, NotPositive
 from keno.refusals import Markup, Refused
 from keno.rules.money import MAX_BANKROLL
 from keno.rules.records import DIRECT_MESSAGES, Leaderboard
 from keno.rules.settings import SETTINGS
 from keno.store import ledger
-from keno.store.rows import LiveDraw, TicketRow
+from keno.store.rows import LiveDraw, Rental, TicketRow
 from tests.keno.casino.audit import everything, rows
 from tests.keno.casino.callers import (
     ANN,
@@ -166,7 +167,7 @@ async def test_a_season_honours_winnings_from_play_alone(casino):
     fame, _has_more = await leaderboards.hall_of_fame(casino, caller())
     assert [(honour.season, honour.player) for honour in fame] == [(2, BOB), (1, ANN)]
     news = await announcements.read(casino, (await announcements.due(casino))[-1])
-    assert news == SeasonEnded(season=2, winners=[[BOB, 180_00, 0]], outgoing=[[ANN, 180_00]])
+    assert news == SeasonEnded(season=2, winners=[[BOB, 180_00, 0]])
 
 
 async def test_a_monthly_season_ends_once_however_long_the_bot_was_down(casino, open_casino, clock):
@@ -244,7 +245,7 @@ async def test_a_warning_goes_with_its_seasons_channel_or_role(casino):
     await rule(casino, monthly_seasons=True, season_channel=CHANNEL, champion_role=5)
     await wait(casino, 32 * 24 * 3600)
     await fail_to_announce(casino)
-    await announcements.note_role_failure(casino, SERVER, "Manage Roles")
+    await roles.record(casino, Rental(SERVER, ANN, 5), True, roles.Found.LACKS_IT, "Manage Roles")
     assert await warned_of(casino) == {CHANNEL, 0}
     await rule(casino, champion_role=None)
     assert await warned_of(casino) == {CHANNEL}

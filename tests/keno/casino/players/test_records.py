@@ -119,9 +119,9 @@ async def test_editing_a_table_changes_no_history_and_no_ticket_sold(casino, ope
 async def test_looking_stores_nothing_and_a_newcomer_has_no_history(casino):
     before = await everything(casino)
     page = await history.page(casino, caller())
-    account, bankrolls = await history.stats(casino, caller())
+    account = await history.records(casino, caller())
     assert (page.entries, page.entry_count) == ((), 0)
-    assert (account.wallet.rounds, bankrolls) == (0, [100_00])
+    assert (account.wallet.rounds, account.bankroll) == (0, 100_00)
     assert (await leaderboards.standings(casino, caller(), Leaderboard.RICHEST)).own is None
     assert await everything(casino) == before
 

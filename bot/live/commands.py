@@ -34,7 +34,7 @@ from bot.core.layout import (
     row,
     text,
 )
-from bot.core.notes import caution_lines, commitment_line, escape, small_print
+from bot.core.notes import badge_line, caution_lines, commitment_line, escape, small_print
 from bot.live.lobby import LiveControl, lobby_screen
 from bot.play.proofs import proof
 from bot.play.ticket import TicketControl, closing_line, numbers_page, ticket
@@ -43,6 +43,7 @@ from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import display, sales
 from keno.casino.live.display import OwnTickets
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
+from keno.casino.players import history
 from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
@@ -193,6 +194,7 @@ async def my_tickets(context: Context, last: int, seed_ends: str, first: int) ->
             *(_ticket_lines(ticket, own) for ticket in own.tickets),
             *_earlier_draw_lines(own),
             _("In all: staked **{staked}**, won **{won}**.", staked=money(staked), won=money(won)),
+            badge_line(await history.new_badges(context.casino, context.caller)),
         ),
         colour=prize_colour(staked, won),
     )

@@ -92,7 +92,10 @@ def _goal_line(account: AccountView) -> str:
     """Names the easiest badge that is missing, unless the player is halfway to one that is counted."""
     progress = {badge: (account.streak, days) for badge, days in DAYS_IN_A_ROW.items()}
     progress[Badge.TEN_CROWNS] = account.wallet.crowns, CROWNS[Badge.TEN_CROWNS]
-    if not (missing := badges_in(~account.wallet.badges)):
+    out_of_reach: int = 0 if account.settings.daily_draw else sum(CROWNS)
+    if account.caller.server == DIRECT_MESSAGES:
+        out_of_reach = sum(CROWNS) | Badge.NIGHT | Badge.SEASON | Badge.JACKPOT
+    if not (missing := badges_in(~account.wallet.badges & ~out_of_reach)):
         return ""
     halfway = (
         badge for badge in missing if badge in progress and 2 * progress[badge][0] >= progress[badge][1]

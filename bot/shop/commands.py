@@ -12,6 +12,7 @@ from bot.core.context import Context
 from bot.core.dispatch import command, handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, explain, mention_role, small_print, timestamp
+from bot.core.posts import describe_failure
 from bot.shop import roles
 from keno.casino.admin import configuration
 from keno.casino.shop import sales
@@ -66,11 +67,12 @@ async def use_theme(context: Context, theme: Theme, price: int) -> Answer:
 
 
 @handles(ShopControl.RENT_ROLE)
-async def rent_role(context: Context, role: int, price: int, days: int, shown_by: str) -> Answer:
+async def rent_role(context: Context, role: int, price: int, days: int, shown_by: str, buys: int) -> Answer:
     """Two taps are two interactions, so the key is that of the request which showed the button."""
     if reasons := roles.obstacles(context.client, context.caller.server, role):
         raise Refused(*reasons)
-    await sales.rent(context.casino, context.caller.with_key(f"r{shown_by}"), Listing(role, price, days))
+    caller = context.caller.with_key(f"r{shown_by}")
+    await sales.rent(context.casino, caller, Listing(role, price, days), is_buying=bool(buys))
     return Edit(await _screen(context, str(role)))
 
 
@@ -115,7 +117,7 @@ def _role(context: Context, shop: Shop, listing: Listing) -> list[Component | No
     caller, money = context.caller, shop.account.settings.format_money
     rental = shop.rentals.get(listing.role) or Rental(caller.server, caller.player, listing.role)
     about = f"{mention_role(listing.role)}: **{terms(money(listing.price), listing.days)}**"
-    if shop.account.now < rental.ends_at < FOR_GOOD:
+    if shop.account.now < rental.ends_at < FOR_GOOD and listing.role in caller.roles:
         until = timestamp(rental.ends_at, "f")
         about += "\n" + _("It is yours until {date}. Buying again adds to that.", date=until)
     if reason := sales.why_not_for_rent(caller, rental):
@@ -123,7 +125,13 @@ def _role(context: Context, shop: Shop, listing: Listing) -> list[Component | No
         return [text(about, *explain([reason]), small_print(refund))]
     if reasons := roles.obstacles(context.client, caller.server, listing.role):
         return [text(about, caution_lines(reasons))]
-    return _offer(shop, about, listing.price, ShopControl.RENT_ROLE.id(*listing, caller.key))
+    is_owed = sales.is_owed(caller, rental, shop.account.now)
+    id = ShopControl.RENT_ROLE.id(*listing, caller.key, int(not is_owed))
+    if not is_owed:
+        return _offer(shop, about, listing.price, id)
+    if rental.due_at is not None and rental.due_at <= shop.account.now:
+        return [text(about, *explain([sales.RoleOnItsWay()]))]
+    return [text(about), row(button(_("Get it back, free"), id, ButtonStyle.green))]
 
 
 def _offer(shop: Shop, about: str, price: int, id: str) -> list[Component | None]:
@@ -188,11 +196,13 @@ async def _panel(context: Context) -> Screen:
         lines.append(f"-# {mention_role(role)}: **{offer}**")
         options.append(option(layout.clipped(_role_name(context, role)) or _("A deleted role"), role, offer))
         warnings += roles.obstacles(context.client, server.id, role)
+    failure = (await configuration.read(context.casino, server.id)).last_failures.get(0)
     state = _("It sells six themes, and these roles:") if listed else _("It sells six themes, and no roles.")
     how = _("To add a role or change its terms, run this command with `role`, `price` and `days`.")
     return card(
         text("### " + _("Shop"), state if settings.shop else explain([sales.ShopOff()])[0], *lines),
         row(menu(ShopControl.UNLIST_ROLE.id(), _("Remove a role"), options)) if options else None,
         text(small_print(how, _("Nothing with a real price may be sold here.")), caution_lines(warnings[:2])),
+        text(describe_failure(0, failure)) if failure and not warnings else None,
         colour=BLUE,
     )

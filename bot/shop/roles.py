@@ -36,7 +36,7 @@ class RoleOutOfReach(Refusal):
 
 
 class RoleGone(Refusal):
-    sentence = N_("That role has been deleted, or I am not in this server.")
+    sentence = N_("A role that I am to give has been deleted, or I am not in this server. Choose another.")
 
 
 class CannotManageRoles(Refusal):
@@ -87,11 +87,18 @@ def _has_powers(role: discord.Role) -> bool:
 @scheduler.posts(roles.due)
 async def _give_or_take_back(client: CasinoClient, rental: Rental) -> None:
     is_wanted, guild = rental.is_wanted(client.casino.now()), client.get_guild(rental.server)
-    # If Discord refuses, a role that was to be given is missing, and one that was to be taken is still held.
-    found, cause = Found.LACKS_IT if is_wanted else Found.HAS_IT, ""
+    # Until Discord shows the member, a role that the bot gave counts as held, and a purchase stays open.
+    found = Found.LACKS_IT if not rental.is_given else Found.NO_ANSWER if rental.paid else Found.HAS_IT
+    cause = ""
     try:
         if guild and (is_wanted or rental.is_given):
-            found = await _move(client, guild, rental, is_wanted)
+            member = await guild.fetch_member(rental.player)  # an earlier try may have worked unheard
+            found = Found.HAS_IT if member.get_role(rental.role) else Found.LACKS_IT
+            if is_wanted and found is Found.LACKS_IT:
+                found = await _give(client, member, rental)
+            elif not is_wanted and found is Found.HAS_IT:
+                await member.remove_roles(discord.Object(rental.role), reason=_("Its time from Keno is over"))
+                found = Found.LACKS_IT
     except discord.Forbidden:
         cause = FailureCause.ROLE_FORBIDDEN.stored()
     except discord.NotFound as error:  # the role, or else the member
@@ -102,16 +109,9 @@ async def _give_or_take_back(client: CasinoClient, rental: Rental) -> None:
     await roles.record(client.casino, rental, is_wanted, found, cause)
 
 
-async def _move(client: CasinoClient, guild: discord.Guild, rental: Rental, is_wanted: bool) -> Found:
-    """Asks first what the member has, since an earlier try may have worked though its answer was lost."""
-    member, role = await guild.fetch_member(rental.player), discord.Object(rental.role)
-    if not is_wanted:
-        if member.get_role(role.id):
-            await member.remove_roles(role, reason=_("Its time from Keno is over"))
-        return Found.LACKS_IT
-    if member.get_role(role.id):
-        return Found.HAS_IT
-    is_barred = rental.paid and not rental.is_champion and obstacles(client, guild.id, role.id)
+async def _give(client: CasinoClient, member: discord.Member, rental: Rental) -> Found:
+    guild, role = member.guild, discord.Object(rental.role)
+    is_barred = not rental.is_champion and obstacles(client, guild.id, role.id)
     if is_barred or not await roles.about_to_give(client.casino, rental):
         return Found.LACKS_IT
     try:

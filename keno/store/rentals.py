@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 
+from keno.rules.records import Reason
 from keno.store.database import Sql, into, replacing
 from keno.store.rows import Rental, columns
 
@@ -20,6 +21,17 @@ async def of_player(sql: Sql, player: int) -> list[Rental]:
 
 async def due(sql: Sql, by: int) -> list[Rental]:
     return await sql.all(Rental, f"{_RENTALS} WHERE due_at <= $1", by)
+
+
+async def has_wallet(sql: Sql, rental: Rental) -> bool:
+    query = "SELECT 1 FROM wallets WHERE server = $1 AND player = $2"
+    return bool(await sql.run(query, rental.server, rental.player))
+
+
+async def was_reset_since_paying(sql: Sql, rental: Rental) -> bool:
+    query = f"""SELECT reason FROM entries WHERE server = $1 AND player = $2
+        AND reason IN ('{Reason.ROLE}', '{Reason.RESET}', '{Reason.SEASON}') ORDER BY number DESC LIMIT 1"""
+    return any(reason != Reason.ROLE for (reason,) in await sql.run(query, rental.server, rental.player))
 
 
 async def save(sql: Sql, rental: Rental) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from keno.casino.core.account import AccountView
+from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.spoilers import BallsRolling, check_not_rolling, rolling_draws
@@ -108,10 +108,15 @@ async def records(casino: Casino, caller: Caller) -> AccountView:
     return account
 
 
+async def new_badges(casino: Casino, caller: Caller) -> int:
+    """Returns the badges that the player has yet to hear of, and notes that they have now."""
+    wallet = (await casino.read(caller)).wallet
+    return await casino.update(caller, Account.take_new_badges) if wallet.badges & ~wallet.badges_told else 0
+
+
 async def stats(casino: Casino, caller: Caller) -> tuple[AccountView, list[Cents]]:
     """Returns the account, and its bankroll at even steps through the ledger and at its extremes."""
-    account = await casino.read(caller)
-    check_not_rolling(account)
+    check_not_rolling(account := await casino.read(caller))
     if not (wallet := account.wallet).rounds:  # as after a deletion
         raise Refused(NoRounds())
     steps = {1 + (wallet.entries - 1) * step // _CHART_POINTS for step in range(_CHART_POINTS + 1)}

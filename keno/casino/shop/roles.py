@@ -48,9 +48,11 @@ async def record(casino: Casino, seen: Rental, was_wanted: bool, found: Found, c
             rental.is_given &= found is Found.HAS_IT
             if seen.paid and rental.paid:
                 await _confirm_or_refund(transaction, rental)
-            rental.due_at = _next_try(rental, was_wanted, now)
+            rental.due_at = _next_try(rental, was_wanted, bool(cause), now)
             await servers.set_last_failure(sql, seen.server, 0, cause, now)  # no post clears channel 0
-        await (rentals.save if rental.is_given or rental.is_wanted(now) else rentals.remove)(sql, rental)
+        # A deleted player's id is kept for one try, and not for as long as Discord refuses.
+        is_stuck = rental.is_given and (found is Found.NO_ANSWER or await rentals.has_wallet(sql, rental))
+        await (rentals.save if rental.is_wanted(now) or is_stuck else rentals.remove)(sql, rental)
 
 
 async def _confirm_or_refund(transaction: Transaction, rental: Rental) -> None:
@@ -58,16 +60,16 @@ async def _confirm_or_refund(transaction: Transaction, rental: Rental) -> None:
     if rental.is_given:
         extended = max(rental.ends_at, transaction.now) + rental.days * DAY
         rental.ends_at = min(extended, FOR_GOOD) if rental.days else FOR_GOOD
-    else:
+    elif not await rentals.was_reset_since_paying(transaction.sql, rental):  # which took the money anyway
         await transaction.load([buyer := Caller(server=rental.server, player=rental.player)])
         with transaction.account(buyer) as account:
             account.post(Reason.ROLE_REFUND, rental.paid)
     rental.paid = rental.days = 0
 
 
-def _next_try(rental: Rental, was_wanted: bool, now: int) -> int | None:
+def _next_try(rental: Rental, was_wanted: bool, was_refused: bool, now: int) -> int | None:
     if rental.paid or rental.is_wanted(now) != was_wanted:  # it changed while Discord was being called
         return now
-    if not was_wanted:  # and the bot may not take it back, until an admin mends its permissions
+    if was_refused or not was_wanted:  # until an admin mends the bot's permissions
         return now + HOUR
     return None if rental.is_champion or rental.ends_at == FOR_GOOD else rental.ends_at

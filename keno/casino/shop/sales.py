@@ -117,12 +117,17 @@ def why_not_for_rent(caller: Caller, rental: Rental) -> Refusal | None:
     """A role that the member has by other means is not sold to them, so no rental's end can take it away."""
     if rental.paid:
         return RoleOnItsWay()
-    is_theirs = rental.ends_at == FOR_GOOD if rental.is_given else True
+    is_theirs = rental.ends_at == FOR_GOOD or rental.is_champion or not rental.is_given
     return RoleHeld() if rental.role in caller.roles and is_theirs else None
 
 
-async def rent(casino: Casino, caller: Caller, shown: Listing) -> None:
-    """Takes the money for a role. `roles.record` then confirms the purchase, or refunds it."""
+def is_owed(caller: Caller, rental: Rental, now: int) -> bool:
+    """Says whether a member lacks a role that is theirs, as after leaving the server and coming back."""
+    return rental.is_wanted(now) and rental.role not in caller.roles
+
+
+async def rent(casino: Casino, caller: Caller, shown: Listing, *, is_buying: bool = True) -> None:
+    """Takes the money for a role, unless it is owed. `roles.record` then confirms or refunds the purchase."""
     caller.require_server()
     async with casino.transaction(caller.server) as transaction:
         await transaction.refuse_repeat(caller)
@@ -133,9 +138,13 @@ async def rent(casino: Casino, caller: Caller, shown: Listing) -> None:
         rental = await rentals.find(transaction.sql, caller.server, caller.player, shown.role)
         if refusal := why_not_for_rent(caller, rental):
             raise Refused(refusal)
-        with transaction.account(caller) as account:
-            _charge(account, Reason.ROLE, shown.price)
-        rental.paid, rental.days, rental.due_at = shown.price, shown.days, transaction.now
+        if not is_owed(caller, rental, transaction.now):
+            if not is_buying:
+                raise Refused(OfferChanged())
+            with transaction.account(caller) as account:
+                _charge(account, Reason.ROLE, shown.price)
+            rental.paid, rental.days = shown.price, shown.days
+        rental.due_at = transaction.now
         await rentals.save(transaction.sql, rental)
 
 

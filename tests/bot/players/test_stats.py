@@ -110,3 +110,18 @@ async def test_a_card_has_the_whole_name_or_else_the_username(hall, nick, shown)
     member = hall.member("player-three", nick=nick)
     for card in await hall.keno("stats", member), await hall.keno("stats", player=member):
         assert alt_text(card).startswith(f"{shown}. Crowns")
+
+
+async def test_a_live_win_is_told_with_its_tickets(hall):
+    while not (await hall.wallet()).badges:
+        await hall.keno("live", amount="1", numbers="7")
+        result = await hall.finish_draw()
+    assert "New badge: **First win**" in private(await hall.press(result, "My tickets"))
+    assert "🏅" not in text(await hall.play(0))
+
+
+async def test_the_goal_is_one_that_the_server_offers(hall):
+    await hall.keno("bet", amount="1", numbers=await hall.numbers(1, spots=1))
+    assert "The next goal is **A crown**" in private(await hall.keno("stats"))
+    await hall.rule(daily_draw=False)
+    assert "The next goal is **7 days" in private(await hall.keno("stats"))

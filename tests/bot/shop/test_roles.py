@@ -9,6 +9,7 @@ from simcord.backend.models import Overwrite
 from keno.casino.players import exports, privacy
 from keno.casino.shop.sales import MOST_ROLES
 from keno.rules.calendar import DAY, HOUR, MINUTE
+from tests.bot.admin.test_admin import win_the_season
 from tests.bot.hall import buttons, private, text
 from tests.bot.shop.shopping import buy, holders, look_at, role_manager
 from tests.keno.casino.audit import everything
@@ -246,3 +247,59 @@ async def test_a_rental_is_exported_and_a_deletion_ends_it(hall, role, tmp_path)
     await hall.wait()
     stored = repr(await everything(hall.casino))
     assert (holders(hall, role), str(hall.one.id) in stored, str(hall.two.id) in stored) == ([], False, False)
+
+
+async def test_a_member_who_returns_gets_their_role_back_free(hall, role):
+    await buy(hall, role)
+    await hall.wait()
+    hall.env.backend.remove_member(hall.guild.id, hall.one.id)
+    hall.env.backend.add_member(hall.guild.id, hall.one.id)
+    page = await look_at(hall, role)
+    assert "about to give it" in private(await hall.press(await look_at(hall, role), "Get it back, free"))
+    await hall.wait()
+    assert await state(hall, role) == (70, True)
+    await hall.wait(2 * DAY)
+    assert "offer has changed" in private(await hall.press(page, "Get it back, free"))
+    assert await state(hall, role) == (70, False)
+
+
+async def test_an_extension_waits_while_discord_will_not_show_the_member(hall, role):
+    for _purchase in range(2):
+        await hall.wait()
+        await buy(hall, role)
+    hall.env.inject_error("GET", MEMBER, status=403, code=50001)
+    for seconds in 1, MINUTE + 1, 3 * DAY:
+        await hall.wait(seconds)
+    assert await state(hall, role) == (40, True)
+    await hall.wait(DAY)
+    assert await state(hall, role) == (40, False)
+
+
+async def test_a_champion_whose_role_is_refused_gets_it_later_and_is_not_sold_it(hall, manager, role):
+    await hall.keno_admin("season", manager, role=role)
+    await win_the_season(hall, hall.one)
+    hall.env.inject_error("PUT", ROLE, status=403, code=50013)
+    await hall.press(await hall.keno_admin("season", action="end"), "End season 1", hall.admin)
+    await hall.wait()
+    assert "could not give a role" in private(await hall.keno_admin("shop"))
+    await hall.wait(HOUR + 1)
+    assert await state(hall, role) == (100, True)
+    assert "already have" in private(await look_at(hall, role))
+
+
+async def test_no_refund_crosses_a_reset(hall, role):
+    await buy(hall, role)
+    await hall.press(await hall.keno_admin("season", action="end"), "End season 1", hall.admin)
+    hall.env.inject_error("PUT", ROLE, status=403, code=50013)
+    for seconds in 1, 2 * MINUTE:
+        await hall.wait(seconds)
+    assert (await state(hall, role), (await everything(hall.casino))["rentals"]) == ((100, False), [])
+
+
+async def test_a_deleted_player_is_forgotten_though_their_role_cannot_be_taken_back(hall, role):
+    await buy(hall, role)
+    await hall.wait()
+    hall.install_only_the_commands()
+    await privacy.delete(hall.casino, hall.one.id, hall.casino.now())
+    await hall.wait()
+    assert str(hall.one.id) not in repr(await everything(hall.casino))

@@ -202,7 +202,7 @@ async def _panel(context: Context) -> Screen:
     return card(
         text("### " + _("Shop"), state if settings.shop else explain([sales.ShopOff()])[0], *lines),
         row(menu(ShopControl.UNLIST_ROLE.id(), _("Remove a role"), options)) if options else None,
-        text(small_print(how, _("Nothing with a real price may be sold here.")), caution_lines(warnings[:2])),
+        text(small_print(how, _("Nothing with a real price may be sold here.")), caution_lines(warnings[:1])),
         text(describe_failure(0, failure)) if failure and not warnings else None,
         colour=BLUE,
     )

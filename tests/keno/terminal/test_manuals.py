@@ -104,8 +104,9 @@ def test_the_example_tables_load(keno):
 @pytest.mark.parametrize("name", load_tables())
 def test_the_page_gives_a_shipped_tables_figures(keno, name):
     page = (DOCS / "paytables.md").read_text("utf-8")
-    heading, _, *lines = re.search(rf"\| Spots \|.* `{name}`.*\n(.+\n)+", page)[0].splitlines()
-    column = heading.split("|").index(f" `{name}` ")
+    shown = re.search(rf"^\| `{name}` \|.*\| (.*) \| (.*) \|$", page, re.MULTILINE).groups()
     rows = json.loads(keno("odds", name, "--json").stdout)["rows"]
-    figures = {row["spots"]: f"{row['return']:.2%}, 1 in {row['any_prize_one_in']:.2f}" for row in rows}
-    assert [line.split("|")[column].strip() for line in lines] == [figures.get(n, "") for n in range(1, 11)]
+    returns = sorted(row["return"] for row in rows)
+    span = dict.fromkeys(f"{each:.0%}" for each in (returns[0], returns[-1]))
+    top_pay = max(prize["pay"] for row in rows for prize in row["prizes"])
+    assert shown == (" to ".join(span), f"{top_pay:,.0f}")

@@ -155,6 +155,8 @@ async def back_up_daily(
             if backups.is_daily_due(clock()) or stopwatch() - last_made > DAY + pause:
                 log.info("Backed up to %s", await backups.add_daily(database, clock()))
                 last_made = stopwatch()
+                with suppress(StoreError):  # the backup itself is good
+                    await recovery.forget_requests(database, int(clock()))
         except Exception as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 return  # the error came while it was being cancelled, and took the cancellation's place

@@ -11,7 +11,7 @@ from keno.casino.live.channels import mark_lobby_outdated
 from keno.casino.live.settlement import refund
 from keno.maintenance import locations
 from keno.maintenance.audit import plural
-from keno.rules.calendar import HOUR
+from keno.rules.calendar import DAY, HOUR
 from keno.store import bulk, contests, ledger, live, people, schema
 from keno.store.database import Database, StoreError
 from keno.store.rows import DrawState, RetainedLimits
@@ -166,6 +166,12 @@ async def forget_deletions(database: Database, backups: Sequence[Path], now: int
         async with database.transaction() as sql:
             await people.forget_deletions(sql, old)
             await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)
+
+
+async def forget_requests(database: Database, now: int) -> None:
+    """Forgets the keys that no repeat can still have. The longest-lived is Join's, for a draw a week away."""
+    async with database.transaction() as sql:
+        await ledger.forget_requests(sql, before=now - 30 * DAY)
 
 
 async def _read(file: Path) -> _Requests | None:

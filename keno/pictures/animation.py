@@ -1,13 +1,14 @@
 """An animation shows a draw ball by ball as one GIF, so watching it costs no further calls to Discord.
 
 After the first frame, each frame is a small patch that is laid over what is already there. Most patches are
-the same in every draw, so they are encoded once and cached.
+the same in every draw, so they are encoded once and cached. Discord encodes it again with a whole picture
+every few frames, so each frame costs a phone far more than it does here.
 """
 
 import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, cycle
+from itertools import cycle
 from typing import NamedTuple
 
 from PIL import GifImagePlugin, Image, ImageDraw
@@ -25,12 +26,11 @@ from keno.rules.rewards import Theme
 _INSTANT_MS = 20
 _OPENING_MS = 1000
 _DRAW_MS = 12_600  # for the balls, and the wheel if there is one
-_GROWING_MS = 30
+_GROWING_MS = 50
 _WHEEL_MS = (80, 80, 100, 100, 120, 140, 180, 220, 280, 360)  # for each face that passes
 _SUSPENSE = (1.25, 1.5, 1.8, 2.2, 2.0)  # how much longer the last balls stay than the others
 SECONDS = math.ceil((_OPENING_MS + _DRAW_MS) / 1000)
 
-_LANDING_SIZES = (0.7, 0.85, 1.0)  # frame by frame, as shares of the full size
 _TRANSPARENT = FREE_INDEX
 _KEEP = 1  # a frame's "disposal": it stays under the next one
 
@@ -65,7 +65,7 @@ def animation(
     canvas = image_of(opening)
     frames = [(_first_frame if picks else _shared_first_frame)(opening, theme)]
 
-    headings = _headings(picks, drawn, prizes)
+    hits = 0
     final_tiles = still.ticket_tiles(picks, drawn, groups, STANDARD_BOARD)
     size, footer_top = still.tile_size(STANDARD_BOARD), canvas.height - FOOTER_HEIGHT
     span = size * 10 // 7  # a landing ball's full size
@@ -74,16 +74,19 @@ def animation(
         y += HEADER_HEIGHT
         frames.append(_progress_frame(index + 1, len(drawn), footer_top))
         ms -= 2 * _INSTANT_MS  # that frame, and the one that ends this ball
-        if index == 0 or headings[index] != headings[index - 1]:
-            frames.append(_header_frame(*headings[index], _INSTANT_MS))
+        if picks and (index == 0 or ball in picks):
+            hits += ball in picks
+            frames.append(
+                _header_frame(ngettext("{count} hit", "{count} hits", hits), prizes[hits], _INSTANT_MS)
+            )
             ms -= _INSTANT_MS
 
         # A landing ball covers parts of its neighbours, but must stay off the strips and inside the picture.
         left = min(max(x - span // 2, 0), WIDTH - span)
         top = min(max(y - span // 2, HEADER_HEIGHT), footer_top - span)
         style = TileStyle.HIT if ball in picks else TileStyle.LANDING
-        frames.append(_landing_frames(ball, style, span, (left, top)))
-        frames.append(_pause(max(ms - _GROWING_MS * len(_LANDING_SIZES), _INSTANT_MS)))
+        frames.append(_landing_frame(ball, style, span * 4 // 5, span, (left, top), _GROWING_MS))
+        frames.append(_landing_frame(ball, style, span, span, (left, top), ms - _GROWING_MS))
 
         settled = Image.frombytes("L", (size, size), b"".join(final_tiles[ball]))
         canvas.paste(settled, (x - size // 2, y - size // 2))
@@ -95,15 +98,6 @@ def animation(
         ending = ngettext("All {count} drawn", "All {count} drawn", len(drawn))
         frames.append(_header_frame(ending, "", _INSTANT_MS))
     return b"".join([*frames, b";"])  # a semicolon ends a GIF
-
-
-def _headings(picks: Collection[int], drawn: Sequence[int], prizes: Sequence[str]) -> list[tuple[str, str]]:
-    """Returns the words and the highlight that head the board as each ball lands."""
-    if picks:
-        hits_so_far = accumulate(int(ball in picks) for ball in drawn)
-        return [(ngettext("{count} hit", "{count} hits", hits), prizes[hits]) for hits in hits_so_far]
-    balls = len(drawn)
-    return [(_("Ball {number} of {drawn}", number=n, drawn=balls), "") for n in range(1, balls + 1)]
 
 
 def _wheel_frames(spin: Spin) -> Iterator[bytes]:
@@ -122,7 +116,9 @@ def _ball_times(balls: int, spin: Spin | None) -> list[int]:
 
 def _frame(patch: Image.Image, corner: tuple[int, int], ms: int) -> bytes:
     parts = GifImagePlugin.getdata(patch, corner, duration=ms, disposal=_KEEP, transparency=_TRANSPARENT)
-    return b"".join(parts)
+    frame = b"".join(parts)
+    parts.clear()  # Pillow leaves this list in a cycle, which would hold it until a full collection
+    return frame
 
 
 def _first_frame(lines: bytes, theme: str) -> bytes:
@@ -130,7 +126,7 @@ def _first_frame(lines: bytes, theme: str) -> bytes:
     image = image_of(lines)
     image.putpalette(drawing.palette(theme) + bytes(3))  # and a colour for `_TRANSPARENT`
     file_header, _used_colours = GifImagePlugin.getheader(image, info={"duration": _OPENING_MS})
-    return b"".join(file_header + GifImagePlugin.getdata(image, duration=_OPENING_MS, disposal=_KEEP))
+    return b"".join(file_header) + _frame(image, (0, 0), _OPENING_MS)
 
 
 _shared_first_frame = lru_cache(maxsize=8)(_first_frame)  # with no ticket on it, there is one to a language
@@ -153,22 +149,14 @@ def _progress_frame(count: int, balls: int, top: int) -> bytes:
     return _frame(footer, (0, top), _INSTANT_MS)
 
 
-@lru_cache(maxsize=256)
-def _landing_frames(number: int, style: TileStyle, span: int, corner: tuple[int, int]) -> bytes:
-    frames, middle = [], span // 2
-    for share in _LANDING_SIZES:
-        size = 2 * int(middle * share)
-        patch = Image.new("L", (span, span), _TRANSPARENT)
-        # The ball's smoothed edge needs the background colour behind it.
-        ImageDraw.Draw(patch).circle((middle - 0.5, middle - 0.5), size // 2, 0)
-        draw_centred(patch, drawing.shape_mask(style.shape, size), style.shape_colours, x=middle, y=middle)
-        digits = drawing.text_mask(str(number), size // 2)
-        draw_centred(patch, digits, style.number_colours, x=middle, y=middle)
-        frames.append(_frame(patch, corner, _GROWING_MS))
-    return b"".join(frames)
-
-
-@lru_cache(maxsize=64)
-def _pause(ms: int) -> bytes:
-    """Returns a frame that changes nothing, so a ball's cached frames need not hold how long it stays."""
-    return _frame(Image.new("L", (1, 1), _TRANSPARENT), (0, 0), ms)
+@lru_cache(maxsize=2048)
+def _landing_frame(
+    number: int, style: TileStyle, size: int, span: int, at: tuple[int, int], ms: int
+) -> bytes:
+    """Returns a ball of this `size`, in the middle of a patch whose side is `span`."""
+    patch, middle = Image.new("L", (span, span), _TRANSPARENT), span // 2
+    # The ball's smoothed edge needs the background colour behind it.
+    ImageDraw.Draw(patch).circle((middle - 0.5, middle - 0.5), size // 2, 0)
+    draw_centred(patch, drawing.shape_mask(style.shape, size), style.shape_colours, x=middle, y=middle)
+    draw_centred(patch, drawing.text_mask(str(number), size // 2), style.number_colours, x=middle, y=middle)
+    return _frame(patch, at, ms)

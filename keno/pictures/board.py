@@ -1,9 +1,9 @@
 """A board is drawn as a grid of tiles, one for each number, with strips of words above and below it."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
-from itertools import chain
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -44,6 +44,8 @@ class TileStyle(Enum):
 
     def __init__(self, shape: Shape, shape_colours: ColourPair, number_colours: ColourPair) -> None:
         self.shape, self.shape_colours, self.number_colours = shape, shape_colours, number_colours
+
+    __hash__ = object.__hash__  # an enum's own is written in Python, and each tile is looked up by its style
 
 
 # A group has a pair for its ring and badge, and one for its letter. Colours repeat, but letters don't.
@@ -195,12 +197,23 @@ def centre(number: int, board: Board) -> tuple[int, int]:
     return _MARGIN + column * size + size // 2, _MARGIN + row * size + size // 2
 
 
+def _place(number: int, board: Board) -> slice:
+    """Returns where a tile's lines are among the pieces of a grid, whose lines each end with margins."""
+    row, column = divmod(number - 1, _columns(board))
+    size, in_a_line = tile_size(board), _columns(board) + 1
+    return slice(row * size * in_a_line + column, (row + 1) * size * in_a_line, in_a_line)
+
+
 @lru_cache(maxsize=8)
-def _plain_tiles(board: Board) -> tuple[Tile, ...]:
-    """Returns a plain tile for each number, and blanks that fill the last row."""
-    size = tile_size(board)
-    blanks = ((bytes(size),) * size,) * (-board.balls % _columns(board))
-    return tuple(_tile(number, TileStyle.PLAIN, size) for number in board.numbers) + blanks
+def _plain_grid(board: Board) -> tuple[list[bytes], dict[int, slice]]:
+    """Returns the pieces of a grid of plain tiles, and each number's place among them."""
+    size, columns = tile_size(board), _columns(board)
+    line = [bytes(size)] * columns + [bytes(_MARGIN + 1 + _MARGIN)]  # and the next line's first byte
+    pieces = line * size * math.ceil(board.balls / columns)
+    places = {number: _place(number, board) for number in board.numbers}
+    for number, place in places.items():
+        pieces[place] = _tile(number, TileStyle.PLAIN, size)
+    return pieces, places
 
 
 def grid(board: Board, marked: Mapping[int, Tile], *, above: bytes = b"", below: bytes = b"") -> bytes:
@@ -208,16 +221,13 @@ def grid(board: Board, marked: Mapping[int, Tile], *, above: bytes = b"", below:
 
     It is joined in one step, strips and all, because each copy of a whole picture costs time.
     """
-    tiles = list(_plain_tiles(board))
-    for number, marked_tile in marked.items():
-        tiles[number - 1] = marked_tile
-    columns = _columns(board)
-    rows = (zip(*tiles[first : first + columns], strict=True) for first in range(0, len(tiles), columns))
-    lines = list(map(b"".join, chain.from_iterable(rows)))
-    line_start, line_end = bytes(1 + _MARGIN), bytes(_MARGIN)
-    lines[0] = above + bytes(LINE_BYTES * _MARGIN) + line_start + lines[0]
-    lines[-1] += line_end + below
-    return (line_end + line_start).join(lines)
+    plain, places = _plain_grid(board)
+    pieces = plain.copy()
+    for number, tile in marked.items():
+        pieces[places[number]] = tile
+    pieces[0] = above + bytes(LINE_BYTES * _MARGIN + 1 + _MARGIN) + pieces[0]
+    pieces[-1] = bytes(_MARGIN) + below
+    return b"".join(pieces)
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,6 @@
 """These queries read and write a player's rows: their wallet, entries, rounds, requests and retired seeds.
 
-Only a wallet is ever changed. The other tables only grow, as do those of pay tables and pot entries.
+Only a wallet is ever changed. Rows of the other tables are only added, as are pay tables and pot entries.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -237,6 +237,11 @@ async def extreme_entries(sql: Sql, server: int, player: int) -> list[int]:
 async def request(sql: Sql, id: RequestId) -> Request | None:
     query = f"SELECT {columns(Request)} FROM requests WHERE server = $1 AND player = $2 AND key = $3"
     return await sql.one(Request, query, id.server, id.player, id.key)
+
+
+async def forget_requests(sql: Sql, before: int) -> None:
+    """Removes old keys, except those of rounds, which the buttons on their results and the history need."""
+    await sql.run("DELETE FROM requests WHERE at < $1 AND rounds_played = 0", before)
 
 
 async def retired_seeds(sql: Sql, server: int, player: int, first: int, last: int) -> list[RetiredSeed]:

@@ -89,7 +89,7 @@ class Draft(Bet):
         return Wager(selection=self.selection, stake=self.stake, multiplier=self.multiplier, table=table)
 
     def noting(self, *notes: Message) -> Self:
-        return replace(self, notes=(*self.notes, *notes))
+        return replace(self, notes=(*self.notes, *notes)) if notes else self
 
     def with_selection(self, selection: Selection, chosen: Collection[int] = ()) -> Self:
         """Returns the draft with another selection. Of its numbers, a quick pick will keep the `chosen`."""
@@ -120,7 +120,7 @@ class Draft(Bet):
         return replace(draft, selection=Straight(tuple(numbers)))
 
 
-def new(account: Account) -> Draft:
+def new(account: Account, live_channel: int | None = None) -> Draft:
     """Returns a draft with the player's last numbers and stake, where those can still be played."""
     wallet, table = account.wallet, account.config.tables.get(account.usual_table)
     numbers = parse_numbers(wallet.last_numbers)
@@ -128,7 +128,7 @@ def new(account: Account) -> Draft:
         numbers = ()
     least, most = limits.stake_limits(account)
     stake = wallet.last_stake if least <= wallet.last_stake <= most else least
-    return Draft(selection=Straight(numbers), stake=stake)
+    return Draft(selection=Straight(numbers), stake=stake, live_channel=live_channel)
 
 
 def draft_of(wager: Wager) -> Draft:

@@ -98,7 +98,7 @@ def is_recent(account: Account, draft: Draft) -> bool:
 
 def start_afresh(account: Account, live_channel: int | None) -> Draft:
     """Returns a new draft for a command, on any table that the player has just chosen on their ticket."""
-    draft = replace(drafts.new(account), live_channel=live_channel)
+    draft = drafts.new(account, live_channel)
     if (shown := stored(account)) and shown.table_sticks and is_recent(account, shown):
         return replace(draft, table=shown.table, table_sticks=True)
     return draft

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from keno.casino.core import limits
 from keno.casino.core.account import Account
@@ -75,12 +76,11 @@ async def with_hot_or_cold(
 
 def fill(account: Account, draft: Draft, typed: BetInput) -> Draft:
     """Returns the draft with what was typed on it, or refuses with every reason at once."""
-    draft = replace(
-        draft if typed.numbers is None else draft.with_selection(Straight()),
-        rounds=draft.rounds if typed.rounds is None else typed.rounds,
-        stop_on_win=draft.stop_on_win if typed.stop_on_win is None else typed.stop_on_win,
-        multiplier=draft.multiplier if typed.multiplier is None else typed.multiplier,
-    )
+    options = {"rounds": typed.rounds, "stop_on_win": typed.stop_on_win, "multiplier": typed.multiplier}
+    changes: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if typed.numbers is not None:
+        changes.update(selection=Straight(), chosen=())
+    draft = replace(draft, **changes)
     reasons, about_selection, typed_table = Reasons(), Reasons(), None
     with reasons.collecting():
         if typed.table is not None:

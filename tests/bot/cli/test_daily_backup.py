@@ -1,14 +1,15 @@
 import asyncio
 
 from bot.cli.monitor import back_up_daily
+from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
-from keno.casino.players import privacy
+from keno.casino.players import gifts, privacy
 from keno.maintenance import backup, locations, recovery
 from keno.maintenance.backup import BackupFolder
 from keno.rules.calendar import DAY
 from keno.store import people
 from tests.keno.conftest import TABLES, Clock
-from tests.keno.maintenance.history import ANN, bet
+from tests.keno.maintenance.history import ANN, SERVER, bet
 
 
 async def until(condition):
@@ -93,3 +94,19 @@ async def test_it_stops_when_cancelled_even_if_cleaning_up_fails(location, monke
     await started.wait()
     task.cancel()
     await until(task.done)
+
+
+async def test_old_request_keys_are_forgotten_but_not_those_of_rounds(location, monkeypatch):
+    monkeypatch.setattr(backup, "check_in_another_process", backup.check_backup)
+    backups, clock = BackupFolder(location), Clock()
+    async with locations.opened(location) as database:
+        await bet(casino := await Casino.open(database, TABLES, clock=clock), ANN, "old bet")
+        for key in "old claim", "new claim":
+            await gifts.claim_daily(casino, Caller(server=SERVER, player=ANN, key=key))
+            clock.advance(20 * DAY)
+        task = asyncio.create_task(back_up_daily(database, backups, clock))
+        async with asyncio.timeout(60):
+            while len(keys := await database.reader.all(str, "SELECT key FROM requests ORDER BY key")) > 2:
+                await asyncio.sleep(0.005)
+        task.cancel()
+    assert keys == ["new claim", "old bet"]

@@ -66,7 +66,7 @@ def test_a_ticket_says_what_is_coming_and_then_its_hits_and_prize_so_far():
 
 def test_the_wheel_turns_after_the_last_ball_and_stops_on_its_result():
     shown = headings(animation(DRAW, spin=SPIN))
-    assert shown[20:22] == [heading("Ball 20 of 20"), heading("Multiplier", "×1")]
+    assert shown[:2] == [heading("Drawing 20 balls…"), heading("Multiplier", "×1")]
     assert shown[-1] == heading("Multiplier", "×3")
     ticket = animation(DRAW, picks=PICKS, prizes=PRIZES, spin=Spin(result=2, prize="$10"))
     assert headings(ticket)[-1] == heading("Multiplier ×2", "$10")
@@ -86,5 +86,6 @@ def test_an_animation_is_small_and_plays_once_in_its_time(draw):
     assert len(picture) < 500_000
     assert "loop" not in gif.info
     durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert len(durations) < 100
     assert min(durations) >= 20  # browsers would stretch a shorter frame
     assert SECONDS - 1 < sum(durations) / 1000 <= SECONDS <= 15

@@ -5,7 +5,6 @@ import json
 import logging
 import pkgutil
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -18,7 +17,7 @@ from bot import admin, contests, live, play, players, shop
 from bot.core.commands import make_tree
 from bot.core.layout import clipped_label
 from bot.core.permissions import INVITED_WITH, NAMES, invite_link
-from keno import locales
+from keno import Value, locales
 from keno.casino.core.casino import Casino, load_value, store_value
 from keno.locales import load_language
 
@@ -55,8 +54,7 @@ class NotInvited(Exception):
     """The development server is not one that the bot is in."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Application:
+class Application(Value):
     """An application is what Discord knows of the bot."""
 
     name: str
@@ -77,8 +75,11 @@ async def register(tree: Tree, casino: Casino, dev_guild: int | None) -> None:
         await store_value(casino, "dev_guild", str(dev_guild or ""))
     if dev_guild:
         await _clear(tree, None)
-    # discord.py does not ask Discord to list translations, so ours are compared with those last registered.
-    offered = _where_offered(tree) + locales.fingerprint()
+    # discord.py 2.7 does not ask Discord to list translations, and misreads where a command is offered. So
+    # those are compared with what was last registered.
+    payloads = [each.to_dict(tree) for each in tree.get_commands()]
+    places = {each["name"]: (each["contexts"], each["integration_types"]) for each in payloads}
+    offered = json.dumps(places, sort_keys=True) + locales.fingerprint()
     if not _are_current(tree, listed) or offered != await load_value(casino, "commands_offered"):
         if guild := _guild(dev_guild):
             tree.copy_global_to(guild=guild)
@@ -167,23 +168,6 @@ def _are_current(tree: Tree, listed: list[AppCommand]) -> bool:
     return {each.name: (_outline(each), each.default_permissions) for each in ours} == {
         each.name: (_outline(each), each.default_member_permissions) for each in listed
     }
-
-
-def _where_offered(tree: Tree) -> str:
-    """Returns the kinds of channel and of installation that each command is for.
-
-    This is compared with what was last registered, and not with Discord's list, in which discord.py 2.7
-    misreads both.
-    """
-    places = {}
-    for command in tree.get_commands():
-        contexts = command.allowed_contexts or tree.allowed_contexts
-        installs = command.allowed_installs or tree.allowed_installs
-        places[command.name] = {
-            "contexts": [contexts.guild, contexts.dm_channel, contexts.private_channel],
-            "installs": [installs.guild, installs.user],
-        }
-    return json.dumps(places, sort_keys=True)
 
 
 def _outline(

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from keno import Value
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Plural:
@@ -15,8 +17,7 @@ class Plural:
     index_for: Callable[[int], int]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Catalogue:
+class Catalogue(Value):
     """A catalogue holds translations, by their English."""
 
     sentences: dict[str, str] = field(default_factory=dict)

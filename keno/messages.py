@@ -1,10 +1,10 @@
 """The bot and the terminal share this wording of odds, wagers, results and schedules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from keno import Value
 from keno.i18n import N_, Nn_, _, format_percent, join_and, join_or, local_figure, ngettext, translate
 from keno.rules.board import format_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule
@@ -16,8 +16,7 @@ from keno.rules.wager import Outcome, SideBet, Wager, Ways
 _MOST_CATCHES_LISTED = 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class SideBetWords:
+class SideBetWords(Value):
     """A side bet has these words, in English. They are translated where they are shown."""
 
     name: str

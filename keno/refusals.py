@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar, dataclass_transform
+from typing import ClassVar
 
+from keno import Value
 from keno.i18n import _, join_and, join_or, ngettext
 
 _MOST_LISTED = 12
@@ -46,18 +47,14 @@ class Label:
     text: str
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
-class Message:
+class Message(Value):
     """A message is a sentence and its values, kept apart until its language and front end are known.
 
-    A subclass is a frozen dataclass, whose fields are the names in its `sentence`. A sentence with a
+    The fields of a subclass are the names in its `sentence`. A sentence with a
     singular and a plural needs a field `count`. A `str` is always quoted, since a person may have typed it.
     """
 
     sentence: ClassVar[str | tuple[str, str]]
-
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
 
     def render(self, markup: Markup) -> str:
         values = {name: _render(value, markup) for name, value in vars(self).items()}

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.admin.settings import refund_line
 from bot.core.commands import keno_admin
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import Commands, handles
 from bot.core.layout import GREEN, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, mention_player, note
 from bot.players.history import history_page
@@ -19,9 +19,8 @@ from keno.casino.players import history
 from keno.i18n import N_, _
 from keno.refusals import Refusal
 
-money = app_commands.Group(
-    name="money", description=N_("Change a player's bankroll, or add to the jackpot"), parent=keno_admin
-)
+money = Commands(name="money", description=N_("Change a player's bankroll, or add to the jackpot"))
+keno_admin.add_command(money)
 
 
 class ResetControl(BaseControl):
@@ -29,9 +28,8 @@ class ResetControl(BaseControl):
 
 
 def _add_money_command(operation: bankrolls.Operation, description: str) -> None:
-    @money.command(name=operation, description=description)
+    @money.handler(description, operation)
     @app_commands.describe(player=N_("Whose bankroll"), amount=N_("Like 100, 2.50 or 1.5k"))
-    @command
     async def adjust(context: Context, player: discord.User, amount: str) -> Answer:
         admin, owner = context.admin(), context.other(player)
         changed = await bankrolls.adjust(context.casino, admin, owner, operation, amount)
@@ -43,17 +41,15 @@ _add_money_command("remove", N_("Take money from a player's bankroll"))
 _add_money_command("set", N_("Set a player's bankroll"))
 
 
-@money.command(name="jackpot", description=N_("Add money to the jackpot"))
+@money.handler(N_("Add money to the jackpot"), name="jackpot")
 @app_commands.describe(amount=N_("Like 100, 2.50 or 1.5k"))
-@command
 async def add_to_jackpot(context: Context, amount: str) -> Answer:
     pot = await bankrolls.add_to_jackpot(context.casino, context.admin(), amount)
     return note(_("The jackpot is now **{pot}**.", pot=pot), colour=GREEN)
 
 
-@keno_admin.command(description=N_("Return a player's bankroll, or everyone's, to the start"))
+@keno_admin.handler(N_("Return a player's bankroll, or everyone's, to the start"))
 @app_commands.describe(player=N_("Leave this out to reset the whole server"))
-@command
 async def reset(context: Context, player: discord.User | None = None) -> Answer:
     return await _ask_reset(context, context.other(player).player if player else 0)
 
@@ -108,9 +104,8 @@ async def _change_made(
     return note(sentence, refund_line(refunded, settings.symbol), colour=GREEN)
 
 
-@keno_admin.command(description=N_("See every change of a player's money"))
+@keno_admin.handler(N_("See every change of a player's money"))
 @app_commands.describe(player=N_("Whose history"))
-@command
 async def ledger(context: Context, player: discord.User) -> Answer:
     context.admin()
     return history_page(await history.page(context.casino, context.other(player)))

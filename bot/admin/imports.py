@@ -9,7 +9,7 @@ from discord import ButtonStyle, app_commands
 from bot.core import layout
 from bot.core.commands import keno_admin
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import code_span, mention_player, note
 from keno.casino.admin import imports
@@ -58,11 +58,8 @@ class ImportControl(layout.BaseControl):
     IMPORT_MODE = auto()
 
 
-@keno_admin.command(
-    name="import", description=N_("Import bankrolls from a CSV or JSON file, after a preview")
-)
+@keno_admin.handler(N_("Import bankrolls from a CSV or JSON file, after a preview"), name="import")
 @app_commands.describe(file=N_("User ids and balances, up to 8 MB"))
-@command
 async def preview_import(context: Context, file: discord.Attachment) -> Answer:
     admin = context.admin()
     check_limit(file.size, MAX_BYTES)
@@ -93,8 +90,7 @@ async def apply_import(context: Context, key: str) -> Answer:
     return Edit(note(done, colour=layout.GREEN))
 
 
-@keno_admin.command(description=N_("Download every bankroll as a CSV file"))
-@command
+@keno_admin.handler(N_("Download every bankroll as a CSV file"))
 async def export(context: Context) -> Answer:
     admin = context.admin()
     async with context.slow_job():
@@ -222,6 +218,5 @@ def _column_menu(shown: Preview) -> Component | None:
         return None
     names = enumerate(map(layout.clipped, plan.choices))
     options = [option(name, at, chosen=at in plan.chosen) for at, name in names]
-    return row(
-        menu(ImportControl.IMPORT_COLUMN.id(shown.upload), _("Money columns"), options, 1, len(options))
-    )
+    id = ImportControl.IMPORT_COLUMN.id(shown.upload)
+    return row(menu(id, _("Money columns"), options, 1, len(options)))

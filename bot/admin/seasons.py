@@ -11,7 +11,7 @@ from bot.admin import news
 from bot.admin.settings import failure_lines, overview, refund_line, setting_lines
 from bot.core.commands import keno_admin
 from bot.core.context import Context, for_prizes
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, mention_role, note, timestamp
 from bot.shop import roles
@@ -44,12 +44,11 @@ class LeadersUnchecked(Refusal):
     )
 
 
-@keno_admin.command(description=N_("See or end the season, or end one every month"))
+@keno_admin.handler(N_("See or end the season, or end one every month"))
 @app_commands.describe(
     action=N_("Leave this out to see the season"), role=N_("A role for each season's champion")
 )
 @app_commands.choices(action=[Choice(name=title, value=name) for name, title in _SEASON_ACTIONS.items()])
-@command
 async def season(context: Context, action: str | None = None, role: discord.Role | None = None) -> Answer:
     casino, admin = context.casino, context.admin()
     if role and action == "no-role":
@@ -97,11 +96,10 @@ async def _ask_season_end(context: Context, new_role: int, *why_again: Refusal) 
     shown = await overview(context)
     settings, role = shown.settings, new_role or shown.settings.champion_role
     not_posted, not_given = context.why_not_posted(context.caller.channel), _why_not_given(context, role)
+    asked = context.casino.now(), settings.checksum()
     return confirm(
         _("End season {season}", season=shown.season),
-        SeasonControl.CONFIRM_SEASON_END.id(
-            shown.season, new_role, context.casino.now(), settings.checksum()
-        ),
+        SeasonControl.CONFIRM_SEASON_END.id(shown.season, new_role, *asked),
         caution_lines(why_again),
         "### " + _("End season {season} now?", season=shown.season),
         _(

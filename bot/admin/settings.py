@@ -20,7 +20,7 @@ from discord.app_commands import Range
 from bot.core import layout
 from bot.core.commands import ChannelOption, keno_admin
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import Answer, Component, Edit, Form, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, mention_channel, mention_role, small_print, timestamp
 from bot.core.posts import describe_failure
@@ -199,9 +199,7 @@ def _chosen(settings: ServerSettings, name: str) -> Any:
 
 
 def failure_lines(shown: SettingsOverview) -> list[str]:
-    return [describe_failure(channel, stored) for channel, stored in shown.last_failures.items()][
-        :_MOST_FAILURES
-    ]
+    return [describe_failure(*each) for each in shown.last_failures.items()][:_MOST_FAILURES]
 
 
 def refund_line(refunded: Refunded, symbol: str) -> str:
@@ -219,8 +217,7 @@ async def overview(context: Context) -> SettingsOverview:
     return await configuration.read(context.casino, context.admin().server)
 
 
-@keno_admin.command(name="settings", description=N_("See and change this server's rules"))
-@command
+@keno_admin.handler(N_("See and change this server's rules"), name="settings")
 async def open_panel(context: Context) -> Answer:
     return _panel(await overview(context))
 
@@ -260,7 +257,7 @@ def _form_buttons(pages: Iterable[str]) -> Component | None:
     return row(*(button(f"{_(page)}…", SettingsControl.SETTINGS_FORM.id(page)) for page in pages))
 
 
-@keno_admin.command(description=N_("See and change live draws, Join and the jackpot"))
+@keno_admin.handler(N_("See and change live draws, Join and the jackpot"))
 @app_commands.describe(
     enabled=N_("Turning live draws off refunds the unplayed tickets"),
     lobby_seconds=N_("How long a draw stays open after its first ticket"),
@@ -268,7 +265,6 @@ def _form_buttons(pages: Iterable[str]) -> Component | None:
     schedule=N_("When a channel draws: every 30 minutes, daily 20:00, Fridays at 8pm, or off"),
     channel=N_("The channel for that schedule. This one by default"),
 )
-@command
 async def live(
     context: Context,
     enabled: bool | None = None,

@@ -41,6 +41,12 @@ def _plain_path(path: Path) -> Path:
     return path
 
 
+def _run_tool(name: str, *given: object) -> None:
+    from bot.cli import tools
+
+    tools.run(getattr(tools, name), *given)
+
+
 @app.callback(invoke_without_command=True)
 def main(context: typer.Context, version: VersionOption = False) -> None:
     """Keno for Discord, for play money. With no command, it runs the bot.
@@ -103,57 +109,43 @@ def doctor() -> None:
 @app.command()
 def audit() -> None:
     """Check every bankroll against its ledger, and recompute every round. Exits 1 if anything is wrong."""
-    from bot.cli import tools
-
-    tools.run(tools.audit)
+    _run_tool("audit")
 
 
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file.", callback=_plain_path)]) -> None:
     """Copy the database to FILE, and check the copy. The bot can keep running."""
-    from bot.cli import tools
-
-    tools.run(tools.backup, file)
+    _run_tool("backup", file)
 
 
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup.", callback=_plain_path)]) -> None:
     """Check FILE and put it in the database's place, keeping what it replaces. Stop the bot first."""
-    from bot.cli import tools
-
-    tools.run(tools.restore, file)
+    _run_tool("restore", file)
 
 
 @app.command()
 def create_database() -> None:
     """Make an empty database, so that a bot that has run before can start afresh. It replaces nothing."""
-    from bot.cli import tools
-
-    tools.run(tools.create_database)
+    _run_tool("create_database")
 
 
 @app.command()
 def copy_to(url: Annotated[str, typer.Argument(help="postgresql://user:password@host/database")]) -> None:
     """Copy the SQLite database into an empty PostgreSQL one, and audit it. Stop the bot first."""
-    from bot.cli import tools
-
-    tools.run(tools.copy_to, url)
+    _run_tool("copy_to", url)
 
 
 @app.command()
 def left_servers() -> None:
     """List the servers that the bot is no longer in, but still has data of."""
-    from bot.cli import tools
-
-    tools.run(tools.list_left_servers)
+    _run_tool("list_left_servers")
 
 
 @app.command()
 def delete_servers(ids: Annotated[list[int], typer.Argument(help="Ids that left-servers lists.")]) -> None:
     """Delete all data of servers that the bot is no longer in. Stop the bot first."""
-    from bot.cli import tools
-
-    tools.run(tools.delete_servers, ids)
+    _run_tool("delete_servers", ids)
 
 
 @app.command()
@@ -162,6 +154,4 @@ def export(
     folder: Annotated[Path, typer.Argument(help="Where to write the two files.", callback=_plain_path)],
 ) -> None:
     """Write one player's data as JSON and CSV, when it is too large to send through Discord."""
-    from bot.cli import tools
-
-    tools.run(tools.export, player_id, folder)
+    _run_tool("export", player_id, folder)

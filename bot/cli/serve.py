@@ -80,7 +80,6 @@ async def _serve(settings: HostSettings, token: str, tables: Mapping[str, PayTab
             log.info("Made a new, empty database: %s", database.name)
         else:
             log.info("Using the database %s", database.name)
-        locations.remove_stamp_files(location)
         casino = await Casino.open(database, tables, clock=clock, recover=partial(_recover, backups))
         parts.push_async_callback(casino.close)
         client = KenoBot(

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, TypeVarTuple
+from typing import Any
 
 import typer
 from rich.console import Console
@@ -22,7 +22,6 @@ from keno.maintenance.restore import copy_to_postgres, restore_backup
 from keno.store import bulk, people, schema, servers
 from keno.store.database import Database
 
-_Given = TypeVarTuple("_Given")
 _Lines = list[str]
 
 
@@ -30,7 +29,7 @@ class _Failed(Exception):
     """A tool ran to its end, and found something wrong. The arguments are the lines to print."""
 
 
-def run(tool: Callable[[str, Progress, *_Given], Coroutine[Any, Any, _Lines]], *given: *_Given) -> None:
+def run(tool: Callable[..., Coroutine[Any, Any, _Lines]], *given: object) -> None:
     """Runs a tool on the host's database with a progress bar, and prints what it says."""
     location, screen = HostSettings.read().keno_database, Console(stderr=True)
     try:

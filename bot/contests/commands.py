@@ -20,7 +20,7 @@ from bot.contests.posts import terms_line
 from bot.core import commands
 from bot.core.commands import ChannelOption, keno, keno_admin
 from bot.core.context import Context, Interaction
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, button, card, divider, row, text
 from bot.core.notes import caution_lines, confirm, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
@@ -39,8 +39,7 @@ class RoleNotPingable(Refusal):
     sentence = N_("Choose a role that you could ping yourself, other than everyone.")
 
 
-@keno.command(name="night", description=N_("See the next Keno night, or your place in this one"))
-@command
+@keno.handler(N_("See the next Keno night, or your place in this one"), name="night")
 async def show_night(context: Context) -> Answer:
     found = await display.for_player(context.casino, context.caller)
     return own_night(found) if isinstance(found, OwnNight) else _players_programme(found)
@@ -51,7 +50,7 @@ async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return commands.suggest(typed, tuple(usual))
 
 
-@keno_admin.command(name="night", description=N_("Start or schedule a Keno night, a free tournament"))
+@keno_admin.handler(N_("Start or schedule a Keno night, a free tournament"), name="night")
 @app_commands.describe(
     start=N_("now, Fridays at 8pm, daily 20:00, a date and time, or off"),
     channel=N_("Where it is held. This channel by default"),
@@ -60,7 +59,6 @@ async def _starts(interaction: Interaction, typed: str) -> list[Choice[str]]:
     role=N_("A role to ping when a night is announced"),
 )
 @app_commands.autocomplete(start=_starts)
-@command
 async def plan(
     context: Context,
     start: str | None = None,

@@ -8,7 +8,7 @@ from bot.contests.playing import NightControl, format_date, remind_button
 from bot.core import layout, notes, scheduler
 from bot.core.commands import keno
 from bot.core.context import CasinoClient, Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import (
     GOLD,
     GREEN,
@@ -52,6 +52,7 @@ class DailyControl(BaseControl):
     DAILY_PICK = auto()
 
 
+@keno.handler(N_("Claim today's free money, and enter the daily draw"), name="daily")
 @handles(Control.DAILY)
 async def claim(context: Context) -> Answer:
     """Pays the daily. Later in the day it shows the player's entry, so that they can change its numbers."""
@@ -60,10 +61,8 @@ async def claim(context: Context) -> Answer:
         can_post = not context.why_not_posted(caller.channel)
         account, new_badges = await gifts.claim_daily(casino, caller, can_post=can_post)
     except Refused as refused:
-        if (
-            not isinstance(refused.reasons[0], gifts.DailyClaimed)
-            or not (own := await daily.own(casino, caller)).today
-        ):
+        own = await daily.own(casino, caller)
+        if not (own.today and isinstance(refused.reasons[0], gifts.DailyClaimed)):
             raise
         return await _own_screen(context, own, *explain(refused.reasons))
     money, streak = account.settings.format_money, account.streak
@@ -78,14 +77,8 @@ async def claim(context: Context) -> Answer:
         _("The next is {amount}, {in_time}.", amount=following, in_time=timestamp(account.wallet.daily_next)),
     )
     heading = "### " + _("You claimed {amount}", amount=claimed)
-    return await _own_screen(
-        context, await daily.own(casino, caller), heading, progress, notes.badge_line(new_badges)
-    )
-
-
-keno.command(name="daily", description=N_("Claim today's free money, and enter the daily draw"))(
-    command(claim)
-)
+    own = await daily.own(casino, caller)
+    return await _own_screen(context, own, heading, progress, notes.badge_line(new_badges))
 
 
 @handles(DailyControl.DAILY_FORM)
@@ -119,18 +112,13 @@ async def _own_screen(context: Context, own: OwnDay, *news: str | None) -> Scree
         prize=account.settings.format_money(today.pool),
         in_time=timestamp(today.starts_at),
     )
-    hits = own.last_hits
-    last = (
-        None
-        if hits is None
-        else ngettext("You had {count} hit last time.", "You had {count} hits last time.", hits)
-    )
+    last = ngettext("You had {count} hit last time.", "You had {count} hits last time.", own.last_hits or 0)
     return card(
         *last_draw,
         text(
             *news,
             "👑 " + _("You're in today's draw, with **{numbers}**.", numbers=account.wallet.daily_numbers),
-            small_print(None if board else terms, last),
+            small_print(None if board else terms, None if own.last_hits is None else last),
         ),
         row(
             layout.play_button(),
@@ -157,9 +145,8 @@ async def _show(client: CasinoClient, day: Contest) -> None:
         if pictured.unanswered and now < day.rolls_until + _WAITS_FOR_NAMES:
             await display.post_tried(casino, day, again_in=MINUTE)
             return
-        reminded = (
-            await reminders.to_mention(casino, day.server, ContestKind.DAY) if now < day.pings_until else []
-        )
+        may_ping = now < day.pings_until
+        reminded = await reminders.to_mention(casino, day.server, ContestKind.DAY) if may_ping else []
         image = await _picture(board, _ROWS_POSTED, look_up)
         screen = _post(board, image, await daily.leaders_of_month(casino, day, board.settings.zone), reminded)
         await show_names(screen, look_up)  # or the poster would ask Discord about the month's leaders
@@ -181,10 +168,8 @@ def _post(
         day.streak,
     )
     crowns = " · ".join(f"{mention_player(player)} (**{format_count(count)}**)" for player, count in leaders)
-    is_last_of_month = month_of(day.starts_at, zone) != month_of(day.starts_at - 1, zone)
-    tally = (
-        N_("🏆 The month's final crowns: {crowns}") if is_last_of_month else N_("Crowns this month: {crowns}")
-    )
+    is_final = month_of(day.starts_at, zone) != month_of(day.starts_at - 1, zone)
+    tally = N_("🏆 The month's final crowns: {crowns}") if is_final else N_("Crowns this month: {crowns}")
     screen = card(
         text(small_print(*(["🔔"] if reminded else []), *map(mention_player, reminded))),
         image,
@@ -232,8 +217,7 @@ async def _picture(
         hits = [ball for ball in balls if ball in parse_numbers(ticket.numbers)]
         rows.append(HitsRow(name=names.get(entrant.player or 0, ""), hits=hits, is_crowned=bool(entrant.won)))
     title = _("Daily draw, {date}", date=format_date(board.contest.starts_at - 1, board.settings.zone))
-    hits_of_all = ", ".join(f"{row.name or _('A player')} {len(row.hits)}" for row in rows)
-    alt_text = _(
-        "{title}. Drawn: {drawn}. Hits: {hits}.", title=title, drawn=format_numbers(balls), hits=hits_of_all
-    )
+    tally = ", ".join(f"{row.name or _('A player')} {len(row.hits)}" for row in rows)
+    drawn = format_numbers(balls)
+    alt_text = _("{title}. Drawn: {drawn}. Hits: {hits}.", title=title, drawn=drawn, hits=tally)
     return layout.picture("day.png", alt_text, partial(rows_of_hits, title, balls, rows))

@@ -185,16 +185,14 @@ def _movement(ticket: ContestTicket) -> str:
 
 def standing_lines(board: Scoreboard, most: int = STANDINGS_SHOWN) -> list[str]:
     """Returns everyone who fits, with what the last draw or the night gave them. A medal needs points."""
-    lines = []
+    lines, is_over = [], board.contest.state == ContestState.FINISHED
+    is_large = len(board.standings) <= PLAYERS_FOR_WHOLE_POOL and not is_over
     for standing in board.standings[:most]:
         entrant, ticket = standing
         place = rank_badge(ticket.place) if standing.is_on_podium else f"{ticket.place}\\."
         gain = f" (+{_format_score(ticket.score)})" if ticket.score and ticket.draw > 1 else ""
         news = f"**{board.settings.format_money(entrant.prize)}**" if entrant.prize else _movement(ticket)
         parts = f"{place} {mention_player(entrant.player)}", f"**{_format_score(ticket.total)}**{gain}", news
-        is_large = (
-            len(board.standings) <= PLAYERS_FOR_WHOLE_POOL and board.contest.state != ContestState.FINISHED
-        )
         lines.append(" · ".join(filter(None, parts)) if is_large else small_print(*parts, between=" · "))
     if others := len(board.standings) - len(lines):
         lines.append("-# " + ngettext("and {count} more player", "and {count} more players", others))
@@ -225,13 +223,12 @@ def lead_line(board: Scoreboard) -> str:
         return _("Nobody has scored yet.")
     if len(leaders) > 1:
         return _("{players} share the lead.", players=named(leaders))
+    leader = named(leaders)
     if leaders == before:
-        return _("{player} keeps the lead.", player=named(leaders))
-    if overtaken := [each for each in before if each not in leaders]:
-        return "🚀 " + _(
-            "{player} takes the lead from {players}!", player=named(leaders), players=named(overtaken)
-        )
-    return "🚀 " + _("{player} takes the lead!", player=named(leaders))
+        return _("{player} keeps the lead.", player=leader)
+    if passed := [each for each in before if each not in leaders]:
+        return "🚀 " + _("{player} takes the lead from {players}!", player=leader, players=named(passed))
+    return "🚀 " + _("{player} takes the lead!", player=leader)
 
 
 def commitment_line(draw: SharedDraw) -> str:
@@ -253,9 +250,8 @@ def own_night(own: OwnNight) -> Screen:
     if not night.is_open:
         return card(status, colour=GOLD if prize else GREEN)
     wager, coming = contest_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
-    scores = {
-        hits: _format_score(wager.prize_for(hits)) for hits, _pay in own.table.prizes(wager.spots)[::-1]
-    }
+    paying = reversed(own.table.prizes(wager.spots))
+    scores = {hits: _format_score(wager.prize_for(hits)) for hits, _pay in paying}
     return card(
         status,
         divider() if own.tickets else None,

@@ -123,9 +123,7 @@ def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Seque
     pool = night.pool_with(max(len(board.entrants), FEWEST_PLAYERS))
     first, second, third = (money(max(pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES)
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
-    who_is_in = players_line([each.player for each in board.entrants]) or _(
-        "One tap enters you in every draw."
-    )
+    who_is_in = players_line([each.player for each in board.entrants])
     screen = card(
         text(
             "## 🌙 " + _("Keno night"),
@@ -133,7 +131,7 @@ def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Seque
             f"🥇 {first} · 🥈 {second} · 🥉 {third}" if night.pool else None,
             small_print(_("The most points win, and first place takes three crowns."), *_pool_rules(board)),
         ),
-        text(next_draw_line(night), who_is_in),
+        text(next_draw_line(night), who_is_in or _("One tap enters you in every draw.")),
         row(join_button(night), remind_button()),
         text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.next_draw)),
         colour=BLUE,
@@ -159,10 +157,7 @@ def _pool_rules(board: Scoreboard) -> Iterator[str]:
     if len(board.entrants) < FEWEST_PLAYERS or (board.after and not board.winners):
         yield _("A contest takes two such players.")
     if night.pool_with(len(board.entrants)) < night.pool:
-        yield _(
-            "Each of the first five adds {share} to the pool.",
-            share=money(night.pool_with(1)),
-        )
+        yield _("Each of the first five adds {share} to the pool.", share=money(night.pool_with(1)))
 
 
 def _result(board: Scoreboard, ending: str) -> Screen:
@@ -186,18 +181,17 @@ def _result(board: Scoreboard, ending: str) -> Screen:
 def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     night, draw = board.contest, board.draw
     title = _("Keno night, {date}", date=format_date(night.starts_at, board.settings.zone))
-    image = partial(podium, title, playing.podium_steps(board, names))
-    winners = (
-        mention_some([each.player for each in board.winners], _MOST_WINNERS_NAMED) if board.winners else ""
-    )
-    crowned = "👑 " + _("Three crowns go to {players}!", players=winners) if winners and night.crowns else ""
+    painting = partial(podium, title, playing.podium_steps(board, names))
+    image = picture("podium.png", _("The podium. The standings follow in text."), painting)
+    crowned = ""
+    if night.crowns and (winners := [each.player for each in board.winners]):
+        crowned = _("Three crowns go to {players}!", players=mention_some(winners, _MOST_WINNERS_NAMED))
+    standings = standing_lines(board, _SHOWN_UNDER_PODIUM)
     verify_id = NightControl.NIGHT_VERIFY.id(night.number, *draw.id)
     return card(
         text("### 🏆 " + _("The night's podium")),
-        picture("podium.png", _("The podium. The standings follow in text."), image)
-        if board.podium
-        else None,
-        text(crowned, *standing_lines(board, _SHOWN_UNDER_PODIUM), small_print(*_closing_lines(board))),
+        image if board.podium else None,
+        text(crowned and f"👑 {crowned}", *standings, small_print(*_closing_lines(board))),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             remind_button(),

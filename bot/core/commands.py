@@ -11,6 +11,7 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, AppCommandThread, Choice
 
 from bot.core.context import ADMIN_COMMAND, Context, Interaction
+from bot.core.dispatch import Commands
 from bot.core.layout import answer_in_members_language, clipped
 from keno.casino.tickets import open_tickets
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
@@ -23,12 +24,12 @@ from keno.rules.records import DIRECT_MESSAGES
 from keno.rules.wager import SideBet
 from keno.store.database import StoreError
 
-keno = app_commands.Group(
+keno = Commands(
     name="keno",
     description=N_("Play Keno, with play money"),
     allowed_contexts=AppCommandContext(guild=True, dm_channel=True, private_channel=False),
 )
-keno_admin = app_commands.Group(
+keno_admin = Commands(
     name=ADMIN_COMMAND,
     description=N_("Run this server's Keno"),
     allowed_contexts=AppCommandContext(guild=True, dm_channel=False, private_channel=False),

@@ -5,12 +5,12 @@ import inspect
 import logging
 import time
 from collections import UserString
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import aiohttp
 import discord
@@ -30,9 +30,8 @@ from keno.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-P = ParamSpec("P")
 Handler = Callable[[Context], Awaitable[Answer]]
-ControlHandler = TypeVar("ControlHandler", bound=Callable[..., Awaitable[Answer]])
+AnyHandler = TypeVar("AnyHandler", bound=Callable[..., Awaitable[Answer]])
 
 DEADLINE = 3.0  # seconds that Discord gives for a first answer
 DEFER_AFTER = 2.0  # of those seconds
@@ -47,22 +46,25 @@ _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_su
 _handlers: dict[str, tuple[Callable[..., Awaitable[Answer]], inspect.Signature]] = {}  # by control
 
 
-def command(
-    handler: Callable[Concatenate[Context, P], Awaitable[Answer]],
-) -> Callable[Concatenate[Interaction, P], Coroutine[Any, Any, None]]:
-    """Makes a handler the callback of a slash command. Its arguments after the context are the options."""
+class Commands(app_commands.Group):
+    """Each subcommand of this group is a handler, whose arguments after the context are its options."""
 
-    @wraps(handler)
-    async def callback(interaction: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
-        await serve(interaction, lambda context: handler(context, *args, **options))
+    def handler(self, description: str, name: str = "") -> Callable[[AnyHandler], AnyHandler]:
+        def register(handler: AnyHandler) -> AnyHandler:
+            @wraps(handler)
+            async def callback(interaction: Interaction, /, **options: Any) -> None:
+                await serve(interaction, lambda context: handler(context, **options))
 
-    return callback
+            self.command(name=name or handler.__name__, description=description)(callback)
+            return handler
+
+        return register
 
 
-def handles(control: BaseControl) -> Callable[[ControlHandler], ControlHandler]:
+def handles(control: BaseControl) -> Callable[[AnyHandler], AnyHandler]:
     """Routes a control to a handler. Its arguments after the context come from the control's id."""
 
-    def register(handler: ControlHandler) -> ControlHandler:
+    def register(handler: AnyHandler) -> AnyHandler:
         if control in _handlers:
             raise TypeError(f"{control!r} has two handlers")
         parameters = list(inspect.signature(handler).parameters.values())[1:]

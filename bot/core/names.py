@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 import aiohttp
@@ -15,6 +15,7 @@ from discord import ui
 
 from bot.core.layout import MOST_CHARACTERS, Screen, length
 from bot.core.notes import escape
+from keno import Value
 from keno.pictures.drawing import whole_name
 
 MOST_REMEMBERED = 20_000
@@ -26,8 +27,7 @@ MOST_FOR_A_SHARD, MOST_FOR_A_SERVER, MOST_FOR_A_MEMBER = 100, 40, 10
 _MENTION = re.compile(r"\\.|(`+).+?(?<!`)\1(?!`)|<@(?P<user>[0-9]+)>", re.DOTALL)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Members:
+class Members(Value):
     """Each id that was looked up is in exactly one of `names`, `bots`, `absent` and `unanswered`."""
 
     names: dict[int, str] = field(default_factory=dict)  # of people in the server, not yet escaped

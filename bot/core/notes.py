@@ -104,9 +104,8 @@ def is_warning(message: Message) -> bool:
 
 
 def caution_lines(cautions: Iterable[Message]) -> str:
-    return "\n".join(
-        f"{'⚠️' if is_warning(each) else '-#'} {each.render(_MESSAGE_MARKUP)}" for each in cautions
-    )
+    lines = (f"{'⚠️' if is_warning(each) else '-#'} {each.render(_MESSAGE_MARKUP)}" for each in cautions)
+    return "\n".join(lines)
 
 
 def small_print(*sentences: str | None, between: str = " ") -> str:
@@ -184,9 +183,8 @@ def confirm(label: str, id: str, *lines: str | None) -> Screen:
 
 
 def failure(reference: str, status: CommitStatus, *, database: bool) -> Screen:
-    cause = (
-        _("Keno's database is not working right now.") if database else _("Something went wrong on my side.")
-    )
+    ours = _("Something went wrong on my side.")
+    cause = _("Keno's database is not working right now.") if database else ours
     for_host = _("For the bot's host: reference {reference}", reference=reference)
     return note(f"{cause} {_(_COMMIT_SENTENCES[status])}", f"-# {for_host}", colour=RED)
 

@@ -72,10 +72,8 @@ def missing_from(granted: discord.Permissions, channel: object) -> list[str]:
     needed = ["view_channel"]
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         needed.append("connect")  # which Discord asks of anyone who uses its chat
-    needed += (
-        "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
-        "attach_files",
-    )
+    needed.append("send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages")
+    needed.append("attach_files")
     return [name for name in needed if not getattr(granted, name) and not granted.administrator]
 
 

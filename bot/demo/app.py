@@ -8,7 +8,6 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -18,6 +17,7 @@ from bot.client import KenoBot
 from bot.demo.members import SimulatedMembers
 from bot.demo.server import Server, create_server
 from bot.demo.simcord_internals import Page, set_members_language, simulate_discord
+from keno import Value
 from keno.casino.core.casino import Casino
 from keno.i18n import _, speaking
 from keno.locales import find_language
@@ -32,8 +32,7 @@ _TICK_SECONDS = 0.5
 _LONGEST_STEP = 300  # seconds; after the computer has slept, the bot catches up in steps between taps
 
 
-@dataclass(frozen=True, kw_only=True)
-class Demo:
+class Demo(Value):
     server: Server
     page: Page
     members: SimulatedMembers

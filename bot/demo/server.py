@@ -1,10 +1,9 @@
 """The demo has one Discord server, with two channels and some members, which has just added the bot."""
 
-from dataclasses import dataclass
-
 import discord
 import simcord
 
+from keno import Value
 from keno.i18n import N_, _
 
 SIMULATED_MARK = "🤖"
@@ -20,8 +19,7 @@ _SIMULATED_NAMES = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Server:
+class Server(Value):
     env: simcord.Env
     channel: simcord.ChannelHandle  # the one that the page shows
     practice_channel: simcord.ChannelHandle

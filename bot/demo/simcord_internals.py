@@ -9,6 +9,7 @@ import io
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import discord
@@ -24,105 +25,8 @@ from simcord.preview._server import PreviewServer
 from bot.demo.command_lines import BadLine, run_line
 from bot.demo.server import Server
 
-# Each is added to the end of the file that SimCord serves under that path.
-_ADDITIONS = {
-    "/preview.css": """
-/* A long description of an option widened the form, and pushed the send arrow off a phone's screen. */
-.channel-composer { grid-template-columns: minmax(0, 1fr); }
-.command-context-text { white-space: normal; }
-/* "This field is required" covered the button that adds an option. */
-.command-error { pointer-events: none; }
-/* An empty box said "No options match", and a picture pushed its heading off a desktop's screen. */
-.command-popup:has(.command-empty) { display: none; }
-.component-gallery { max-width: min(100%, 400px); }
-/* A player needs none of the tools for a bot's developer. */
-#messages-toggle, #messages-sidebar, #drawer-scrim, #refresh, #capture-open, #inspector-toggle,
-.session-menu, #back-activity, #view-action-output, #action-status { display: none !important; }
-.preview-shell { --toolbar-height: 52px; }
-.viewer-control { margin-left: auto; }
-/* The last message touched the form, and "(edited)" stood alone in the margin. */
-#channel-message-list { padding-bottom: 12px; }
-.message-edited-compact { display: none; }
-""",
-    "/text.js": """
-// "In 20 seconds" was worked out once, from the last refresh. Discord counts down as time passes.
-const renderTimestampOnce = renderTimestamp;
-renderTimestamp = (parent, token, options) => {
-  const render = (into) => renderTimestampOnce(into, token, { ...options, presentationTime: demoNow() });
-  render(parent);
-  const shown = parent.lastChild;
-  const timer = token.style === "R" && setInterval(() => {
-    if (!shown.isConnected) return clearInterval(timer);
-    const fresh = document.createElement("span");
-    render(fresh);
-    if (shown.textContent !== fresh.textContent) shown.textContent = fresh.textContent;
-  }, 1000);
-};
-""",
-    "/app.js": """
-// Times of day were in UTC. Discord shows them in the reader's zone. The demo's clock can skip ahead.
-const renderSnapshotInUtc = renderSnapshot;
-renderSnapshot = (snapshot, ...rest) => {
-  snapshot.profile.timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const ahead = Date.parse(snapshot.profile.presentationTime) - Date.parse(snapshot.publication.publishedAt);
-  window.demoNow = () => Date.now() + ahead;
-  renderSnapshotInUtc(snapshot, ...rest);
-};
-
-// New messages arrived out of sight. Follow them, unless the reader has scrolled up or has a menu open.
-let following = true;
-const follow = () => {
-  if (following && !state.dropdown) ui.timeline.scrollTop = ui.timeline.scrollHeight;
-};
-const resized = new ResizeObserver(follow);
-resized.observe(ui.messageList);
-resized.observe(ui.timeline);
-let readerMovedAt = -Infinity;  // the page scrolls by itself too, whenever it redraws
-for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) {
-  ui.timeline.addEventListener(name, () => { readerMovedAt = performance.now(); }, { passive: true });
-}
-ui.timeline.addEventListener("scroll", () => {
-  const atEnd = ui.timeline.scrollHeight - ui.timeline.scrollTop - ui.timeline.clientHeight < 8;
-  if (atEnd || performance.now() - readerMovedAt < 1000) following = atEnd;
-}, { passive: true });
-const rememberReceiptOnly = rememberReceipt;
-rememberReceipt = (receipt) => {
-  rememberReceiptOnly(receipt);
-  if (receipt.outcomes?.some(({ kind }) => ["response", "followup", "message"].includes(kind))) {
-    following = true;  // the answer to the reader's own tap is always shown
-    readerMovedAt = -Infinity;
-    follow();
-  }
-};
-
-// Enter chose from a list that then opened again, so it never sent a command. After an arrow, it chooses.
-// `whole` returns the name of the command in the form, once it has all that it needs.
-const whole = ({ draft } = commandPicker.status()) => draft?.submittable && `/${draft.invocation}`;
-let lastKey = "";
-document.addEventListener("keydown", (event) => {
-  const sends = event.key === "Enter" && !event.isComposing && !["ArrowUp", "ArrowDown"].includes(lastKey);
-  lastKey = event.key;
-  const isInFilledBox = event.target.matches(".command-option-input") && event.target.value;
-  if (sends && (isInFilledBox || event.target.matches("body, .command-chip, .command-mention")) && whole()) {
-    event.preventDefault();
-    event.stopPropagation();
-    ui.composerForm.requestSubmit();
-  }
-}, true);
-ui.composerForm.addEventListener("keydown", ({ key, target }) => {  // SimCord has now read the typed name
-  if (key === "Enter" && whole() === String(target.value).trim()) ui.composerForm.requestSubmit();
-});
-
-// The simulated members wait while the reader types, scrolls or fills in a form.
-for (const name of ["keydown", "pointerdown", "wheel"]) {
-  document.addEventListener(name, () => fetch("/busy", { cache: "no-store" }).catch(() => {}), true);
-}
-
-// The empty box shows that a whole line can be typed.
-ui.composer.placeholder = "/keno bet amount:10 numbers:3 14 15";
-Object.defineProperty(ui.composer, "placeholder", { set() {} });
-""",
-}
+# Each is added to the end of the file that SimCord serves under its name.
+_ADDITIONS = {f"/{path.name}": path for path in Path(__file__).with_name("additions").iterdir()}
 _NEW_MESSAGE = ("response", "followup", "message")  # among the outcomes of a tap
 _SETTLE_SECONDS = 20  # for the bot to finish one step; the default of 5 is too few on a busy computer
 
@@ -155,7 +59,7 @@ class _PageServer(PreviewServer):
             return web.Response()
         response: web.Response = await super()._static(request)
         if addition := _ADDITIONS.get(request.path):
-            response.text = f"{response.text}{addition}"
+            response.text = f"{response.text}\n{addition.read_text('utf-8')}"
         return response
 
 

@@ -19,7 +19,7 @@ from bot.core.boards import (
 )
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import (
     BLUE,
     GREEN,
@@ -56,7 +56,7 @@ from keno.rules.wager import Outcome, SideBet, Wager
 _MOST_WITH_A_BOARD = 3  # tickets. With more, a phone has no room for it
 
 
-@keno.command(description=N_("See or join this channel's next live draw"))
+@keno.handler(N_("See or join this channel's next live draw"))
 @app_commands.describe(
     amount=commands.AMOUNT,
     numbers=commands.NUMBERS,
@@ -68,7 +68,6 @@ _MOST_WITH_A_BOARD = 3  # tickets. With more, a phone has no room for it
 @app_commands.autocomplete(
     amount=commands.amounts, numbers=commands.numbers, table=commands.tables, ways=commands.ways
 )
-@command
 async def live(
     context: Context,
     amount: str | None = None,
@@ -90,12 +89,9 @@ async def live(
     casino, caller = context.casino, context.caller
     if typed != BetInput():
         return _receipt_or_ticket(await sales.buy(casino, caller, replace(typed, rounds=draws or 1)))
-    lobby = await display.open_lobby(casino, caller)
-    return (
-        lobby_screen(lobby)
-        if lobby
-        else ticket(await sales.open_ticket(casino, caller, editing.ready_to_play))
-    )
+    if lobby := await display.open_lobby(casino, caller):
+        return lobby_screen(lobby)
+    return ticket(await sales.open_ticket(casino, caller, editing.ready_to_play))
 
 
 @handles(LiveControl.JOIN)

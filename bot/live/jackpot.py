@@ -3,7 +3,6 @@
 from bot.core.boards import hits_with_odds
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command
 from bot.core.layout import (
     GOLD,
     Answer,
@@ -20,8 +19,7 @@ from keno.rules.settings import ServerSettings
 _MOST_LEADERS_NAMED = 50  # or a message could not hold them
 
 
-@keno.command(name="jackpot", description=N_("See the weekly jackpot, and what it takes to win"))
-@command
+@keno.handler(N_("See the weekly jackpot, and what it takes to win"), name="jackpot")
 async def show_jackpot(context: Context) -> Answer:
     shown = await overview(context.casino, context.caller)
     settings, jackpot = shown.settings, shown.jackpot
@@ -32,15 +30,11 @@ async def show_jackpot(context: Context) -> Answer:
     entries = _("Your entries left today: **{left} of {most}**", left=shown.entries_left, most=ENTRIES_A_DAY)
     how = _("Each draw of a live ticket that could win it uses one. Keno nights and the daily draw use none.")
     catches = [format_hits(catch.hits, catch.spots) for catch in least_catches(settings)]
+    # Translators: the catches are a list, as in "4 of 4, 5 of 5 or 5 of 6".
+    least = _("It takes at least {catches}.", catches=join_or(catches))
     return card(
         text("## 💰 " + _("Jackpot: {amount}", amount=settings.format_money(jackpot.pot))),
-        text(
-            _what_it_takes(jackpot, settings),
-            # Translators: the catches are a list, as in "4 of 4, 5 of 5 or 5 of 6".
-            _("It takes at least {catches}.", catches=join_or(catches))
-            if settings.jackpot_odds > 1
-            else None,
-        ),
+        text(_what_it_takes(jackpot, settings), least if settings.jackpot_odds > 1 else None),
         text(
             _to_beat(jackpot, _MOST_LEADERS_NAMED),
             "-# " + _("A draw is still rolling, and is left out here.") if shown.draw_is_rolling else None,

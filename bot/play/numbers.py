@@ -9,7 +9,7 @@ from discord.app_commands import Range
 from bot.core import layout
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, explain, small_print, timestamp
 from bot.play.proofs import proof
@@ -47,9 +47,8 @@ class DrawsControl(BaseControl):
     OPEN_NUMBERS = auto()
 
 
-@keno.command(name="numbers", description=N_("Save, play or forget your own sets of numbers"))
+@keno.handler(N_("Save, play or forget your own sets of numbers"), name="numbers")
 @app_commands.describe(name=N_("A name to save them under"), numbers=N_("The numbers to save"))
-@command
 async def show_or_save(
     context: Context,
     name: Range[str, 1, LONGEST_NAME] | None = None,
@@ -128,8 +127,7 @@ def _play_button(saved: SavedSet, own: SavedSets, key: str) -> layout.Component:
     return button(f"{name} · {own.account.settings.format_money(saved.draft.stake)}", id, ButtonStyle.green)
 
 
-@keno.command(name="draws", description=N_("See past draws, and hot and cold numbers"))
-@command
+@keno.handler(N_("See past draws, and hot and cold numbers"), name="draws")
 async def show_draws(context: Context) -> Answer:
     return await _hot_in_channel(context)
 

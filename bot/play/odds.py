@@ -10,7 +10,7 @@ from discord.app_commands import Range
 from bot.core import commands, layout
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, pager, row, text
 from bot.core.notes import escape, small_print
 from bot.play.ticket import table_menu, ticket
@@ -23,7 +23,7 @@ from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, percent, times
 from keno.parsing.numbers import read_spots
 from keno.parsing.text import own_word
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Board, parse_numbers, usual_spots
+from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, parse_numbers, usual_spots
 from keno.rules.draw import WHEEL
 from keno.rules.paytable import PayTable
 from keno.rules.wager import SideBet
@@ -36,10 +36,9 @@ class TableControl(BaseControl):
     OTHER_ODDS = auto()
 
 
-@keno.command(description=N_("See what each catch pays, and its exact odds"))
+@keno.handler(N_("See what each catch pays, and its exact odds"))
 @app_commands.describe(spots=N_("How many numbers are on the ticket"), table=N_("The pay table"))
 @app_commands.autocomplete(table=commands.tables)
-@command
 async def odds(
     context: Context, spots: Range[int, 1, MAX_SPOTS] | None = None, table: str | None = None
 ) -> Answer:
@@ -90,6 +89,7 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
     more = next((TableControl.ODDS.id(table.name, n) for n in table.spots if n > spots), None)
     # Translators: a spot is one number on a ticket. The table is a pay table's name.
     title = ngettext("{count} spot on {table}", "{count} spots on {table}", spots, table=escape(table.name))
+    size = _("This table draws {drawn} of {balls} numbers.", **vars(table.board))
     pays = [
         # Translators: a row of a pay table, as in "Exactly 3 hits: 2× · 1 in 5.7". A hit is a drawn pick.
         ngettext(
@@ -102,7 +102,7 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
         for hits, pay in table.prizes(spots)
     ]
     return card(
-        text(f"### {title}", _board_line(table.board)),
+        text(f"### {title}", None if table.board == STANDARD_BOARD else f"-# {size}"),
         text(*pays),
         text(
             # Translators: the odds of winning anything at all, as in "Any prize: 1 in 4.23".
@@ -118,11 +118,6 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
         ),
         colour=BLUE,
     )
-
-
-def _board_line(board: Board) -> str | None:
-    size = _("This table draws {drawn} of {balls} numbers.", drawn=board.drawn, balls=board.balls)
-    return None if board == STANDARD_BOARD else f"-# {size}"
 
 
 def _other_odds_screen(table: str, spots: int) -> Screen:

@@ -9,7 +9,7 @@ from discord.app_commands import Range
 
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GREEN, RED, Answer, Control, Screen, card, download, text
 from bot.core.notes import mention_player, note, timestamp
 from keno.casino.players import proofs
@@ -23,9 +23,8 @@ _MOST_TICKETS_LISTED = 15
 _MOST_CHARACTERS_LISTED = 1_000
 
 
-@keno.command(description=N_("Prove that a round's draw was fair"))
+@keno.handler(N_("Prove that a round's draw was fair"))
 @app_commands.describe(round=N_("Its number. The latest by default"), player=N_("Whose. Yours by default"))
-@command
 async def verify(
     context: Context, round: Range[int, 1] | None = None, player: discord.User | None = None
 ) -> Answer:
@@ -38,9 +37,8 @@ async def press_verify(context: Context, owner: int, key: str, round: int) -> An
     return proof(await proofs.verify_round(context.casino, context.caller, owner, round, key))
 
 
-@keno.command(description=N_("See your commitments, or set your client seed"))
+@keno.handler(N_("See your commitments, or set your client seed"))
 @app_commands.describe(phrase=N_("Any words, up to 64 characters. They go into each of your draws"))
-@command
 async def seed(context: Context, phrase: str | None = None) -> Answer:
     return _seeds(await proofs.commitments(context.casino, context.caller, phrase))
 

@@ -9,7 +9,7 @@ from bot.core import boards, commands, layout, notes
 from bot.core.boards import board_picture, format_prize, played_on, prize_colour
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import Answer, BaseControl, Component, Control, Edit, Screen, button, card, row, text
 from bot.core.notes import (
     caution_lines,
@@ -45,7 +45,7 @@ def result_or_ticket(outcome: Receipt | OpenTicket) -> Screen:
     return result(outcome) if isinstance(outcome, Receipt) else ticket(outcome)
 
 
-@keno.command(description=N_("Set your stake. With numbers, the round plays at once"))
+@keno.handler(N_("Set your stake. With numbers, the round plays at once"))
 @app_commands.describe(
     amount=commands.AMOUNT,
     numbers=commands.NUMBERS,
@@ -58,7 +58,6 @@ def result_or_ticket(outcome: Receipt | OpenTicket) -> Screen:
 @app_commands.autocomplete(
     amount=commands.amounts, numbers=commands.numbers, table=commands.tables, ways=commands.ways
 )
-@command
 async def bet(
     context: Context,
     amount: str,
@@ -81,10 +80,9 @@ async def bet(
     return result_or_ticket(await play.bet(context.casino, context.caller, typed))
 
 
-@keno.command(description=N_("Choose your numbers. If a stake is waiting, the round plays at once"))
+@keno.handler(N_("Choose your numbers. If a stake is waiting, the round plays at once"))
 @app_commands.describe(numbers=commands.NUMBERS)
 @app_commands.autocomplete(numbers=commands.numbers)
-@command
 async def pick(context: Context, numbers: str | None = None) -> Answer:
     return result_or_ticket(await play.pick(context.casino, context.caller, numbers))
 

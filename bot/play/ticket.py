@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import auto
+from itertools import chain
 
 from discord import ButtonStyle
 
@@ -148,11 +149,9 @@ def _price_and_bankroll(opened: OpenTicket) -> str:
     """Says what the player has, after what one draw costs where that is more than the stake."""
     wager, money = opened.wager, opened.settings.format_money
     ways = messages.stake_on_ways(wager, opened.settings.symbol) if wager.stakes else ""
-    price = (
-        N_("With the multiplier, a draw costs **{total}**.")
-        if wager.multiplier
-        else N_("A draw costs **{total}**.")
-    )
+    price = N_("A draw costs **{total}**.")
+    if wager.multiplier:
+        price = N_("With the multiplier, a draw costs **{total}**.")
     bankroll = _("Your bankroll is {amount}.", amount=money(opened.bankroll))
     return f"{ways} {_(price, total=money(wager.total))} {bankroll}".strip() if wager.stakes > 1 else bankroll
 
@@ -245,13 +244,10 @@ def table_menu(id: str, offered: Mapping[str, PayTable], chosen: str) -> Compone
 def numbers_page(opened: OpenTicket) -> Screen:
     """Returns the page behind Numbers: a menu for each twenty, and one of the player's own numbers."""
     id, table = opened.draft.id, opened.wager.table
+    menus = (_numbers_menu(opened, first) for first in table.board.numbers[::_NUMBERS_PER_MENU])
     return card(
         text(_title(opened)),
-        *(
-            part
-            for first in table.board.numbers[::_NUMBERS_PER_MENU]
-            for part in _numbers_menu(opened, first)
-        ),
+        *chain.from_iterable(menus),
         row(_own_numbers_menu(opened)),
         text(
             _picks_line(opened),

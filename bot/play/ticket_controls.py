@@ -25,6 +25,7 @@ from keno.rules.wager import Ways
 
 _MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
 _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)
+_Page = Callable[[OpenTicket], Screen]
 
 
 class TwoStakes(Refusal):
@@ -87,7 +88,7 @@ def _draw_meant(context: Context) -> int:
     return int(after_the_draft[-1]) if after_the_draft else 0
 
 
-def _edited(context: Context, opened: OpenTicket, page: Callable[[OpenTicket], Screen] = ticket) -> Edit:
+def _edited(context: Context, opened: OpenTicket, page: _Page = ticket) -> Edit:
     """If a live ticket's draw has closed meanwhile, each of its pages says so, and so will its receipt."""
     if 0 < (meant := _draw_meant(context)) < opened.draw:
         caution = sales.DrawClosed(missed=meant, draw=opened.draw)
@@ -95,13 +96,18 @@ def _edited(context: Context, opened: OpenTicket, page: Callable[[OpenTicket], S
     return Edit(page(opened))
 
 
-def _button_edits(control: layout.BaseControl, edit: editing.Edit) -> None:
+async def _change(context: Context, id: str, edit: editing.Edit, page: _Page = ticket) -> Edit:
+    return _edited(context, await editing.change(context.casino, context.caller, id, edit), page)
+
+
+def _button_edits(control: layout.BaseControl, edit: editing.Edit, page: _Page = ticket) -> None:
     @handles(control)
     async def press(context: Context, id: str) -> Answer:
-        return _edited(context, await editing.change(context.casino, context.caller, id, edit))
+        return await _change(context, id, edit, page)
 
 
 _button_edits(TicketControl.QUICK, editing.quick_pick)
+_button_edits(TicketControl.CLEAR, editing.clear, numbers_page)
 _button_edits(TicketControl.NO_WAYS, editing.remove_ways)
 _button_edits(TicketControl.HALVE_STAKE, editing.scaling_stake(Fraction(1, 2)))
 _button_edits(TicketControl.DOUBLE_STAKE, editing.scaling_stake(Fraction(2)))
@@ -117,14 +123,7 @@ async def show_numbers(context: Context, id: str) -> Answer:
 @handles(TicketControl.NUMBERS)
 async def choose_numbers(context: Context, id: str, first: int) -> Answer:
     choosing = editing.choosing([*map(int, context.values)], among=menu_numbers(first))
-    return _edited(context, await editing.change(context.casino, context.caller, id, choosing), numbers_page)
-
-
-@handles(TicketControl.CLEAR)
-async def clear(context: Context, id: str) -> Answer:
-    return _edited(
-        context, await editing.change(context.casino, context.caller, id, editing.clear), numbers_page
-    )
+    return await _change(context, id, choosing, numbers_page)
 
 
 async def _fill_in(context: Context, id: str, typed: BetInput) -> Edit:
@@ -153,8 +152,7 @@ async def more(context: Context, id: str) -> Answer:
 
 @handles(TicketControl.GROUP)
 async def make_group(context: Context, id: str) -> Answer:
-    grouping = editing.grouping([*map(int, context.values)])
-    return _edited(context, await editing.change(context.casino, context.caller, id, grouping), more_page)
+    return await _change(context, id, editing.grouping([*map(int, context.values)]), more_page)
 
 
 @handles(TicketControl.WAYS)

@@ -8,7 +8,7 @@ from discord.app_commands import Group
 from bot.core import layout
 from bot.core.commands import keno, keno_admin
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Control, Edit, Screen, card, menu, option, row, text
 from bot.core.notes import caution_lines, daily_button, mention_channel, timestamp
 from keno.casino.contests.display import programme
@@ -51,14 +51,9 @@ _RULES = (
 _TO_PLAY_WITH = ("bet", "pick", "odds", "numbers", "draws", "live", "jackpot", "night")
 
 
-@keno.command(description=N_("Learn how to play"))
-@command
-async def help(context: Context) -> Answer:
-    return await _screen(context, Page.START)
-
-
+@keno.handler(N_("Learn how to play"))
 @handles(Control.HELP)
-async def press_help(context: Context) -> Answer:
+async def help(context: Context) -> Answer:
     return await _screen(context, Page.START)
 
 
@@ -113,9 +108,8 @@ async def _what_is_on(context: Context, account: AccountView, links: dict[str, s
         lines.append(f"🎁 {pays}")
         if settings.daily_draw and server != DIRECT_MESSAGES:
             in_time = timestamp(end_of(day_of(account.now, settings.zone), settings.zone))
-            lines.append(
-                "-# " + _("It also enters you in a draw for today's crown, {in_time}.", in_time=in_time)
-            )
+            enters = _("It also enters you in a draw for today's crown, {in_time}.", in_time=in_time)
+            lines.append(f"-# {enters}")
     if "live" in links:
         lines.append("🎱 " + _("{command} plays one draw with the whole channel.", command=links["live"]))
         for channel, schedule in list((await display.schedules(casino, server)).items())[:_MOST_SCHEDULES]:
@@ -125,13 +119,11 @@ async def _what_is_on(context: Context, account: AccountView, links: dict[str, s
         amount, in_time = settings.format_money(pot.pot), timestamp(pot.pays_at)
         lines.append("💰 " + _(holds, command=links["jackpot"], amount=amount, in_time=in_time))
     if "night" in links:
-        line = _("{command} is a free tournament. None is planned yet.", command=links["night"])
+        line, when = N_("{command} is a free tournament. None is planned yet."), {}
         for night in (await programme(casino, server)).coming[:1]:
             when = {"time": timestamp(night.starts_at, "F"), "channel": mention_channel(night.channel)}
-            line = _(
-                "{command} is a free tournament, on {time} in {channel}.", command=links["night"], **when
-            )
-        lines.append(f"🌙 {line}")
+            line = N_("{command} is a free tournament, on {time} in {channel}.")
+        lines.append("🌙 " + _(line, command=links["night"], **when))
     return lines
 
 

@@ -9,7 +9,7 @@ from bot.core import layout, notes
 from bot.core.boards import format_prize
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import explain, mention_player, note, small_print, timestamp
 from bot.play import rounds
@@ -64,8 +64,7 @@ class HistoryControl(BaseControl):
     HISTORY = auto()  # which only older messages show
 
 
-@keno.command(description=N_("See your bankroll"))
-@command
+@keno.handler(N_("See your bankroll"))
 async def balance(context: Context) -> Answer:
     account, on_tickets = await history.balance(context.casino, context.caller)
     money, daily_at = account.settings.format_money, account.next_daily_at
@@ -83,8 +82,7 @@ async def balance(context: Context) -> Answer:
     return card(text(*lines), row(notes.daily_button() if daily_at == 0 else None), colour=BLUE)
 
 
-@keno.command(name="history", description=N_("See every change of your money, and reopen any round"))
-@command
+@keno.handler(N_("See every change of your money, and reopen any round"), name="history")
 async def show_history(context: Context) -> Answer:
     return history_page(await history.page(context.casino, context.caller))
 

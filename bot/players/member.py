@@ -13,7 +13,7 @@ from discord.app_commands import Choice
 from bot.core import commands, layout
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GREEN, Answer, BaseControl, Control, Edit, audience, button, card, row, text
 from bot.core.notes import confirm, mention_player, note, timestamp
 from keno.casino.contests import display
@@ -41,10 +41,9 @@ class MemberControl(BaseControl):
     DELETE = auto()
 
 
-@keno.command(description=N_("Give some of your winnings to another member"))
+@keno.handler(N_("Give some of your winnings to another member"))
 @app_commands.describe(player=N_("Who gets it"), amount=N_("How much: 10, 2.50, half or all"))
 @app_commands.autocomplete(amount=commands.gifts)
-@command
 async def give(context: Context, player: discord.User, amount: str) -> Answer:
     giver, given = await gifts.give(context.casino, context.caller, context.other(player).player, amount)
     public = context.may_post(giver.settings)
@@ -58,10 +57,9 @@ async def give(context: Context, player: discord.User, amount: str) -> Answer:
         return card(text(f"🎁 {line}"), colour=GREEN, public=public)
 
 
-@keno.command(name="break", description=N_("Lock yourself out of betting for a while"))
+@keno.handler(N_("Lock yourself out of betting for a while"), name="break")
 @app_commands.describe(duration=N_("Nobody can shorten it"))
 @app_commands.choices(duration=[Choice(name=_BREAK_WORDS[each][0], value=each) for each in privacy.BREAKS])
-@command
 async def ask_break(context: Context, duration: str) -> Answer:
     _name, question, label = _BREAK_WORDS[duration]
     return confirm(
@@ -92,8 +90,7 @@ async def take_break(context: Context, length: str) -> Answer:
     return Edit(note(_("Your break has begun. It ends on {date}.", date=timestamp(until, "f")), colour=BLUE))
 
 
-@keno.command(description=N_("Export or delete your data"))
-@command
+@keno.handler(N_("Export or delete your data"))
 async def data(context: Context) -> Answer:
     return card(
         text(

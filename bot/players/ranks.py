@@ -9,9 +9,9 @@ from bot.core import layout
 from bot.core.boards import hits_with_odds
 from bot.core.commands import keno
 from bot.core.context import Context, for_a_screen
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import GOLD, Answer, BaseControl, Edit, Screen, card, menu, option, pager, row, text
-from bot.core.notes import escape, mention_player, rank_badge, timestamp
+from bot.core.notes import escape, mention_player, rank_badge, small_print, timestamp
 from keno.casino.core import spoilers
 from keno.casino.players import leaderboards
 from keno.casino.players.leaderboards import LAST_PLACE
@@ -42,10 +42,9 @@ class RankControl(BaseControl):
     TOP_BOARD = auto()
 
 
-@keno.command(description=N_("See this server's leaderboards"))
+@keno.handler(N_("See this server's leaderboards"))
 @app_commands.describe(board=N_("This month's crowns by default"))
 @app_commands.choices(board=[Choice(name=title, value=name) for name, title in _BOARDS.items()])
-@command
 async def top(context: Context, board: str = Leaderboard.CROWNS.value) -> Answer:
     return await _screen(context, board, 0, public=await _may_be_public(context))
 
@@ -102,7 +101,7 @@ async def _standings(
     ranked = await leaderboards.standings(casino, caller, board, page)
     await spoilers.check_not_watching(casino, caller)
 
-    lines, viewer = [], mention_player(caller.player)
+    lines, viewer, rule = [], mention_player(caller.player), ""
     for place, (player, value) in zip(ranked.places, ranked.scores, strict=True):
         name = escape(names[player]) if player in names else mention_player(player)
         lines.append(f"{rank_badge(place)} {name} · **{_score(settings, board, value)}**")
@@ -116,11 +115,9 @@ async def _standings(
     elif ranked.scores:
         lines.append("\n" + _("{player}, you are not on this board yet.", player=viewer))
     if board is Leaderboard.CROWNS and settings.daily and settings.daily_draw:
-        lines.append(
-            "-# " + _("The daily draw gives one crown, and a Keno night three. `/keno daily` enters.")
-        )
+        rule = _("The daily draw gives one crown, and a Keno night three. `/keno daily` enters.")
     elif board is Leaderboard.SEASON:
-        lines.append("-# " + _("At the season's end, net winnings decide between equals."))
+        rule = _("At the season's end, net winnings decide between equals.")
     elif board is Leaderboard.NET:
         # Translators: what a leaderboard covers, and what a player needs in order to be on it.
         rule = ngettext(
@@ -128,10 +125,9 @@ async def _standings(
             "This season. It takes a profit and {count} rounds.",
             ROUNDS_TO_RANK,
         )
-        lines.append(f"-# {rule}")
     elif board in (Leaderboard.WEEK_NET, Leaderboard.WEEK_LUCK):
-        lines.append("-# " + _("It starts afresh each Monday."))
-    return lines, ranked.has_more
+        rule = _("It starts afresh each Monday.")
+    return [*lines, small_print(rule)], ranked.has_more
 
 
 def _score(settings: ServerSettings, board: Leaderboard, value: int) -> str:
@@ -149,12 +145,8 @@ def format_crowns(count: int) -> str:
 
 
 def season_line(place: int, name: str, crowns: int, net: Cents, settings: ServerSettings) -> str:
-    parts = (
-        f"{rank_badge(place)} {name}",
-        format_crowns(crowns) if crowns else "",
-        settings.format_money(net, signed=True),
-    )
-    return " · ".join(filter(None, parts))
+    won = [format_crowns(crowns)] if crowns else []
+    return " · ".join([f"{rank_badge(place)} {name}", *won, settings.format_money(net, signed=True)])
 
 
 async def _hall_of_fame(context: Context, settings: ServerSettings, page: int) -> tuple[list[str], bool]:

@@ -11,7 +11,7 @@ from bot.core import layout
 from bot.core.boards import bankroll_chart, hits_with_odds
 from bot.core.commands import keno
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Component, button, card, row, text
 from bot.core.notes import BADGE_NAMES, mention_player, note, small_print
 from keno.casino.core.account import AccountView
@@ -31,9 +31,8 @@ class StatsControl(layout.BaseControl):
     FIGURES = auto()
 
 
-@keno.command(description=N_("See a player's card, badges and statistics"))
+@keno.handler(N_("See a player's card, badges and statistics"))
 @app_commands.describe(player=N_("Whose. Yours by default"))
-@command
 async def stats(context: Context, player: discord.User | None = None) -> Answer:
     account = await history.records(context.casino, context.other(player))
     owner, bankroll = account.caller.player, account.settings.format_money(account.bankroll)
@@ -83,9 +82,8 @@ def _picture(account: AccountView, owner: discord.abc.User) -> Component:
     earned = [label for label, is_earned in badges.items() if is_earned]
     facts = [f"{caption} {figure}" for caption, figure in figures.items()]
     alt_text = ". ".join([name, *facts, luck, _("Badges: {badges}", badges=join_and(earned or [_("none")]))])
-    return layout.picture(
-        "card.png", alt_text, partial(pictured.card, name, figures, luck, badges, wallet.theme)
-    )
+    painting = partial(pictured.card, name, figures, luck, badges, wallet.theme)
+    return layout.picture("card.png", alt_text, painting)
 
 
 def _goal_line(account: AccountView) -> str:
@@ -97,9 +95,7 @@ def _goal_line(account: AccountView) -> str:
         out_of_reach = sum(CROWNS) | Badge.NIGHT | Badge.SEASON | Badge.JACKPOT
     if not (missing := badges_in(~account.wallet.badges & ~out_of_reach)):
         return ""
-    halfway = (
-        badge for badge in missing if badge in progress and 2 * progress[badge][0] >= progress[badge][1]
-    )
+    halfway = (badge for badge, (done, needed) in progress.items() if badge in missing and 2 * done >= needed)
     name = _(BADGE_NAMES[goal := next(halfway, missing[0])])
     if goal not in progress:
         return "🎯 " + _("The next goal is **{badge}**.", badge=name)

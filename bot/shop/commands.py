@@ -9,7 +9,7 @@ from discord.app_commands import Range
 from bot.core import layout
 from bot.core.commands import keno, keno_admin
 from bot.core.context import Context
-from bot.core.dispatch import command, handles
+from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, explain, mention_role, small_print, timestamp
 from bot.core.posts import describe_failure
@@ -49,8 +49,7 @@ class RoleAndPrice(Refusal):
     sentence = N_("To put a role in the shop, give both `role` and `price`.")
 
 
-@keno.command(name="shop", description=N_("Spend your money on a theme for your board, or on a role"))
-@command
+@keno.handler(N_("Spend your money on a theme for your board, or on a role"), name="shop")
 async def show_shop(context: Context) -> Answer:
     return await _screen(context)
 
@@ -153,14 +152,13 @@ def _role_name(context: Context, id: int) -> str:
     return role.name if guild and (role := guild.get_role(id)) else ""
 
 
-@keno_admin.command(name="shop", description=N_("Put roles in the shop, or close it"))
+@keno_admin.handler(N_("Put roles in the shop, or close it"), name="shop")
 @app_commands.describe(
     role=N_("A role for members to buy with play money"),
     price=N_("Like 100, 2.50 or 1.5k"),
     days=N_("How long the role lasts. Leave this out to sell it for good"),
     enabled=N_("Whether the shop is open. What has been bought is kept"),
 )
-@command
 async def run_shop(
     context: Context,
     role: discord.Role | None = None,

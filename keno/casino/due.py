@@ -13,9 +13,8 @@ from typing import NamedTuple
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import LookUp, everyone_is_a_member
-from keno.casino.core.transaction import Transaction
 from keno.rules.calendar import DAY, MINUTE
-from keno.store import people, servers
+from keno.store import imports, people, servers
 from keno.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -46,17 +45,11 @@ class Job(NamedTuple):
 Finder = Callable[[Casino, LookUp], Awaitable[list[Job]]]
 
 _finders: dict[Turn, list[Finder]] = {turn: [] for turn in Turn}
-_expiries: list[Callable[[Transaction], Awaitable[None]]] = []
 
 
 def finds(turn: Turn) -> Callable[[Finder], None]:
     """Registers a function that returns a feature's due jobs. Each must check its time again when it runs."""
     return _finders[turn].append
-
-
-def expires(forget: Callable[[Transaction], Awaitable[None]]) -> None:
-    """Registers a function that removes the rows which a feature no longer needs."""
-    _expiries.append(forget)
 
 
 @cache
@@ -105,11 +98,9 @@ async def update_due_at(casino: Casino) -> None:
 
 
 async def forget_the_expired(casino: Casino) -> None:
-    _import_features()
     async with casino.transaction() as transaction:
         sql, now = transaction.sql, transaction.now
         await people.drop_expired_limits(sql, now, deleted_before=now - DELETION_REMEMBERED_FOR)
         await servers.drop_old_failures(sql, now - FAILURE_SHOWN_FOR)
-        for forget in _expiries:
-            await forget(transaction)
+        await imports.drop_old_imports(sql, now)
     await casino.database.scrub()

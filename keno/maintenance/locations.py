@@ -1,6 +1,5 @@
 """A database's location is a SQLite file's path or a PostgreSQL URL. This checks, locks and opens one."""
 
-import glob
 import os
 import re
 import shlex
@@ -76,14 +75,6 @@ def require_access(folder: Path, *files: Path) -> None:
 def files_of(path: Path) -> list[Path]:
     """Returns a database's file, and then those that SQLite may keep beside it."""
     return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm", "-journal")]
-
-
-def remove_stamp_files(location: str) -> None:
-    """Removes the empty file that lies beside a database of format 2, and that nothing reads."""
-    if not schema.is_url(location):
-        path = Path(location)
-        for stamp in path.parent.glob(f"{glob.escape(path.name)}.stamp-*"):
-            stamp.unlink(missing_ok=True)
 
 
 def backup_folder(location: str) -> Path:

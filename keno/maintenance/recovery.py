@@ -1,10 +1,11 @@
 """A recovery makes a database safe to play on when it may have gone back in time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
+from keno import Value
 from keno.casino.core.account import DELETION_REMEMBERED_FOR, Config
 from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import mark_lobby_outdated
@@ -19,8 +20,7 @@ from keno.store.rows import DrawState, RetainedLimits
 _TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")
 
 
-@dataclass(frozen=True, kw_only=True)
-class CarriedOver:
+class CarriedOver(Value):
     breaks: int
     deletions: int
     newest_source: Path | None  # the newest readable copy of this same database
@@ -35,8 +35,7 @@ class CarriedOver:
         return f"Any breaks and deletions since {since} are lost. Ask your players to repeat them."
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Requests:
+class _Requests(Value):
     """A backup knows of these breaks and deletions, which players asked for."""
 
     hash_key: bytes  # made with a database and kept by its copies, so it tells which files are related
@@ -104,9 +103,8 @@ async def carry_over(transaction: Transaction, last_beat: int, backups: Sequence
         breaks += takes_break
         if player := present.get(player_hash):
             # Whoever came back after a deletion keeps what they have done since.
-            deletes = limits.deleted_at > before.deleted_at and (
-                await bulk.joined_at(sql, player) <= limits.deleted_at
-            )
+            is_news = limits.deleted_at > before.deleted_at
+            deletes = is_news and await bulk.joined_at(sql, player) <= limits.deleted_at
             deletions += deletes
             if takes_break or deletes:
                 await _take_out_of_play(transaction, player, erase=deletes)

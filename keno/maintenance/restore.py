@@ -5,9 +5,9 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
+from keno import Value
 from keno.casino.core.casino import Casino
 from keno.maintenance import locations
 from keno.maintenance.audit import Progress, Report, audit_database, counter, unwatched
@@ -18,8 +18,7 @@ from keno.store import bulk, live, schema
 from keno.store.database import Database, StoreError
 
 
-@dataclass(frozen=True, kw_only=True)
-class Restored:
+class Restored(Value):
     database_name: str
     report: Report  # the backup's audit
     refunded_tickets: int
@@ -38,9 +37,8 @@ async def restore_backup(
     backups = BackupFolder(location)
     async with AsyncExitStack() as stack:
         stack.enter_context(locations.sole_use(location))
-        postgres = (
-            await stack.enter_async_context(locations.opened(location)) if schema.is_url(location) else None
-        )
+        is_url = schema.is_url(location)
+        postgres = await stack.enter_async_context(locations.opened(location)) if is_url else None
         await _refuse_if_bot_connected(postgres)
         # Beside the database, since the backups' folder may be a link to another disk.
         copy = stack.enter_context(scratch_file(backups.make_folder().parent))

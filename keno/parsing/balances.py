@@ -11,7 +11,6 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum, auto
 from functools import lru_cache, partial
@@ -19,6 +18,7 @@ from itertools import islice, product, takewhile, zip_longest
 from string import ascii_uppercase
 from typing import Any, NamedTuple, TypeAlias
 
+from keno import Value
 from keno.i18n import ENGLISH, N_, Nn_, speaking
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
@@ -98,8 +98,7 @@ class Fault(StrEnum):
     UNLISTED = auto()  # the player is only in parts that were not chosen, which is nothing to report
 
 
-@dataclass(frozen=True, kw_only=True)
-class Columns:
+class Columns(Value):
     id_column: str
     choices: Sequence[str]  # those that may be money. A player's cell is null in a part that lacks them.
     chosen: Sequence[int]  # those of the choices that are money

@@ -10,7 +10,7 @@ from functools import cached_property
 from keno.i18n import N_, Nn_, _, format_count, ngettext
 from keno.messages import spot_counts
 from keno.parsing.text import COPIED_MARKS, as_typed, check_length, normalize
-from keno.refusals import AllOf, Markup, OneOf, Reasons, Refusal, Refused
+from keno.refusals import AllOf, Markup, OneOf, Reasons, Refusal, Refused, Unreadable
 from keno.rules.board import (
     ANY_SPOTS,
     MAX_BALLS,
@@ -68,9 +68,8 @@ class NotANumber(Refusal):
     example: Example
 
 
-class NoSuchName(Refusal):
+class NoSuchName(Unreadable):
     sentence = N_("{typed} is neither numbers nor the name of a saved set. Try `{example}` or `quick`.")
-    typed: str
     example: Example
 
 
@@ -147,8 +146,7 @@ class WrongSpots(Refusal):
         return _("{typed} is a range: both ends and every number between.", typed=typed) + " " + sentence
 
 
-class NoSuchSize(Refusal):
-    typed: str
+class NoSuchSize(Unreadable):
     allowed: Sequence[int]
 
     def render(self, markup: Markup) -> str:

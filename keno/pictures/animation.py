@@ -76,9 +76,8 @@ def animation(
         ms -= 2 * _INSTANT_MS  # that frame, and the one that ends this ball
         if picks and (index == 0 or ball in picks):
             hits += ball in picks
-            frames.append(
-                _header_frame(ngettext("{count} hit", "{count} hits", hits), prizes[hits], _INSTANT_MS)
-            )
+            heading = ngettext("{count} hit", "{count} hits", hits)
+            frames.append(_header_frame(heading, prizes[hits], _INSTANT_MS))
             ms -= _INSTANT_MS
 
         # A landing ball covers parts of its neighbours, but must stay off the strips and inside the picture.
@@ -150,13 +149,11 @@ def _progress_frame(count: int, balls: int, top: int) -> bytes:
 
 
 @lru_cache(maxsize=2048)
-def _landing_frame(
-    number: int, style: TileStyle, size: int, span: int, at: tuple[int, int], ms: int
-) -> bytes:
+def _landing_frame(ball: int, style: TileStyle, size: int, span: int, at: tuple[int, int], ms: int) -> bytes:
     """Returns a ball of this `size`, in the middle of a patch whose side is `span`."""
     patch, middle = Image.new("L", (span, span), _TRANSPARENT), span // 2
     # The ball's smoothed edge needs the background colour behind it.
     ImageDraw.Draw(patch).circle((middle - 0.5, middle - 0.5), size // 2, 0)
     draw_centred(patch, drawing.shape_mask(style.shape, size), style.shape_colours, x=middle, y=middle)
-    draw_centred(patch, drawing.text_mask(str(number), size // 2), style.number_colours, x=middle, y=middle)
+    draw_centred(patch, drawing.text_mask(str(ball), size // 2), style.number_colours, x=middle, y=middle)
     return _frame(patch, at, ms)

@@ -27,10 +27,8 @@ def card(name: str, figures: Mapping[str, str], luck: str, badges: Mapping[str, 
     draw_centred(image, text_mask(luck, 26), ColourPair.MINT_ON_NAVY, x=WIDTH // 2, y=_LUCK_MIDDLE)
     for position, (label, is_earned) in enumerate(badges.items()):
         line, column = divmod(position, 2)
-        left, y = (
-            _MARGIN + column * (WIDTH // 2 - 10),
-            _BADGES_TOP + line * _BADGE_HEIGHT + _BADGE_HEIGHT // 2,
-        )
+        left = _MARGIN + column * (WIDTH // 2 - 10)
+        y = _BADGES_TOP + line * _BADGE_HEIGHT + _BADGE_HEIGHT // 2
         icon = shape_mask(Shape.STAR if is_earned else Shape.DISC, _ICON_SIZE)
         colours = ColourPair.GOLD_ON_NAVY if is_earned else ColourPair.SLATE_ON_NAVY
         draw_centred(image, icon, colours, x=left + _ICON_SIZE // 2, y=y)

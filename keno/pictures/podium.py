@@ -2,11 +2,11 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from keno import Value
 from keno.i18n import _, ngettext
 from keno.pictures import drawing
 from keno.pictures.board import TileStyle, header, tile_image
@@ -29,8 +29,7 @@ _PLACES = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Step:
+class Step(Value):
     place: int  # 1, 2 or 3
     names: Sequence[str]  # several, if they tied. A blank is someone whose name is not known
     score: str

@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import comb
 from typing import TypeAlias
+
+from keno import Value
 
 MAX_BALLS = 80
 MAX_SPOTS = 20  # on any ticket, with or without ways
@@ -17,8 +18,7 @@ USUAL_SPOTS = 7
 Numbers: TypeAlias = tuple[int, ...]  # on a ticket: all different, and ascending
 
 
-@dataclass(frozen=True, kw_only=True)
-class Board:
+class Board(Value):
     balls: int
     drawn: int
 
@@ -34,8 +34,7 @@ class Board:
 STANDARD_BOARD = Board(balls=80, drawn=20)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Catch:
+class Catch(Value):
     """A catch is so many hits on a ticket of so many spots."""
 
     spots: int

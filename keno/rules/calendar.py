@@ -1,16 +1,16 @@
 """The calendar reckons a server's days, months and schedules. A moment is in Unix seconds."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Self
 from zoneinfo import ZoneInfo
+
+from keno import Value
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 EVERY_DAY = frozenset(range(7))
 
 
-@dataclass(frozen=True, kw_only=True)
-class ClockSchedule:
+class ClockSchedule(Value):
     """A clock schedule is a time of day on some days of the week, where Monday is 0."""
 
     at: time

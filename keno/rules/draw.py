@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+from keno import Value
 from keno.rules.board import STANDARD_BOARD, Board, format_numbers, parse_numbers
 
 FIRST_CLIENT_SEED = "keno"
@@ -54,8 +55,7 @@ class Draw:
     origin: InstantOrigin | LiveOrigin
 
 
-@dataclass(frozen=True, kw_only=True)
-class Proof:
+class Proof(Value):
     """A proof is a draw made again from its revealed seeds, and whether the records agree with it."""
 
     seeds: Seeds

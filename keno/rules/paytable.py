@@ -3,10 +3,11 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from keno import Value
 from keno.rules.board import MAX_BALLS, MAX_SPOTS, STANDARD_BOARD, Board, chance
 from keno.rules.money import MAX_PAY
 
@@ -17,8 +18,7 @@ class BadTable(ValueError):
     """A pay table can't be used. The message names the row and the cause."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class PayTable:
+class PayTable(Value):
     name: str
     pays: Mapping[int, Mapping[int, Fraction]]  # by spots, then by hits
     board: Board = STANDARD_BOARD

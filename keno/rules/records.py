@@ -5,7 +5,6 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from keno.rules.board import Catch
 from keno.rules.calendar import day_of
 from keno.rules.draw import Draw
 from keno.rules.money import Cents, Millicents
@@ -28,10 +27,6 @@ class Round:
     draw: Draw
     outcome: Outcome
     added_to_pot: Millicents
-
-    @property
-    def catch(self) -> Catch:
-        return Catch(spots=self.wager.spots, hits=self.outcome.hits)
 
     @property
     def luck(self) -> int:

@@ -12,13 +12,14 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from keno.i18n import N_
-from keno.refusals import Label, Reasons, Refusal
+from keno.refusals import Label, Reasons, Refusal, Unreadable
 from keno.rules.board import USUAL_MAX_SPOTS
 from keno.rules.calendar import DAY, HOUR
 from keno.rules.money import LONGEST_SIGN, MAX_STAKE, Cents, Money, format_money, is_symbol
 
 T = TypeVar("T")
 
+_NONE = N_("none")
 LARGEST_START = 1000 * MAX_STAKE  # of a bankroll or the jackpot
 LOBBY_SECONDS = (20, HOUR)  # no shorter than the animation, so that draws don't overlap
 
@@ -99,12 +100,11 @@ class DefaultNotAllowed(Refusal):
     table: str
 
 
-class BadSymbol(Refusal):
+class BadSymbol(Unreadable):
     sentence = N_(
         "{typed} can't be the symbol. Use one of this server's emoji, like `:coin:`, or up to {most} "
         "letters or signs with no digits or punctuation, like `€`, `🪙` or `Gold Coins`."
     )
-    typed: str
     most: int
 
 
@@ -120,18 +120,16 @@ class ServerSettings:
     )
     default_table: str = setting("classic", Kind.TABLE, N_("Default table"))
     symbol: str = setting("$", Kind.SYMBOL, N_("Currency symbol"))
-    daily: Cents = setting(50_00, Kind.AMOUNT, N_("Daily amount"), (0, MAX_STAKE), if_empty=N_("none"))
+    daily: Cents = setting(50_00, Kind.AMOUNT, N_("Daily amount"), (0, MAX_STAKE), if_empty=_NONE)
     daily_draw: bool = setting(True, Kind.SWITCH, N_("Daily draw"))
     shop: bool = setting(True, Kind.SWITCH, N_("Shop"))
     gifts: bool = setting(True, Kind.SWITCH, N_("Gifts"))
     gift_rule: str = setting(GiftRule.PROFIT.value, Kind.GIFT_RULE, N_("What can be given away"))
-    required_role: int | None = setting(
-        None, Kind.ROLE, N_("Role for free money and nights"), if_empty=N_("none")
-    )
+    required_role: int | None = setting(None, Kind.ROLE, N_("Role for free money and nights"), if_empty=_NONE)
     required_days: int = setting(
-        0, Kind.COUNT, N_("Days before free money and nights"), (0, 365), if_empty=N_("none")
+        0, Kind.COUNT, N_("Days before free money and nights"), (0, 365), if_empty=_NONE
     )
-    cooldown: int = setting(0, Kind.COUNT, N_("Cooldown in seconds"), (0, DAY), if_empty=N_("none"))
+    cooldown: int = setting(0, Kind.COUNT, N_("Cooldown in seconds"), (0, DAY), if_empty=_NONE)
     rounds_per_day: int = setting(
         0, Kind.COUNT, N_("Rounds per day"), (0, 1_000_000), if_empty=N_("no limit")
     )
@@ -145,8 +143,8 @@ class ServerSettings:
         # Translators: stands in place of a language's name.
         if_empty=N_("automatic"),
     )
-    home_channel: int | None = setting(None, Kind.CHANNEL, N_("Keno's channel"), if_empty=N_("none"))
-    log_channel: int | None = setting(None, Kind.CHANNEL, N_("Log channel"), if_empty=N_("none"))
+    home_channel: int | None = setting(None, Kind.CHANNEL, N_("Keno's channel"), if_empty=_NONE)
+    log_channel: int | None = setting(None, Kind.CHANNEL, N_("Log channel"), if_empty=_NONE)
     live: bool = setting(True, Kind.SWITCH, N_("Live draws"))
     lobby_seconds: int = setting(60, Kind.COUNT, N_("Lobby time in seconds"), LOBBY_SECONDS)
     join_table: str = setting("party", Kind.TABLE, N_("Join's table"), if_empty=N_("the player's own"))
@@ -161,10 +159,8 @@ class ServerSettings:
     jackpot_odds: int = setting(250, Kind.ODDS, N_("Odds needed to win"), (1, 1_000_000))
     jackpot_time: str = setting("20:00 6", Kind.SCHEDULE, N_("The jackpot is decided"))  # on Sundays
     monthly_seasons: bool = setting(False, Kind.SWITCH, N_("Monthly seasons"))
-    season_channel: int | None = setting(
-        None, Kind.CHANNEL, N_("Channel for a season's end"), if_empty=N_("none")
-    )
-    champion_role: int | None = setting(None, Kind.ROLE, N_("Champion's role"), if_empty=N_("none"))
+    season_channel: int | None = setting(None, Kind.CHANNEL, N_("Channel for a season's end"), if_empty=_NONE)
+    champion_role: int | None = setting(None, Kind.ROLE, N_("Champion's role"), if_empty=_NONE)
 
     def format_money(self, cents: Cents, *, signed: bool = False) -> str:
         return format_money(cents, self.symbol, signed=signed)

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Self
 
+from keno import Value
 from keno.rules.board import (
     STANDARD_BOARD,
     USUAL_MAX_SPOTS,
@@ -255,8 +256,7 @@ class SideBet(Selection, StrEnum):
         return self
 
 
-@dataclass(frozen=True, kw_only=True)
-class Bet:
+class Bet(Value):
     """A bet is a stake on a selection, which is enough to price one draw. Wagers and drafts are both bets."""
 
     selection: Selection = Straight()
@@ -299,7 +299,6 @@ class Bet:
         return self.stake * self.stakes
 
 
-@dataclass(frozen=True, kw_only=True)
 class Wager(Bet):
     """A wager is a bet on a pay table, as the player agreed to it."""
 

@@ -7,10 +7,9 @@ from typing import Literal
 from keno.rules.contest import Contest, ContestKind, ContestState, ContestTicket, Entrant, Standing, ranked
 from keno.rules.draw import SharedDraw
 from keno.rules.paytable import PayTable
-from keno.store.database import Sql, into, marks, replacing
+from keno.store.database import Sql, marks, replacing
 from keno.store.rows import column_names, columns
 
-_contest_row = attrgetter(*column_names(Contest))
 _CONTESTS = f"SELECT {columns(Contest)} FROM contests"
 _ENTRANTS = f"SELECT {columns(Entrant)} FROM contest_entrants"
 _IN_CONTEST = "WHERE server = $1 AND contest = $2"
@@ -80,9 +79,7 @@ async def next_number(sql: Sql, server: int) -> int:
 
 
 async def save(sql: Sql, contest: Contest) -> None:
-    await sql.insert(
-        into("contests", Contest), [_contest_row(contest)], replacing(Contest, "server", "number")
-    )
+    await sql.save("contests", [contest], "server", "number")
 
 
 async def remove(sql: Sql, contest: Contest) -> None:
@@ -111,9 +108,8 @@ async def save_draws(sql: Sql, contest: Contest, saved: Sequence[SharedDraw]) ->
 
 
 async def remove_draws_after(sql: Sql, contest: Contest, last: int) -> None:
-    await sql.run(
-        f"DELETE FROM contest_draws {_IN_CONTEST} AND number > $3", contest.server, contest.number, last
-    )
+    query = f"DELETE FROM contest_draws {_IN_CONTEST} AND number > $3"
+    await sql.run(query, contest.server, contest.number, last)
 
 
 async def entrants(sql: Sql, contest: Contest) -> list[Entrant]:
@@ -140,9 +136,7 @@ async def last_daily_entry(sql: Sql, server: int, player: int) -> Entrant | None
 
 
 async def save_entrants(sql: Sql, saved: Sequence[Entrant]) -> None:
-    await sql.insert(
-        into("contest_entrants", Entrant), saved, replacing(Entrant, "server", "contest", "serial")
-    )
+    await sql.save("contest_entrants", saved, "server", "contest", "serial")
 
 
 async def under_way_with(sql: Sql, player: int) -> list[Contest]:
@@ -177,7 +171,7 @@ async def tickets_of(sql: Sql, entrant: Entrant) -> list[ContestTicket]:
 
 
 async def add_tickets(sql: Sql, added: Sequence[ContestTicket]) -> None:
-    await sql.insert(into("contest_tickets", ContestTicket), added)
+    await sql.save("contest_tickets", added)
 
 
 async def standings(sql: Sql, contest: Contest, draw: int) -> list[Standing]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import cache
+from operator import attrgetter
 from typing import Any, ClassVar, TypeVar
 
 from keno.store.rows import column_names, columns
@@ -44,6 +45,13 @@ class Sql(ABC):
         The caller must close it, so that an interrupted job closes its cursor before its connection.
         """
 
+    async def save(self, table: str, rows: Sequence[Any], *key: str, only: tuple[str, ...] = ()) -> None:
+        """Adds rows of one type, a field to a column. With a `key`, each overwrites the row that has it."""
+        if rows:
+            kind: Any = type(rows[0])
+            conflict = replacing(kind, *key, only=only) if key else ""
+            await self.insert(into(table, kind), [*map(values_of(kind), rows)], conflict)
+
     async def all(self, kind: Callable[..., T], query: str, *values: Any) -> list[T]:
         return [kind(*row) for row in await self.run(query, *values)]
 
@@ -83,6 +91,11 @@ class Database(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+@cache
+def values_of(kind: Any) -> Callable[[Any], Row]:
+    return attrgetter(*column_names(kind))
 
 
 @cache

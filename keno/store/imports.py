@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from keno.rules.calendar import HOUR
 from keno.rules.money import Cents
 from keno.store.database import Sql, replacing
 from keno.store.ledger import NO_END, BulkJob, step_end
 from keno.store.rows import Membership, columns
 
+IMPORT_WAITS = HOUR
 _WITH_WALLETS = """imports i LEFT JOIN wallets w ON w.server = i.server AND w.player = i.player
     WHERE i.server = $1 AND i.fault = ''"""
 # $2 is NULL to set bankrolls. To add to them, it is the starting money, for whoever has not had it.
@@ -43,9 +45,9 @@ class Totals(NamedTuple):
 _ROWS = f"SELECT {columns(StagedRow)} FROM imports WHERE server = $1"
 
 
-async def file(sql: Sql, server: int, since: int) -> ImportFile | None:
+async def file(sql: Sql, server: int, now: int) -> ImportFile | None:
     query = "SELECT key, at, plan FROM import_files WHERE server = $1 AND at >= $2"
-    return await sql.one(ImportFile, query, server, since)
+    return await sql.one(ImportFile, query, server, now - IMPORT_WAITS)
 
 
 async def start_import(sql: Sql, server: int, new: ImportFile) -> None:
@@ -125,7 +127,8 @@ async def _drop_import(sql: Sql, server: int) -> None:
         await sql.run(f"DELETE FROM {table} WHERE server = $1", server)
 
 
-async def drop_old_imports(sql: Sql, before: int) -> None:
+async def drop_old_imports(sql: Sql, now: int) -> None:
     being_applied = "SELECT id FROM servers WHERE bulk_job IS NOT NULL"
     for table in "imports", "import_files":
-        await sql.run(f"DELETE FROM {table} WHERE at < $1 AND server NOT IN ({being_applied})", before)
+        query = f"DELETE FROM {table} WHERE at < $1 AND server NOT IN ({being_applied})"
+        await sql.run(query, now - IMPORT_WAITS)

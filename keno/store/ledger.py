@@ -6,9 +6,9 @@ Only a wallet is ever changed. Rows of the other tables are only added, as are p
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
+from keno import Value
 from keno.rules.board import Board, format_numbers, parse_numbers
 from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, Seeds
 from keno.rules.money import Cents
@@ -16,7 +16,7 @@ from keno.rules.paytable import PayTable
 from keno.rules.records import AdminAction, Entry, Reason, Round, SeasonPlace
 from keno.rules.wager import Outcome, Wager
 from keno.store import schema
-from keno.store.database import Row, Sql, given, into, marks, replacing
+from keno.store.database import Row, Sql, given, marks, values_of
 from keno.store.rows import (
     Announcement,
     Membership,
@@ -47,7 +47,6 @@ _TABLE_OF = {
     AdminAction: "actions",
     Announcement: "announcements",
 }
-_wallet_row = attrgetter(*column_names(Wallet))
 _MOST_IN_A_QUERY = 256
 _REQUEST_AT = len(column_names(Wallet))
 _LIMITS_AT = _REQUEST_AT + len(column_names(Request))
@@ -77,8 +76,7 @@ class Found:
     last_beat: int = 0  # of the database's heartbeat
 
 
-@dataclass(frozen=True, kw_only=True)
-class BulkJob:
+class BulkJob(Value):
     """A bulk job resets or imports all of a server's bankrolls, some at a time."""
 
     reason: str  # of its ledger entries
@@ -108,12 +106,11 @@ async def load_wallets(sql: Sql, wanted: Sequence[Wanted]) -> Found:
 
 def copy_wallet(wallet: Wallet) -> Wallet:
     """Returns a copy several times faster than the `copy` module does, since every request makes one."""
-    return Wallet(*_wallet_row(wallet))
+    return Wallet(*values_of(Wallet)(wallet))
 
 
 async def save_wallets(sql: Sql, wallets: Sequence[Wallet]) -> None:
-    rows = [*map(_wallet_row, wallets)]
-    await sql.insert(into("wallets", Wallet), rows, replacing(Wallet, "player", "server"))
+    await sql.save("wallets", wallets, "player", "server")
 
 
 async def with_reminder(sql: Sql, server: int, column: str, since: int) -> list[int]:
@@ -168,11 +165,11 @@ async def bankrolls(sql: Sql, server: int) -> list[tuple[int, Cents]]:
 async def append(sql: Sql, rows: Sequence[NamedTuple]) -> None:
     """Adds each row, whether a player's or a server's, to the table of its kind."""
     for kind, table in _TABLE_OF.items():
-        await sql.insert(into(table, kind), [row for row in rows if type(row) is kind])
+        await sql.save(table, [row for row in rows if type(row) is kind])
 
 
 async def add_rounds(sql: Sql, played: Sequence[Round]) -> None:
-    await sql.insert(into("rounds", RoundRow), [*map(_row_of, played)])
+    await sql.save("rounds", [*map(_row_of, played)])
 
 
 async def _rounds(sql: Sql, where: str, *values: int) -> list[Round]:

@@ -9,12 +9,10 @@ from keno.rules.money import Cents
 from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, LiveTicket, Reason
 from keno.rules.wager import Outcome
-from keno.store.database import Sql, into, marks, replacing
+from keno.store.database import Sql, marks
 from keno.store.ledger import TABLE_CONTENT, wager_of
-from keno.store.rows import Channel, DrawnBalls, DrawState, LiveDraw, TicketRow, column_names, columns
+from keno.store.rows import Channel, DrawnBalls, DrawState, LiveDraw, TicketRow, columns
 
-_channel_row = attrgetter(*column_names(Channel))
-_draw_row = attrgetter(*column_names(LiveDraw))
 _DRAWS = f"SELECT {columns(LiveDraw)} FROM draws"
 _IN_DRAW = "WHERE server = $1 AND channel = $2 AND draw = $3"
 
@@ -52,7 +50,7 @@ async def scheduled_channels(sql: Sql, server: int) -> list[Channel]:
 
 
 async def save_channel(sql: Sql, saved: Channel) -> None:
-    await sql.insert(into("channels", Channel), [_channel_row(saved)], replacing(Channel, "server", "id"))
+    await sql.save("channels", [saved], "server", "id")
 
 
 async def draws_between(sql: Sql, server: int, channel: int, first: int, last: int) -> list[LiveDraw]:
@@ -84,9 +82,7 @@ async def draws_awaiting_results(sql: Sql, server: int) -> list[LiveDraw]:
 
 async def mark_lobbies_outdated(sql: Sql, server: int, now: int) -> None:
     """Has the server's open lobbies redrawn. The extra second tells this from an edit that is under way."""
-    where = (
-        "closes_at IS NOT NULL AND has_lobby = 1 AND server + 0 = $1"  # which keeps to the open draws' index
-    )
+    where = "closes_at IS NOT NULL AND has_lobby = 1 AND server + 0 = $1"  # by the open draws' index
     await sql.run(f"UPDATE draws SET lobby_due_at = $2 WHERE {where}", server, now + 1)
 
 
@@ -99,8 +95,7 @@ async def past_draws(sql: Sql, server: int, channel: int, *, before: int, most: 
 
 
 async def save_draws(sql: Sql, saved: Sequence[LiveDraw]) -> None:
-    conflict = replacing(LiveDraw, "server", "channel", "number")
-    await sql.insert(into("draws", LiveDraw), [*map(_draw_row, saved)], conflict)
+    await sql.save("draws", saved, "server", "channel", "number")
 
 
 def ticket_of(row: TicketRow, table: PayTable) -> LiveTicket:
@@ -141,8 +136,8 @@ async def _select(sql: Sql, where: str, *values: Any) -> list[LiveTicket]:
 
 
 async def save_tickets(sql: Sql, tickets: Sequence[LiveTicket]) -> None:
-    conflict = replacing(TicketRow, "server", "channel", "draw", "serial", only=("hits", "prize", "round"))
-    await sql.insert(into("tickets", TicketRow), [*map(_row_of, tickets)], conflict)
+    key = "server", "channel", "draw", "serial"
+    await sql.save("tickets", [*map(_row_of, tickets)], *key, only=("hits", "prize", "round"))
 
 
 async def tickets_in_draw(sql: Sql, draw: LiveDraw) -> list[LiveTicket]:
@@ -220,7 +215,7 @@ async def servers_with_undrawn(sql: Sql) -> list[int]:
 
 
 async def add_contenders(sql: Sql, contenders: Sequence[Contender]) -> None:
-    await sql.insert(into("contenders", Contender), contenders)
+    await sql.save("contenders", contenders)
 
 
 async def luckiest_contenders(sql: Sql, server: int, drawn_by: int = 2**62) -> list[Contender]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from keno.rules.records import AdminAction, SeasonPlace
 from keno.store import contests, rentals, schema
-from keno.store.database import Sql, into, replacing
+from keno.store.database import Sql, into
 from keno.store.rows import PotReason, RetainedLimits, columns
 
 _OWNED_BY_WALLET = ("wallets", "entries", "rounds", "retired_seeds", "contenders")
@@ -41,7 +41,7 @@ async def all_limits(sql: Sql, version: int = len(schema.MIGRATIONS)) -> list[Re
 
 
 async def save_limits(sql: Sql, limits: RetainedLimits) -> None:
-    await sql.insert(_LIMITS, [limits], replacing(RetainedLimits, "player_hash"))
+    await sql.save("retained_limits", [limits], "player_hash")
 
 
 async def drop_expired_limits(sql: Sql, now: int, deleted_before: int) -> None:

@@ -1,9 +1,7 @@
 """These queries read and write the roles that members rent, or hold as champions."""
 
-from dataclasses import astuple
-
 from keno.rules.records import Reason
-from keno.store.database import Sql, into, replacing
+from keno.store.database import Sql
 from keno.store.rows import Rental, columns
 
 _RENTALS = f"SELECT {columns(Rental)} FROM rentals"
@@ -35,8 +33,7 @@ async def was_reset_since_paying(sql: Sql, rental: Rental) -> bool:
 
 
 async def save(sql: Sql, rental: Rental) -> None:
-    conflict = replacing(Rental, "player", "server", "role")
-    await sql.insert(into("rentals", Rental), [astuple(rental)], conflict)
+    await sql.save("rentals", [rental], "player", "server", "role")
 
 
 async def remove(sql: Sql, rental: Rental) -> None:

@@ -140,9 +140,8 @@ async def fact(sql: Sql, name: str) -> str | None:
 
 
 async def set_fact(sql: Sql, name: str, value: str) -> None:
-    await sql.insert(
-        "facts (name, value)", [(name, value)], "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
-    )
+    conflict = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+    await sql.insert("facts (name, value)", [(name, value)], conflict)
 
 
 async def last_heartbeat(sql: Sql) -> int:

@@ -1,13 +1,13 @@
 """These queries keep servers, their admin logs, their announcements and why the bot last failed to post."""
 
 from collections.abc import Collection, Sequence
-from operator import attrgetter
+from dataclasses import astuple
+from typing import Literal
 
 from keno.rules.records import AdminAction
-from keno.store.database import Sql, into, marks, replacing
-from keno.store.rows import Announcement, Server, column_names, columns
+from keno.store.database import Sql, into, marks
+from keno.store.rows import Announcement, Server, columns
 
-_row = attrgetter(*column_names(Server))
 _ACTIONS = f"SELECT {columns(AdminAction)} FROM actions WHERE server = $1"
 _DUE_TIMES = {
     "draws": ("closes_at", "lobby_due_at", "result_due_at"),
@@ -31,13 +31,13 @@ async def lock(sql: Sql, ids: Collection[int]) -> dict[int, Server]:
     found = await find(sql, ids, sql.for_update)
     if len(found) == len(ids):
         return found
-    missing = [_row(Server(id=id)) for id in sorted(ids) if id not in found]
+    missing = [astuple(Server(id=id)) for id in sorted(ids) if id not in found]
     await sql.insert(into("servers", Server), missing, "ON CONFLICT DO NOTHING")
     return await find(sql, ids, sql.for_update)
 
 
 async def save(sql: Sql, servers: Sequence[Server]) -> None:
-    await sql.insert(into("servers", Server), [*map(_row, servers)], replacing(Server, "id"))
+    await sql.save("servers", servers, "id")
 
 
 async def actions(sql: Sql, server: int, skip: int, most: int) -> list[AdminAction]:
@@ -83,12 +83,8 @@ async def last_failures(sql: Sql, server: int) -> dict[int, str]:
     return {channel: cause for channel, cause in rows}  # noqa: C416 (a row is not typed as a pair)
 
 
-async def jackpots_due(sql: Sql, by: int) -> list[Server]:
-    return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE jackpot_at <= $1", by)
-
-
-async def seasons_due(sql: Sql, by: int) -> list[Server]:
-    return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE season_at <= $1", by)
+async def due(sql: Sql, time: Literal["jackpot_at", "season_at"], by: int) -> list[Server]:
+    return await sql.all(Server, f"SELECT {columns(Server)} FROM servers WHERE {time} <= $1", by)
 
 
 async def with_bulk_jobs(sql: Sql) -> list[int]:

@@ -59,9 +59,7 @@ def play_game(
                 casino.with_stake(_BLANK_TICKET, stake)
         terminal = Terminal("green" if retro else None)
         pages.show_greeting(terminal, table, retro=retro)
-        _Game(
-            terminal=terminal, casino=casino, table=table, spots=spots, fixed_stake=stake, retro=retro
-        ).run()
+        _Game(terminal, casino, table, spots, fixed_stake=stake, retro=retro).run()
 
 
 @contextmanager
@@ -72,7 +70,7 @@ def _reading_option(option: str) -> Iterator[None]:
         exit_with_error(f"{option}: {explain(*refused.reasons)}")
 
 
-@dataclass(kw_only=True)
+@dataclass
 class _Game:
     terminal: Terminal
     casino: LocalCasino

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
+from keno import Value
 from keno.casino.contests import daily, planning
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import NO_REFUND, Refunded, ScheduleSet, SettingsEdited
@@ -23,7 +24,7 @@ from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.schedules import read_schedule
 from keno.parsing.text import normalize, plain_text
 from keno.parsing.zones import read_zone
-from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refused
+from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refused, Unreadable
 from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_clock_time
 from keno.rules.money import Money, currency_sign, plain_figure
 from keno.rules.paytable import PayTable
@@ -40,25 +41,22 @@ class UnreadableSetting(Refusal):
     reason: Refusal
 
 
-class NotACount(Refusal):
+class NotACount(Unreadable):
     sentence = N_("{typed} is not a whole number from {least} to {most}. Try {example}.")
-    typed: str
     least: int
     most: int
     example: str
 
 
-class NotAnAllowedAmount(Refusal):
+class NotAnAllowedAmount(Unreadable):
     sentence = N_("{typed} is not an amount from {least} to {most}. Try {example}.")
-    typed: str
     least: Money
     most: Money
     example: str
 
 
-class NotWeekly(Refusal):
+class NotWeekly(Unreadable):
     sentence = N_("{typed} is not one weekday and a time. Try `Sunday 20:00` or `Friday at 8pm`.")
-    typed: str
 
 
 class JoinTableNotAllowed(Refusal):
@@ -90,8 +88,7 @@ class ScheduledChannelNotAllowed(Refusal):
     channel: ChannelMention
 
 
-@dataclass(frozen=True, kw_only=True)
-class SettingsOverview:
+class SettingsOverview(Value):
     settings: ServerSettings
     tables: Mapping[str, PayTable]  # all that the host has
     season: int

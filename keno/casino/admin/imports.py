@@ -8,29 +8,26 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from keno.casino import due
+from keno import Value
 from keno.casino.core import admins, caller, spoilers
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import Exported, Imported
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE
-from keno.casino.core.transaction import Transaction
 from keno.i18n import N_, Nn_
 from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import HOUR
 from keno.rules.money import MAX_BANKROLL, Cents, Money, plain_figure
 from keno.rules.records import Reason
 from keno.store import imports, ledger
 from keno.store.database import Sql
 from keno.store.imports import ImportFile, StagedRow, Totals
 
-IMPORT_WAITS = HOUR
 MAX_BANKROLLS = 250_000
 _ROWS_AT_ONCE = 2_000  # in one transaction, so that bets go on in between
 _ROWS_NAMED = 5  # of those that are left out for one reason
@@ -57,14 +54,12 @@ class SumTooLarge(Refusal):
     most: Money
 
 
-@dataclass(frozen=True, kw_only=True)
-class Skipped:
+class Skipped(Value):
     count: int
     first_rows: Sequence[int]
     example: Sequence[str | None] = ()  # the first row's money cells
 
 
-@dataclass(frozen=True, kw_only=True)
 class Plan(Columns):
     """A plan says how a waiting file is to be read and applied. It is stored as JSON."""
 
@@ -86,8 +81,7 @@ class Plan(Columns):
         return [cells[at] for at in self.chosen]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Preview:
+class Preview(Value):
     symbol: str
     upload: str
     plan: Plan
@@ -152,7 +146,7 @@ async def choose_mode(casino: Casino, admin: Caller, upload: str, *, add: bool) 
 async def apply_import(casino: Casino, admin: Caller, key: str) -> int:
     """Does what the preview with this key showed, and returns how many bankrolls that changed."""
     async with admin_transaction(casino, admin) as transaction:
-        file = await imports.file(transaction.sql, admin.server, since=transaction.now - IMPORT_WAITS)
+        file = await imports.file(transaction.sql, admin.server, transaction.now)
         if not file or not (plan := Plan.load(file.plan)).chosen or plan.confirmation != key:
             raise Refused(ImportExpired())
         totals = await imports.totals(transaction.sql, admin.server, plan.adding_to)
@@ -189,7 +183,7 @@ async def _waiting(casino: Casino, admin: Caller, upload: str) -> AsyncIterator[
     """Opens a transaction in which this upload is still the server's waiting import."""
     async with casino.transaction(admin.server) as transaction:
         transaction.require_no_bulk_job(admin.server)
-        file = await imports.file(transaction.sql, admin.server, since=transaction.now - IMPORT_WAITS)
+        file = await imports.file(transaction.sql, admin.server, transaction.now)
         if not file or file.key != upload:
             raise Refused(ImportExpired())
         yield transaction.sql, file
@@ -224,8 +218,3 @@ def _check_limits(totals: Totals, symbol: str) -> None:
         raise Refused(TooManyBankrolls(count=MAX_BANKROLLS))
     if totals.highest_after > MAX_BANKROLL:
         raise Refused(SumTooLarge(most=Money(MAX_BANKROLL, symbol)))
-
-
-@due.expires
-async def _drop_old_imports(transaction: Transaction) -> None:
-    await imports.drop_old_imports(transaction.sql, transaction.now - IMPORT_WAITS)

@@ -58,7 +58,7 @@ async def end_now(
 
 @due.finds(due.Turn.SEASONS)
 async def _seasons_due(casino: Casino, look_up: LookUp) -> list[due.Job]:
-    found = await servers.seasons_due(casino.reader, casino.now())
+    found = await servers.due(casino.reader, "season_at", casino.now())
     return [due.Job(row.season_at, row.id, partial(end_if_due, casino, row.id, look_up)) for row in found]
 
 

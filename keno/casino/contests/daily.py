@@ -1,8 +1,8 @@
 """The daily draw is a contest of one draw. Claiming the daily enters it, and the end of the day draws it."""
 
-from dataclasses import dataclass
 from functools import partial
 
+from keno import Value
 from keno.casino import due
 from keno.casino.contests import display, reminders, running
 from keno.casino.contests.display import Scoreboard
@@ -60,11 +60,8 @@ def enter(account: Account, *, can_post: bool) -> None:
     today.enter(caller.player, parse_numbers(wallet.daily_numbers))
     day = today.row
     day.language = day.language or current_language.get().code
-    if (
-        not day.channel
-        and can_post
-        and account.settings.allows_channel(caller.channel, caller.parent_channel)
-    ):
+    is_allowed = account.settings.allows_channel(caller.channel, caller.parent_channel)
+    if can_post and is_allowed and not day.channel:
         day.channel, day.parent_channel = caller.channel, caller.parent_channel
 
 
@@ -107,8 +104,7 @@ async def _end(casino: Casino, day: Contest, look_up: LookUp) -> None:
         await running.advance(casino, drawn, look_up)
 
 
-@dataclass(frozen=True, kw_only=True)
-class OwnDay:
+class OwnDay(Value):
     """An own day is what a player's claim shows of the daily draw."""
 
     account: AccountView

@@ -1,8 +1,9 @@
 """What a channel, a player and an admin see of a contest is gathered here, and each post is recorded."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from keno import Value
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
@@ -34,8 +35,7 @@ class NotInNight(Refusal):
     sentence = N_("You had no ticket in that draw. `/keno night` shows how to get in.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scoreboard:
+class Scoreboard(Value):
     """A scoreboard is a contest as it stood after one of its draws, or with `after` 0 before the first."""
 
     settings: ServerSettings
@@ -64,8 +64,7 @@ class Scoreboard:
         return [each for each in self.standings if each.is_on_podium]
 
 
-@dataclass(frozen=True, kw_only=True)
-class OwnNight:
+class OwnNight(Value):
     """An own night is a night as one of its entrants sees it."""
 
     settings: ServerSettings
@@ -82,8 +81,7 @@ class OwnNight:
         return any(draw.is_hidden(self.now) for draw in self.draws.values())
 
 
-@dataclass(frozen=True, kw_only=True)
-class Programme:
+class Programme(Value):
     """A programme is a server's nights: the one that is on, those to come, and the last with a podium."""
 
     settings: ServerSettings
@@ -200,9 +198,8 @@ async def verify_draw(casino: Casino, contest: Contest, draw: SharedDraw) -> Pro
 
 
 async def posts_due(casino: Casino, kind: ContestKind) -> list[Contest]:
-    return sorted(
-        await contests.due(casino.reader, "post_due_at", casino.now(), kind), key=lambda each: each.number
-    )
+    found = await contests.due(casino.reader, "post_due_at", casino.now(), kind)
+    return sorted(found, key=lambda each: each.number)
 
 
 async def about_to_ping(casino: Casino, shown: Contest) -> None:
@@ -228,9 +225,7 @@ async def post_tried(
             contest.pings_until = 0
             if contest.channel == shown.channel:  # or it has been moved meanwhile, and is announced again
                 contest.message, contest.message_draw = message, shown.drawn
-        if (
-            again_in is None and contest.revision != shown.revision
-        ):  # it changed while Discord was being called
+        if again_in is None and contest.revision != shown.revision:  # it changed during the post
             again_in = LOBBY_EDIT_DELAY if contest.drawn == shown.drawn else 0
         contest.post_due_at = None if again_in is None else now + again_in
         await contests.save(sql, contest)

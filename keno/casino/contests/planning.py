@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import partial
 from typing import NamedTuple
 
+from keno import Value
 from keno.casino import due
 from keno.casino.contests import running
 from keno.casino.core.admins import admin_transaction
@@ -18,7 +19,7 @@ from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
-from keno.refusals import ChannelMention, Refusal, Refused
+from keno.refusals import ChannelMention, Refusal, Refused, Unreadable
 from keno.rules.calendar import HOUR, next_scheduled, same_clock_time
 from keno.rules.contest import (
     ANNOUNCED_AHEAD,
@@ -50,9 +51,8 @@ class NoNightOn(Refusal):
     sentence = N_("That night is already over.")
 
 
-class NightNeedsTime(Refusal):
+class NightNeedsTime(Unreadable):
     sentence = N_("{typed} has no time of day. Try `now`, `daily 20:00` or `Fridays at 8pm`.")
-    typed: str
 
 
 class NightChannelNotAllowed(Refusal):
@@ -70,8 +70,7 @@ class PoolTooLarge(Refusal):
     most: Money
 
 
-@dataclass(frozen=True, kw_only=True)
-class NightInput:
+class NightInput(Value):
     """The input is the command's options. One that is None stays as it was planned, or takes its default."""
 
     start: str | None = None

@@ -8,10 +8,8 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.jackpot import DrawnTicket, is_rare_enough
-from keno.rules.board import luck
 from keno.rules.calendar import HOUR, MINUTE
 from keno.rules.contest import (
-    DAILY_SPOTS,
     Contest,
     ContestState,
     ContestTicket,
@@ -53,14 +51,10 @@ async def advance(casino: Casino, found: Contest, look_up: members.LookUp) -> No
 async def still_due(transaction: Transaction, found: Contest) -> Contest | None:
     """Returns the contest as it stands under the lock, unless its step has been taken or has to wait."""
     contest = await contests.find(transaction.sql, found.server, found.number)
-    if (
-        not contest
-        or contest.state != found.state
-        or contest.due_at is None
-        or contest.due_at > transaction.now
-    ):
+    if not contest or transaction.servers[contest.server].bulk_job:  # which keeps every wallet shut
         return None
-    return None if transaction.servers[contest.server].bulk_job else contest  # which keeps every wallet shut
+    is_due = contest.due_at is not None and contest.due_at <= transaction.now
+    return contest if is_due and contest.state == found.state else None
 
 
 def can_be_held(transaction: Transaction, contest: Contest, meant_for: int) -> bool:
@@ -89,11 +83,9 @@ async def _draw(transaction: Transaction, contest: Contest, entrants: list[Entra
         ContestTicket(each.server, each.contest, number, each.serial, each.numbers) for each in entrants
     ]
     shared = (await contests.draws(sql, contest))[number].closed(ticket_lines(tickets, table))
-    tickets = scored(
-        contest, tickets, await contests.tickets(sql, contest, contest.drawn), table, shared.draw
-    )
+    earlier = await contests.tickets(sql, contest, contest.drawn)
     await contests.save_draws(sql, contest, [shared])
-    await contests.add_tickets(sql, tickets)
+    await contests.add_tickets(sql, scored(contest, tickets, earlier, table, shared.draw))
     contest.drawn, contest.rolls_until = number, transaction.now + (0 if contest.is_daily else ROLL_SECONDS)
     contest.due_at = contest.rolls_until + transaction.settings(contest.server).lobby_seconds
     contest.mark_outdated(transaction.now)
@@ -141,9 +133,7 @@ async def _pay(transaction: Transaction, contest: Contest) -> None:
     # Only now, so that no ticket of a contest that was called off, or of a player who left it, can win.
     entered = [each for each in tickets if each.serial in staying]
     if contest.is_daily:  # or every week would end in a post that the jackpot has rolled over
-        entered = [
-            each for each in entered if is_rare_enough(luck(table.board, DAILY_SPOTS, each.hits), settings)
-        ]
+        entered = [each for each in entered if is_rare_enough(each.wager(table).luck_of(each.hits), settings)]
     contending = (
         DrawnTicket(staying[each.serial].player or 0, each.wager(table), each.outcome) for each in entered
     )

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol, TypeVar, cast
 
+from keno import Value
 from keno.casino.core.caller import Caller
 from keno.i18n import N_, Nn_
 from keno.refusals import Reasons, Refusal
@@ -42,8 +43,7 @@ class DaysNeeded(Refusal):
     until: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
-class Config:
+class Config(Value):
     """A config is what the host built the casino from."""
 
     tables: Mapping[str, PayTable]

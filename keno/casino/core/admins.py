@@ -6,8 +6,9 @@ A bulk job is a change to all of a server's wallets. It goes in steps, so that o
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
+from keno import Value
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
@@ -42,8 +43,7 @@ class AskAgain(Refused):
     """The admin confirmed a question that no longer holds."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Confirmation:
+class Confirmation(Value):
     """A confirmation says when the admin was asked, and under which settings."""
 
     asked_at: int
@@ -68,9 +68,8 @@ async def admin_transaction(casino: Casino, admin: Caller) -> AsyncIterator[Tran
             raise Refused(JackpotBeingDecided())  # by the rules and the pot that its week had
         row.language = current_language.get().code
         yield transaction
-        await live.mark_lobbies_outdated(
-            transaction.sql, admin.server, transaction.now
-        )  # their terms may be old
+        # A lobby's terms may have changed.
+        await live.mark_lobbies_outdated(transaction.sql, admin.server, transaction.now)
     await finish_bulk_job(casino, admin.server)
 
 

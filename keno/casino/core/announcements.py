@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, ClassVar, cast, dataclass_transform
 
+from keno import Value
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.rules.money import Cents
@@ -112,21 +113,18 @@ NO_REFUND = Refunded(tickets=0, amount=0)
 
 
 # In these announcements, a player who has since deleted their data is None.
-@dataclass(frozen=True, kw_only=True)
-class JackpotPaid:
+class JackpotPaid(Value):
     winners: Sequence[tuple[int | None, int, int]]  # in the announcement's channel: player, spots and hits
     share: Cents
     ways: int  # how many shares there are in all channels
 
 
-@dataclass(frozen=True, kw_only=True)
-class JackpotRolledOver:
+class JackpotRolledOver(Value):
     pot: Cents
     odds: int  # the luck that no ticket had, as 1 in this
 
 
-@dataclass(frozen=True, kw_only=True)
-class SeasonEnded:
+class SeasonEnded(Value):
     season: int
     winners: Sequence[tuple[int | None, Cents, int]]  # each player, their net winnings and their crowns
 

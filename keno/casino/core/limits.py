@@ -12,7 +12,7 @@ from keno.casino.core.spoilers import BallsRolling
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of
 from keno.parsing.text import normalize
-from keno.refusals import Caution, ChannelMention, Message, OneOf, Reasons, Refusal, Refused
+from keno.refusals import Caution, ChannelMention, Message, OneOf, Reasons, Refusal, Refused, Unreadable
 from keno.rules.calendar import as_datetime, day_of, end_of
 from keno.rules.money import Cents, Money
 from keno.rules.settings import ServerSettings
@@ -61,9 +61,8 @@ class AboveBankroll(Refusal):
     bankroll: Money
 
 
-class NotAStake(Refusal):
+class NotAStake(Unreadable):
     sentence = N_("{typed} is not a stake. Type an amount from {least} to {most}, or try `min` or `max`.")
-    typed: str
     least: Money
     most: Money
 

@@ -80,9 +80,7 @@ class TicketSales:
         self._transaction = transaction
         self._channels: dict[tuple[int, int], LiveChannel] = {}
         self._held: Counter[tuple[int | None, int, int]] = Counter()  # by player, channel and draw
-        self._undrawn: defaultdict[tuple[int, int | None], list[Wager]] = defaultdict(
-            list
-        )  # by server and player
+        self._undrawn = defaultdict[tuple[int, int | None], list[Wager]](list)  # by server and player
         self._sold: list[LiveTicket] = []
 
     @classmethod

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
+from keno import Value
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
@@ -40,8 +41,7 @@ class NotInDraw(Refusal):
     draw: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Lobby:
+class Lobby(Value):
     settings: ServerSettings
     draw: LiveDraw
     house_ticket: HouseTicket
@@ -51,8 +51,7 @@ class Lobby:
     has_side_bets: bool  # which need a table on the standard board
 
 
-@dataclass(frozen=True, kw_only=True)
-class DrawResult:
+class DrawResult(Value):
     draw: SharedDraw
     totals: Totals
     winners: tuple[LiveTicket, ...]
@@ -68,8 +67,7 @@ class NearMiss(NamedTuple):
     prize: Cents  # with one more hit
 
 
-@dataclass(frozen=True, kw_only=True)
-class Results:
+class Results(Value):
     settings: ServerSettings
     draws: tuple[DrawResult, ...]  # one, or several in a row that held only carried tickets
     near_miss: NearMiss | None  # of the last draw: the ticket that one more hit would have gained most
@@ -77,8 +75,7 @@ class Results:
     message: int | None  # in which to show them, if it has been posted
 
 
-@dataclass(frozen=True, kw_only=True)
-class OwnTickets:
+class OwnTickets(Value):
     settings: ServerSettings
     number: int
     draw: Draw

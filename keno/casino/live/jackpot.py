@@ -5,10 +5,10 @@ put in only when the jackpot is won. So no reset or change of settings can skip 
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from keno import Value
 from keno.casino import due
 from keno.casino.core import members, spoilers
 from keno.casino.core.account import Account
@@ -61,15 +61,13 @@ class FewEntriesLeft(Caution):
     count: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Jackpot:
+class Jackpot(Value):
     pot: Cents
     pays_at: int
     leaders: list[Contender]  # all that tie for the best luck, once that is rare enough to win
 
 
-@dataclass(frozen=True, kw_only=True)
-class JackpotOverview:
+class JackpotOverview(Value):
     settings: ServerSettings
     jackpot: Jackpot
     draw_is_rolling: bool  # if so, its tickets are left out
@@ -114,9 +112,8 @@ async def current(casino: Casino, server: int) -> Jackpot | None:
     row, now = await casino.server(server), casino.now()
     if not (settings := casino.config.settings_of(row)).jackpot:
         return None
-    luckiest = await live.luckiest_contenders(
-        casino.reader, server, await spoilers.last_moment_shown(casino, server)
-    )
+    shown_by = await spoilers.last_moment_shown(casino, server)
+    luckiest = await live.luckiest_contenders(casino.reader, server, shown_by)
     return Jackpot(
         pot=pot_of(row, settings),
         pays_at=row.jackpot_at or next_scheduled(settings.jackpot_time, now, settings.zone),
@@ -197,7 +194,7 @@ async def enter(
 
 @due.finds(due.Turn.JACKPOT)
 async def _weeks_due(casino: Casino, look_up: members.LookUp) -> list[due.Job]:
-    found = await servers.jackpots_due(casino.reader, casino.now())
+    found = await servers.due(casino.reader, "jackpot_at", casino.now())
     return [due.Job(row.jackpot_at, row.id, partial(close_week, casino, row.id, look_up)) for row in found]
 
 

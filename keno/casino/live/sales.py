@@ -3,9 +3,11 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
+from keno import Value
 from keno.casino.core import limits
 from keno.casino.core.account import Account, AccountView
 from keno.casino.core.caller import Caller
@@ -82,8 +84,7 @@ class SoldTicket(NamedTuple):
     draws: range
 
 
-@dataclass(frozen=True, kw_only=True)
-class LiveReceipt:
+class LiveReceipt(Value):
     account: AccountView
     tickets: tuple[SoldTicket, ...]
     draws: range  # that any of them is in
@@ -94,8 +95,7 @@ class LiveReceipt:
     closed_ticket_token: str = ""  # the reply token of an open ticket that this purchase used up
 
 
-@dataclass(frozen=True, kw_only=True)
-class Offer:
+class Offer(Value):
     """An offer is several tickets that one press would buy. Nothing has been charged for them."""
 
     account: AccountView
@@ -106,12 +106,9 @@ class Offer:
 
 async def buy(casino: Casino, caller: Caller, typed: BetInput) -> LiveReceipt | OpenTicket:
     """Buys at once if the amount and the numbers were both given. Otherwise it opens a ticket."""
-
-    def start(account: Account) -> Draft:
-        return open_tickets.resume(account, typed, caller.channel)
+    start = partial(open_tickets.resume, typed=typed, live_channel=caller.channel)
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
-        limits.check_may_bet(account)
         draft = fill(account, start(account), typed)
         if not typed.is_whole or draft.selection.needs_confirming:
             return open_tickets.open_in_reply(account, draft)
@@ -128,9 +125,7 @@ async def open_ticket(casino: Casino, caller: Caller, edit: editing.Edit) -> Ope
     """Opens a new ticket for the channel's next draw, as `edit` fills it in."""
 
     def decide(account: Account) -> OpenTicket:
-        limits.check_may_bet(account)
-        draft = replace(drafts.new(account), live_channel=caller.channel)
-        return open_tickets.open_in_reply(account, edit(account, draft))
+        return open_tickets.open_in_reply(account, edit(account, drafts.new(account, caller.channel)))
 
     return await _once(casino, caller, decide)
 
@@ -162,11 +157,10 @@ async def join(
         draw = coming[0].number if coming else channel.last_committed + 1
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
-        limits.check_may_bet(account)
         house = house_ticket(account.settings, account.offered_tables)
         if terms == "":  # the button promised the player's own table and spots
             house = HouseTicket(price=house.price)
-        usual = replace(drafts.new(account), stake=house.price, live_channel=caller.channel)
+        usual = replace(drafts.new(account, caller.channel), stake=house.price)
         draft = editing.house_pick(account, usual, house)
         if price != house.price or terms not in (None, house.terms) or house.spots not in (0, draft.spots):
             return open_tickets.open_in_reply(account, draft.noting(PriceChanged()))
@@ -181,7 +175,6 @@ async def buy_side_bet(
     """Buys a side bet at the house ticket's price, if that is still the `price` that the lobby showed."""
 
     def decide(account: Account) -> LiveReceipt | OpenTicket:
-        limits.check_may_bet(account)
         stake = house_ticket(account.settings, account.offered_tables).price
         table = next(iter(account.offered_tables))  # a side bet pays the same on any
         draft = Draft(selection=side_bet, stake=stake, table=table, live_channel=caller.channel)
@@ -201,9 +194,12 @@ async def _once(
     """Runs a request that may `_sell`, unless one with the caller's key has already bought something."""
 
     def unless_repeated(account: Account) -> Request | T:
-        if not account.earlier_request and not account.settings.live:
+        if account.earlier_request:
+            return account.earlier_request
+        if not account.settings.live:
             raise Refused(LiveOff())
-        return account.earlier_request or decide(account)
+        limits.check_may_bet(account)
+        return decide(account)
 
     caller.require_server()
     result = await casino.update(caller, unless_repeated, needs=TicketSales)
@@ -287,10 +283,9 @@ async def show_same_again(
     chosen = earlier if only is None else earlier[only : only + 1]
 
     def decide(account: Account) -> Offer | OpenTicket:
-        limits.check_may_bet(account)
         if len(chosen) > 1:
             return _offer(account, chosen)
-        draft = chosen[0] if chosen else replace(drafts.new(account), live_channel=caller.channel)
+        draft = chosen[0] if chosen else drafts.new(account, caller.channel)
         return open_tickets.open_in_reply(account, draft)
 
     return await _once(casino, caller, decide)
@@ -301,7 +296,6 @@ async def buy_same_again(casino: Casino, caller: Caller, draw: int, terms: int) 
     earlier = await _earlier_tickets(casino, caller, draw)
 
     def decide(account: Account) -> LiveReceipt | Offer:
-        limits.check_may_bet(account)
         if not earlier:  # the player has deleted their data since the offer
             raise Refused(TicketClosed())
         offer = _offer(account, earlier)

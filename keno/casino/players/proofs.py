@@ -1,8 +1,9 @@
 """A player can see their seeds, and prove that a round's draw came from the seed that was committed."""
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from keno import Value
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
@@ -29,8 +30,7 @@ class NoSuchRound(Refusal):
     last: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Commitments:
+class Commitments(Value):
     """Commitments are the hashes of a player's server seeds, with what else decides their next draw."""
 
     current: str
@@ -41,8 +41,7 @@ class Commitments:
     seed_replaced_at: int = 0  # of the seed that was in use when the request came
 
 
-@dataclass(frozen=True, kw_only=True)
-class SeedInUse:
+class SeedInUse(Value):
     """A round can't be proved while its seed is in use."""
 
     round: Round

@@ -1,9 +1,9 @@
 """Members look at the shop and buy from it here, and admins choose its roles."""
 
 import json
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from keno import Value
 from keno.casino.core.account import Account, AccountView
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import RoleListed, RoleUnlisted
@@ -58,8 +58,7 @@ class Listing(NamedTuple):
     days: int  # 0 for good
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shop:
+class Shop(Value):
     """A shop is what one member is offered."""
 
     account: AccountView

@@ -4,10 +4,11 @@ Nothing else decides that, and nothing but the player's own edits changes a draf
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from typing import Self
 
+from keno import Value
 from keno.casino.core import limits
 from keno.casino.core.account import Account, AccountView
 from keno.i18n import N_
@@ -50,7 +51,6 @@ class Waiting(StrEnum):
     NUMBERS = "numbers"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Draft(Bet):
     """Two drafts are equal if a player who agreed to one has agreed to the other."""
 
@@ -140,8 +140,7 @@ def on_standard_board(offered: Mapping[str, PayTable]) -> dict[str, PayTable]:
     return {name: table for name, table in offered.items() if table.board == STANDARD_BOARD}
 
 
-@dataclass(frozen=True, kw_only=True)
-class HouseTicket:
+class HouseTicket(Value):
     """The house ticket is the quick pick that Join buys, and that a newcomer is offered."""
 
     price: Cents
@@ -183,8 +182,7 @@ def table_for(account: Account, draft: Draft) -> PayTable:
     return table
 
 
-@dataclass(frozen=True, kw_only=True)
-class Review:
+class Review(Value):
     """A review is a draft, with all that its player must see before it can be paid for."""
 
     draft: Draft  # with the changes made

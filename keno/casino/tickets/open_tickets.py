@@ -3,8 +3,9 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
+from keno import Value
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.casino import Casino
@@ -48,8 +49,7 @@ class MultiplierTakenOff(Caution):
     sentence = N_("The multiplier of your earlier ticket was taken off. To add it again, press More.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class OpenTicket:
+class OpenTicket(Value):
     """An open ticket holds all that its screen shows. Nothing has been charged for it."""
 
     draft: Draft

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from keno import Value
 from keno.casino.core import limits
 from keno.casino.core.account import Account
 from keno.casino.core.caller import Caller
@@ -31,8 +32,7 @@ class SmallerBoard(Refusal):
     other: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class BetInput:
+class BetInput(Value):
     """A bet's input is a command's options, as they were typed. None leaves that part of a draft alone."""
 
     amount: str | None = None

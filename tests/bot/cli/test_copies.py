@@ -170,13 +170,6 @@ async def test_a_copy_put_back_gets_the_breaks_of_the_automatic_backups(run_once
     assert "Carried over 1 break and" in await run_once(command=upgraded)
 
 
-async def test_the_stamp_file_of_an_earlier_version_is_removed(run_once):
-    await fill(FILE)
-    (stamp := Path(f"{FILE}.stamp-0123456789abcdef")).touch()
-    await run_once()
-    assert not list(stamp.parent.glob("*stamp*"))
-
-
 @needs_postgres
 async def test_both_ends_of_copy_to(run_once, location):
     await run_once()

@@ -91,8 +91,8 @@ async def test_a_board_takes_no_more_steps_in_a_large_server(sql, board):
         (lambda sql: live.draws_due(sql, "closes_at", 1), ["draws_to_close"]),
         (lambda sql: live.draws_due(sql, "lobby_due_at", 1), ["draws_to_list"]),
         (lambda sql: live.draws_due(sql, "result_due_at", 1), ["draws_to_show"]),
-        (lambda sql: servers.jackpots_due(sql, 1), ["servers_by_jackpot"]),
-        (lambda sql: servers.seasons_due(sql, 1), ["servers_by_season"]),
+        (lambda sql: servers.due(sql, "jackpot_at", 1), ["servers_by_jackpot"]),
+        (lambda sql: servers.due(sql, "season_at", 1), ["servers_by_season"]),
         (lambda sql: servers.announcements_due(sql, 1), ["notices_by_due"]),
         (
             servers.next_due,

@@ -12,13 +12,12 @@ import discord
 
 from bot import registration
 from bot.admin import setup
-from bot.core import dispatch
+from bot.core import CasinoClient, dispatch
 from bot.core.admission import Verdict
 from bot.core.commands import make_tree
-from bot.core.context import CasinoClient
 from bot.core.permissions import invite_link
 from bot.core.scheduler import Scheduler
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 
 log = logging.getLogger(__name__)
 

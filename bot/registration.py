@@ -18,7 +18,8 @@ from bot.core.commands import make_tree
 from bot.core.layout import clipped_label
 from bot.core.permissions import INVITED_WITH, NAMES, invite_link
 from keno import Value, locales
-from keno.casino.core.casino import Casino, load_value, store_value
+from keno.casino.core import Casino
+from keno.casino.core.casino import load_value, store_value
 from keno.locales import load_language
 
 # Importing a module of a feature registers its commands and its controls.

@@ -6,12 +6,9 @@ from fractions import Fraction
 
 from keno import Value
 from keno.i18n import N_, Nn_, _, format_percent, join_and, join_or, local_figure, ngettext, translate
-from keno.rules.board import format_numbers
+from keno.rules import Cents, Draw, Outcome, PayTable, SideBet, Wager, Ways, format_money, format_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule
-from keno.rules.draw import WHEEL, Draw
-from keno.rules.money import Cents, format_money
-from keno.rules.paytable import PayTable
-from keno.rules.wager import Outcome, SideBet, Wager, Ways
+from keno.rules.draw import WHEEL
 
 _MOST_CATCHES_LISTED = 3
 

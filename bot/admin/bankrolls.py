@@ -6,9 +6,8 @@ import discord
 from discord import app_commands
 
 from bot.admin.settings import refund_line
-from bot.core.commands import keno_admin
-from bot.core.context import Context
-from bot.core.dispatch import Commands, handles
+from bot.core import Context, handles, keno_admin
+from bot.core.dispatch import Commands
 from bot.core.layout import GREEN, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, mention_player, note
 from bot.players.history import history_page

@@ -6,17 +6,14 @@ from enum import auto
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.core import layout
-from bot.core.commands import keno_admin
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno_admin, layout
 from bot.core.layout import Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import code_span, mention_player, note
 from keno.casino.admin import imports
 from keno.casino.admin.imports import Preview
 from keno.i18n import N_, Nn_, _, join_and, ngettext
 from keno.parsing.balances import MAX_BYTES, Fault, check_limit
-from keno.rules.money import format_money
+from keno.rules import format_money
 
 _SET, _ADD = "set", "add"
 _FILE = "keno-balances.csv"

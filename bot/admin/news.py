@@ -7,10 +7,8 @@ from discord import ButtonStyle
 from bot.admin.settings import SettingsControl, format_setting, format_value, refund_line
 from bot.admin.setup import welcome_screen
 from bot.contests.commands import describe_night_action
-from bot.core import scheduler
+from bot.core import CasinoClient, Context, handles, scheduler
 from bot.core.boards import hits_with_odds
-from bot.core.context import CasinoClient, Context
-from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Edit, Screen, button, card, length, pager, row, text
 from bot.core.notes import mention_player, note, timestamp
 from bot.core.posts import ChannelPoster, Failure
@@ -19,19 +17,13 @@ from bot.players.ranks import season_line
 from bot.shop.commands import terms
 from keno.casino.contests.planning import NightSet
 from keno.casino.core import announcements
-from keno.casino.core.announcements import (
-    Event,
-    JackpotPaid,
-    JackpotRolledOver,
-    Refunded,
-    SeasonEnded,
-    Welcome,
-)
+from keno.casino.core.announcements import Event, JackpotPaid, Refunded, SeasonEnded, Welcome
 from keno.casino.players.history import PAGE_SIZE
 from keno.i18n import N_, Nn_, _, ngettext
+from keno.rules import ServerSettings
 from keno.rules.board import Catch
 from keno.rules.records import ROUNDS_TO_RANK, AdminAction
-from keno.rules.settings import SETTINGS, ServerSettings
+from keno.rules.settings import SETTINGS
 from keno.store.rows import Announcement
 
 _MOST_WINNERS_NAMED = 20
@@ -59,7 +51,7 @@ def _screen(settings: ServerSettings, event: Event) -> Screen:
             return season_screen(settings, event)
         case JackpotPaid():
             return _jackpot(settings, event)
-        case JackpotRolledOver():
+        case announcements.JackpotRolledOver():
             return _rollover(settings, event)
         case Welcome():
             return welcome_screen(settings)
@@ -111,7 +103,7 @@ def _jackpot(settings: ServerSettings, paid: JackpotPaid) -> Screen:
     return note("## 💰 " + _("This week's jackpot"), *lines, colour=GOLD)
 
 
-def _rollover(settings: ServerSettings, rolled: JackpotRolledOver) -> Screen:
+def _rollover(settings: ServerSettings, rolled: announcements.JackpotRolledOver) -> Screen:
     return note(
         "## 💰 " + _("The jackpot rolls over"),
         _(

@@ -9,9 +9,8 @@ from discord.app_commands import Choice
 
 from bot.admin import news
 from bot.admin.settings import failure_lines, overview, refund_line, setting_lines
-from bot.core.commands import keno_admin
-from bot.core.context import Context, for_prizes
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno_admin
+from bot.core.context import for_prizes
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen
 from bot.core.notes import caution_lines, confirm, mention_role, note, timestamp
 from bot.shop import roles

@@ -17,10 +17,8 @@ import discord
 from discord import ChannelType, app_commands, ui
 from discord.app_commands import Range
 
-from bot.core import layout
-from bot.core.commands import ChannelOption, keno_admin
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno_admin, layout
+from bot.core.commands import ChannelOption
 from bot.core.layout import Answer, Component, Edit, Form, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, mention_channel, mention_role, small_print, timestamp
 from bot.core.posts import describe_failure
@@ -34,8 +32,9 @@ from keno.messages import format_schedule, table_line
 from keno.parsing.schedules import read_schedule
 from keno.parsing.zones import format_zone
 from keno.refusals import Refusal, Refused
-from keno.rules.money import format_money, plain_figure
-from keno.rules.settings import LOBBY_SECONDS, SETTINGS, GiftRule, Kind, ServerSettings
+from keno.rules import ServerSettings, format_money
+from keno.rules.money import plain_figure
+from keno.rules.settings import LOBBY_SECONDS, SETTINGS, GiftRule, Kind
 
 _MOST_CHOICES = 25  # in one of Discord's menus
 _MOST_FAILURES = 8

@@ -6,9 +6,7 @@ import discord
 
 from bot.admin.settings import form_field, overview, read_field, setting_lines
 from bot.contests.commands import night_panel, say_where_it_moved
-from bot.core import layout
-from bot.core.context import CasinoClient, Context
-from bot.core.dispatch import handles
+from bot.core import CasinoClient, Context, handles, layout
 from bot.core.layout import BLUE, Answer, BaseControl, Control, Form, Screen, button, card, row, text
 from bot.core.notes import daily_button
 from keno.casino.admin import setup
@@ -17,9 +15,8 @@ from keno.casino.contests.planning import NightInput
 from keno.i18n import _
 from keno.messages import format_schedule
 from keno.parsing.zones import format_zone
-from keno.rules.calendar import HOUR
+from keno.rules import HOUR, ServerSettings
 from keno.rules.contest import Contest
-from keno.rules.settings import ServerSettings
 
 _USUAL_NIGHT = "20:00 4"  # on Fridays
 _ASKED = ("zone", "home_channel", "language")

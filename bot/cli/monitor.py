@@ -15,7 +15,7 @@ from bot.client import KenoBot
 from keno import installed_version
 from keno.maintenance import recovery
 from keno.maintenance.backup import BackupFolder
-from keno.rules.calendar import DAY, HOUR, MINUTE
+from keno.rules import DAY, HOUR, MINUTE
 from keno.store import bulk
 from keno.store.database import Database, StoreError
 

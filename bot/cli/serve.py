@@ -19,13 +19,12 @@ from bot.cli.monitor import Monitor, alongside, back_up_daily
 from bot.cli.settings import DEFAULT_DATABASE, ENV_FILE, HostSettings, ask_for_token
 from bot.cli.status import moment
 from bot.client import DiscordClock, KenoBot
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
+from keno.casino.core import Casino, Transaction
 from keno.locales import load_hosts_catalogues
 from keno.maintenance import locations, recovery
 from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
-from keno.rules.paytable import PayTable
+from keno.rules import PayTable
 from keno.store import schema
 from keno.store.database import StoreError
 from keno.store.schema import is_url

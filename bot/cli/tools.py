@@ -12,7 +12,7 @@ from rich.progress import Progress as Bars
 from bot.cli.errors import FAILED, reaching_discord
 from bot.cli.settings import HostSettings
 from bot.cli.status import moment
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 from keno.casino.players import exports
 from keno.maintenance import locations
 from keno.maintenance.audit import Progress, Report, audit_database, plural

@@ -8,19 +8,12 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice, Range
 
-from bot.contests.playing import (
-    NightControl,
-    join_button,
-    next_draw_line,
-    own_night,
-    remind_button,
-    standing_lines,
-)
+from bot.contests import playing
+from bot.contests.playing import NightControl, join_button, own_night, remind_button, standing_lines
 from bot.contests.posts import terms_line
-from bot.core import commands
-from bot.core.commands import ChannelOption, keno, keno_admin
-from bot.core.context import Context, Interaction
-from bot.core.dispatch import handles
+from bot.core import Context, commands, handles, keno, keno_admin
+from bot.core.commands import ChannelOption
+from bot.core.context import Interaction
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, audience, button, card, divider, row, text
 from bot.core.notes import caution_lines, confirm, mention_channel, mention_role, note, timestamp
 from bot.core.permissions import check_can_post
@@ -183,7 +176,7 @@ def _when_line(night: Contest) -> str:
     if night.state == ContestState.PLANNED:
         time, in_time = timestamp(night.starts_at, "F"), timestamp(night.starts_at)
         return _("**{time}**, {in_time}, in {channel}.", time=time, in_time=in_time, channel=channel)
-    progress = next_draw_line(night) if night.is_open else _("The last draw is rolling.")
+    progress = playing.next_draw_line(night) if night.is_open else _("The last draw is rolling.")
     return _("**On now** in {channel}.", channel=channel) + f"\n{progress}"
 
 

@@ -5,25 +5,8 @@ from enum import auto
 from functools import partial
 
 from bot.contests.playing import NightControl, format_date, remind_button
-from bot.core import layout, notes, scheduler
-from bot.core.commands import keno
-from bot.core.context import CasinoClient, Context
-from bot.core.dispatch import handles
-from bot.core.layout import (
-    GOLD,
-    GREEN,
-    Answer,
-    BaseControl,
-    Component,
-    Control,
-    Edit,
-    Form,
-    Screen,
-    button,
-    card,
-    row,
-    text,
-)
+from bot.core import CasinoClient, Context, handles, keno, layout, notes, scheduler
+from bot.core.layout import GOLD, GREEN, Answer, Component, Edit, Form, Screen, button, card, row, text
 from bot.core.names import Members, show_names
 from bot.core.notes import commitment_line, explain, mention_player, mention_some, small_print, timestamp
 from bot.core.posts import ChannelPoster
@@ -34,10 +17,8 @@ from keno.casino.players import gifts
 from keno.i18n import N_, _, format_count, ngettext
 from keno.pictures.podium import HitsRow, rows_of_hits
 from keno.refusals import Refused
-from keno.rules.board import format_numbers, parse_numbers
-from keno.rules.calendar import DAY, MINUTE
+from keno.rules import DAY, MINUTE, commitment, format_numbers, parse_numbers
 from keno.rules.contest import DAILY_SPOTS, Contest, ContestKind
-from keno.rules.draw import commitment
 from keno.rules.records import LeaderboardRow, month_of
 
 _ROWS_POSTED, _ROWS_ON_A_CLAIM = 7, 5  # of players, as many as a phone has room for
@@ -46,14 +27,14 @@ _NAMES_LAST = 2 * DAY  # every entrant was seen when they claimed, so Discord is
 _WAITS_FOR_NAMES = 30 * MINUTE  # after a restart it has to be, and answers for about 100 servers a minute
 
 
-class DailyControl(BaseControl):
+class DailyControl(layout.BaseControl):
     DAILY_QUICK = auto()
     DAILY_FORM = auto()
     DAILY_PICK = auto()
 
 
 @keno.handler(N_("Claim today's free money, and enter the daily draw"), name="daily")
-@handles(Control.DAILY)
+@handles(layout.Control.DAILY)
 async def claim(context: Context) -> Answer:
     """Pays the daily. Later in the day it shows the player's entry, so that they can change its numbers."""
     casino, caller = context.casino, context.caller

@@ -7,28 +7,10 @@ from itertools import groupby
 
 from discord import ButtonStyle
 
+from bot.core import Context, handles, layout
 from bot.core.boards import arrows, mark_hits, watch
-from bot.core.context import Context, for_a_screen
-from bot.core.dispatch import handles
-from bot.core.layout import (
-    GOLD,
-    GREEN,
-    Answer,
-    BaseControl,
-    Component,
-    Edit,
-    Form,
-    Screen,
-    button,
-    card,
-    divider,
-    labelled,
-    menu,
-    option,
-    row,
-    text,
-    text_box,
-)
+from bot.core.context import for_a_screen
+from bot.core.layout import GOLD, GREEN, Answer, Component, Edit, Form, button, card, menu, option, row, text
 from bot.core.notes import mention_player, mention_some, note, rank_badge, small_print, timestamp
 from bot.play.proofs import proof
 from keno.casino.contests import display, joining, reminders
@@ -36,28 +18,17 @@ from keno.casino.contests.display import OwnNight, Scoreboard
 from keno.i18n import _, ngettext
 from keno.messages import MONTHS, format_hits, one_in, spot_counts
 from keno.pictures.podium import Step
-from keno.rules.board import parse_numbers
+from keno.rules import PayTable, SharedDraw, commitment, contest, format_money, parse_numbers
 from keno.rules.calendar import day_of
-from keno.rules.contest import (
-    PLAYERS_FOR_WHOLE_POOL,
-    POINT,
-    Contest,
-    ContestKind,
-    ContestState,
-    ContestTicket,
-    Score,
-    Standing,
-    contest_wager,
-)
-from keno.rules.draw import SHORT_COMMITMENT, SharedDraw, commitment
-from keno.rules.money import format_money, part_of
-from keno.rules.paytable import PayTable
+from keno.rules.contest import POINT, Contest, ContestKind, ContestState, ContestTicket, Score, Standing
+from keno.rules.draw import SHORT_COMMITMENT
+from keno.rules.money import part_of
 
 STANDINGS_SHOWN = 8  # as many as a phone has room for
 _MOST_NAMED = 2  # in one sentence
 
 
-class NightControl(BaseControl):
+class NightControl(layout.BaseControl):
     NIGHT_JOIN = auto()
     NIGHT_MINE = auto()
     NIGHT_WATCH = auto()
@@ -103,7 +74,7 @@ async def ask_for_numbers(context: Context, night: int) -> Answer:
     own = await joining.join(context.casino, context.caller, night)
     hint = _("Choose {counts}, with spaces between them.", counts=spot_counts(own.table.spots))
     label = _("Numbers from 1 to {last}", last=own.table.board.balls)
-    field = labelled(label, text_box("numbers", own.entrant.numbers), hint)
+    field = layout.labelled(label, layout.text_box("numbers", own.entrant.numbers), hint)
     return Form(NightControl.NIGHT_PICK.id(own.night.number), _("Your numbers for the night"), [field])
 
 
@@ -186,7 +157,7 @@ def _movement(ticket: ContestTicket) -> str:
 def standing_lines(board: Scoreboard, most: int = STANDINGS_SHOWN) -> list[str]:
     """Returns everyone who fits, with what the last draw or the night gave them. A medal needs points."""
     lines, is_over = [], board.contest.state == ContestState.FINISHED
-    is_large = len(board.standings) <= PLAYERS_FOR_WHOLE_POOL and not is_over
+    is_large = len(board.standings) <= contest.PLAYERS_FOR_WHOLE_POOL and not is_over
     for standing in board.standings[:most]:
         entrant, ticket = standing
         place = rank_badge(ticket.place) if standing.is_on_podium else f"{ticket.place}\\."
@@ -236,7 +207,7 @@ def commitment_line(draw: SharedDraw) -> str:
     return "-# " + _("Commitment, to verify draw {draw}: {hash}", draw=draw.number, hash=short)
 
 
-def own_night(own: OwnNight) -> Screen:
+def own_night(own: OwnNight) -> layout.Screen:
     night, rolling = own.night, own.is_rolling
     is_behind = night.is_open and own.tickets and own.gap
     prize = 0 if rolling else own.entrant.prize
@@ -249,12 +220,12 @@ def own_night(own: OwnNight) -> Screen:
     )
     if not night.is_open:
         return card(status, colour=GOLD if prize else GREEN)
-    wager, coming = contest_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
+    wager, coming = contest.contest_wager(own.entrant.numbers, own.table), own.draws[night.drawn + 1]
     paying = reversed(own.table.prizes(wager.spots))
     scores = {hits: _format_score(wager.prize_for(hits)) for hits, _pay in paying}
     return card(
         status,
-        divider() if own.tickets else None,
+        layout.divider() if own.tickets else None,
         text(
             _("Your numbers from draw {draw} on:", draw=coming.number),
             f"**{own.entrant.numbers}**",

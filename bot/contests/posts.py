@@ -7,19 +7,9 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.contests import playing
-from bot.contests.playing import (
-    NightControl,
-    commitment_line,
-    format_date,
-    join_button,
-    lead_line,
-    next_draw_line,
-    remind_button,
-    standing_lines,
-)
-from bot.core import scheduler
+from bot.contests.playing import NightControl, commitment_line, join_button, remind_button, standing_lines
+from bot.core import CasinoClient, scheduler
 from bot.core.boards import drawn_line
-from bot.core.context import CasinoClient
 from bot.core.layout import BLUE, GOLD, Screen, button, card, picture, row, text
 from bot.core.notes import mention_player, mention_role, mention_some, note, small_print, timestamp
 from bot.core.posts import POST_ERRORS, ChannelPoster
@@ -29,17 +19,9 @@ from keno.casino.contests import display, reminders
 from keno.casino.contests.display import Scoreboard
 from keno.i18n import N_, _, ngettext
 from keno.pictures.podium import podium
-from keno.rules.contest import (
-    ATTENDANCE_PRIZE,
-    FEWEST_PLAYERS,
-    PLAYERS_FOR_WHOLE_POOL,
-    POOL_PERCENTAGES,
-    Contest,
-    ContestKind,
-    ContestState,
-)
+from keno.rules import ServerSettings, contest
+from keno.rules.contest import ATTENDANCE_PRIZE, POOL_PERCENTAGES, Contest, ContestKind, ContestState
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.settings import ServerSettings
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
 _MOST_WINNERS_NAMED, _SHOWN_UNDER_PODIUM = 2, 5
@@ -120,7 +102,7 @@ def _superseded(board: Scoreboard) -> Screen:
 def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Sequence[int] = ()) -> Screen:
     """Returns the announcement. It notifies that role and those members, whom a later edit leaves out."""
     night, money = board.contest, board.settings.format_money
-    pool = night.pool_with(max(len(board.entrants), FEWEST_PLAYERS))
+    pool = night.pool_with(max(len(board.entrants), contest.FEWEST_PLAYERS))
     first, second, third = (money(max(pool * share // 100, ATTENDANCE_PRIZE)) for share in POOL_PERCENTAGES)
     pinged = [*([mention_role(role)] if role else []), *map(mention_player, reminded)]
     who_is_in = players_line([each.player for each in board.entrants])
@@ -131,7 +113,7 @@ def _announcement(board: Scoreboard, *, role: int | None = None, reminded: Seque
             f"🥇 {first} · 🥈 {second} · 🥉 {third}" if night.pool else None,
             small_print(_("The most points win, and first place takes three crowns."), *_pool_rules(board)),
         ),
-        text(next_draw_line(night), who_is_in or _("One tap enters you in every draw.")),
+        text(playing.next_draw_line(night), who_is_in or _("One tap enters you in every draw.")),
         row(join_button(night), remind_button()),
         text(f"-# 🔔 {' '.join(pinged)}" if pinged else None, commitment_line(board.next_draw)),
         colour=BLUE,
@@ -154,7 +136,7 @@ def terms_line(night: Contest, settings: ServerSettings) -> str:
 def _pool_rules(board: Scoreboard) -> Iterator[str]:
     money, night = board.settings.format_money, board.contest
     yield _("Play most of the draws, and you get at least {prize}.", prize=money(ATTENDANCE_PRIZE))
-    if len(board.entrants) < FEWEST_PLAYERS or (board.after and not board.winners):
+    if len(board.entrants) < contest.FEWEST_PLAYERS or (board.after and not board.winners):
         yield _("A contest takes two such players.")
     if night.pool_with(len(board.entrants)) < night.pool:
         yield _("Each of the first five adds {share} to the pool.", share=money(night.pool_with(1)))
@@ -165,9 +147,9 @@ def _result(board: Scoreboard, ending: str) -> Screen:
     is_lobby = night.is_open and board.after == night.drawn
     return card(
         text("### 🌙 " + _("Draw {draw} of {draws}", draw=draw.number, draws=night.draws)),
-        text(drawn_line(draw.drawn_balls), f"**{lead_line(board)}**"),
+        text(drawn_line(draw.drawn_balls), f"**{playing.lead_line(board)}**"),
         text(*standing_lines(board)),
-        text(next_draw_line(night) if is_lobby else ending),
+        text(playing.next_draw_line(night) if is_lobby else ending),
         row(
             button(_("My ticket"), NightControl.NIGHT_MINE.id(night.number), ButtonStyle.blurple),
             join_button(night) if is_lobby else None,
@@ -180,7 +162,7 @@ def _result(board: Scoreboard, ending: str) -> Screen:
 
 def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
     night, draw = board.contest, board.draw
-    title = _("Keno night, {date}", date=format_date(night.starts_at, board.settings.zone))
+    title = _("Keno night, {date}", date=playing.format_date(night.starts_at, board.settings.zone))
     painting = partial(podium, title, playing.podium_steps(board, names))
     image = picture("podium.png", _("The podium. The standings follow in text."), painting)
     crowned = ""
@@ -203,7 +185,7 @@ def _final_result(board: Scoreboard, names: Mapping[int, str]) -> Screen:
 
 def _closing_lines(board: Scoreboard) -> Iterator[str]:
     night = board.contest
-    if not board.winners or len(board.standings) < PLAYERS_FOR_WHOLE_POOL:
+    if not board.winners or len(board.standings) < contest.PLAYERS_FOR_WHOLE_POOL:
         yield from _pool_rules(board)
     if night.drawn < night.draws:
         yield ngettext(

@@ -16,11 +16,9 @@ from keno.messages import one_in
 from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
 from keno.pictures.chart import chart
+from keno.rules import Cents, Draw, Outcome, ServerSettings, SideBet, Wager, Ways
 from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance_at_least, format_numbers
-from keno.rules.draw import Draw
-from keno.rules.money import Cents
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Outcome, SideBet, Wager, Ways, is_big_win, settle
+from keno.rules.wager import is_big_win, settle
 
 T = TypeVar("T")
 

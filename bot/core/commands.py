@@ -19,9 +19,8 @@ from keno.i18n import N_
 from keno.messages import table_line
 from keno.parsing.text import own_word
 from keno.refusals import Refused
+from keno.rules import DIRECT_MESSAGES, SideBet
 from keno.rules.board import ANY_SPOTS
-from keno.rules.records import DIRECT_MESSAGES
-from keno.rules.wager import SideBet
 from keno.store.database import StoreError
 
 keno = Commands(

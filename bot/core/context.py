@@ -14,13 +14,12 @@ from bot.core import permissions
 from bot.core.admission import Admission, InteractionAges
 from bot.core.names import TRUSTED_FOR, MemberNames, Members
 from bot.core.notes import explain
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Busy, Casino
-from keno.casino.core.members import LookUp, Names, everyone_is_a_member
+from keno.casino.core import Caller, Casino, LookUp
+from keno.casino.core.casino import Busy
+from keno.casino.core.members import Names, everyone_is_a_member
 from keno.i18n import N_
 from keno.refusals import Reasons, Refusal, Refused
-from keno.rules.records import DIRECT_MESSAGES
-from keno.rules.settings import ServerSettings
+from keno.rules import DIRECT_MESSAGES, ServerSettings
 
 ADMIN_COMMAND = "keno-admin"
 PASS_LASTS = timedelta(minutes=15)

@@ -18,8 +18,8 @@ from discord import ButtonStyle, ChannelType, MediaGalleryItem, Message, Object,
 
 from keno.i18n import Language, _, current_language, speaking
 from keno.locales import find_language
+from keno.rules import ServerSettings
 from keno.rules.money import without_custom_emoji
-from keno.rules.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from bot.core.names import show_names
 from bot.core.notes import mention_channel
 from keno.casino import StoreError
 from keno.i18n import N_, _, join_and
-from keno.rules.calendar import HOUR
+from keno.rules import HOUR
 
 log = logging.getLogger(__name__)
 

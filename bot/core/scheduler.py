@@ -12,10 +12,11 @@ from discord.ext import tasks
 
 from bot.core.context import CasinoClient, for_prizes
 from bot.core.layout import server_language
-from keno.casino import Casino, StoreError, due
+from keno.casino import StoreError, due
+from keno.casino.core import Casino
 from keno.i18n import speaking
 from keno.locales import find_language
-from keno.rules.calendar import HOUR
+from keno.rules import HOUR
 
 log = logging.getLogger(__name__)
 

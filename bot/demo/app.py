@@ -18,11 +18,11 @@ from bot.demo.members import SimulatedMembers
 from bot.demo.server import Server, create_server
 from bot.demo.simcord_internals import Page, set_members_language, simulate_discord
 from keno import Value
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 from keno.i18n import _, speaking
 from keno.locales import find_language
 from keno.parsing.paytable_files import load_tables
-from keno.rules.settings import ServerSettings
+from keno.rules import ServerSettings
 from keno.store import schema
 
 log = logging.getLogger(__name__)

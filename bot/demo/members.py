@@ -11,8 +11,7 @@ from bot.demo.server import Server
 from bot.demo.simcord_internals import Page
 from bot.live.lobby import LiveControl
 from keno.casino.contests import daily
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Caller, Casino
 from keno.i18n import _
 
 # In seconds:

@@ -9,31 +9,9 @@ from operator import attrgetter
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import commands
-from bot.core.boards import (
-    board_picture,
-    format_prize,
-    prize_colour,
-    score_line,
-    watch,
-)
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
-from bot.core.layout import (
-    BLUE,
-    GREEN,
-    Answer,
-    Edit,
-    Screen,
-    button,
-    card,
-    clipped,
-    menu,
-    option,
-    row,
-    text,
-)
+from bot.core import Context, commands, handles, keno
+from bot.core.boards import board_picture, format_prize, prize_colour, score_line, watch
+from bot.core.layout import BLUE, GREEN, Answer, Edit, Screen, button, card, clipped, menu, option, row, text
 from bot.core.notes import badge_line, caution_lines, commitment_line, escape, small_print
 from bot.live.lobby import LiveControl, lobby_screen
 from bot.play.proofs import proof
@@ -48,10 +26,9 @@ from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
+from keno.rules import Outcome, ServerSettings, SideBet, Wager
 from keno.rules.draw import LiveOrigin
 from keno.rules.records import LiveTicket
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Outcome, SideBet, Wager
 
 _MOST_WITH_A_BOARD = 3  # tickets. With more, a phone has no room for it
 

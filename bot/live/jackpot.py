@@ -1,20 +1,14 @@
 """`/keno jackpot` shows the pot and what it takes to win. Lobbies show a line or two of that."""
 
+from bot.core import Context, keno
 from bot.core.boards import hits_with_odds
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.layout import (
-    GOLD,
-    Answer,
-    card,
-    text,
-)
+from bot.core.layout import GOLD, Answer, card, text
 from bot.core.notes import mention_player, mention_some, timestamp
 from keno.casino.live.jackpot import ENTRIES_A_DAY, Jackpot, least_catches, overview
 from keno.i18n import N_, _, format_count, join_or
 from keno.messages import format_hits
+from keno.rules import ServerSettings
 from keno.rules.board import Catch
-from keno.rules.settings import ServerSettings
 
 _MOST_LEADERS_NAMED = 50  # or a message could not hold them
 

@@ -5,19 +5,8 @@ from enum import auto
 
 from discord import ButtonStyle
 
-from bot.core.layout import (
-    BLUE,
-    BaseControl,
-    Component,
-    Screen,
-    button,
-    card,
-    clipped,
-    menu,
-    option,
-    row,
-    text,
-)
+from bot.core import layout
+from bot.core.layout import BLUE, Component, Screen, button, card, clipped, menu, option, row, text
 from bot.core.notes import commitment_line, escape, mention_some, timestamp
 from bot.live.jackpot import jackpot_lines
 from keno import messages
@@ -25,12 +14,11 @@ from keno.casino.live.display import NAMED_IN_LOBBY, Lobby
 from keno.casino.tickets.drafts import HouseTicket
 from keno.i18n import _, ngettext
 from keno.messages import one_in, percent
-from keno.rules.draw import commitment
+from keno.rules import SideBet, commitment
 from keno.rules.money import part_of
-from keno.rules.wager import SideBet
 
 
-class LiveControl(BaseControl):
+class LiveControl(layout.BaseControl):
     JOIN = auto()
     JOIN_NEXT = auto()
     CHOOSE = auto()

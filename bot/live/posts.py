@@ -8,39 +8,23 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from bot.core import scheduler
+from bot.core import CasinoClient, layout, scheduler
 from bot.core.boards import drawn_line, wheel_line
-from bot.core.context import CasinoClient
-from bot.core.layout import (
-    BLUE,
-    GOLD,
-    GREY,
-    Component,
-    Screen,
-    button,
-    card,
-    draw_pictures,
-    menu,
-    option,
-    picture,
-    row,
-    text,
-)
+from bot.core.layout import BLUE, GOLD, GREY, Component, button, card, menu, option, picture, row, text
 from bot.core.notes import commitment_line, mention_player, note, rank_badge, small_print
 from bot.core.posts import ChannelPoster
 from bot.live.commands import draw_name, hits_of
 from bot.live.lobby import LiveControl, lobby_screen
 from keno import messages
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 from keno.casino.live import display
 from keno.casino.live.display import DrawResult, NearMiss, Results
 from keno.i18n import _, ngettext
 from keno.pictures.animation import Spin, animation
 from keno.pictures.board import board
-from keno.rules.board import format_numbers
-from keno.rules.draw import ROLL_SECONDS, SharedDraw, commitment
+from keno.rules import ServerSettings, SharedDraw, commitment, format_numbers
+from keno.rules.draw import ROLL_SECONDS
 from keno.rules.records import LiveTicket
-from keno.rules.settings import ServerSettings
 from keno.store.rows import DrawState, LiveDraw
 
 # Many channels draw at once, and their animations must not queue ahead of other pictures.
@@ -104,11 +88,11 @@ async def send_rolling(
         colour=BLUE,
     )
     async with _animations_in_hand:
-        await draw_pictures(screen, _animation_thread)
+        await layout.draw_pictures(screen, _animation_thread)
         return await poster.send(screen, f"draw {draw.seed}")
 
 
-def _results_screen(drawn: Results) -> Screen:
+def _results_screen(drawn: Results) -> layout.Screen:
     settings, first = drawn.settings, drawn.draws[0].draw
     *earlier, last = drawn.draws
     number, balls, draw_id = last.draw.number, last.draw.drawn_balls, last.draw.id

@@ -6,10 +6,7 @@ from functools import partial
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import layout
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno, layout
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import escape, explain, small_print, timestamp
 from bot.play.proofs import proof
@@ -25,8 +22,7 @@ from keno.i18n import N_, _, ngettext
 from keno.messages import cold_name, hot_name
 from keno.parsing.text import MAX_LENGTH, own_word
 from keno.pictures.board import hot_and_cold
-from keno.rules.board import format_numbers, parse_numbers
-from keno.rules.wager import Straight
+from keno.rules import Straight, format_numbers, parse_numbers
 
 _BUTTONS_IN_A_ROW = 5
 _DRAWS_ON_A_PAGE = 5

@@ -7,15 +7,12 @@ from fractions import Fraction
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import commands, layout
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, commands, handles, keno, layout
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, pager, row, text
 from bot.core.notes import escape, small_print
 from bot.play.ticket import table_menu, ticket
 from keno import messages
-from keno.casino.core.account import AccountView
+from keno.casino.core import AccountView
 from keno.casino.core.limits import obstacles
 from keno.casino.tickets import drafts, editing
 from keno.casino.tickets.typed import BetInput, read_table
@@ -23,10 +20,9 @@ from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, percent, times
 from keno.parsing.numbers import read_spots
 from keno.parsing.text import own_word
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, parse_numbers, usual_spots
+from keno.rules import STANDARD_BOARD, PayTable, SideBet, parse_numbers
+from keno.rules.board import MAX_SPOTS, usual_spots
 from keno.rules.draw import WHEEL
-from keno.rules.paytable import PayTable
-from keno.rules.wager import SideBet
 
 
 class TableControl(BaseControl):

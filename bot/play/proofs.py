@@ -7,15 +7,13 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno
 from bot.core.layout import BLUE, GREEN, RED, Answer, Control, Screen, card, download, text
 from bot.core.notes import mention_player, note, timestamp
 from keno.casino.players import proofs
 from keno.casino.players.proofs import Commitments, SeedInUse
 from keno.i18n import N_, _, ngettext
-from keno.rules.board import STANDARD_BOARD, format_numbers
+from keno.rules import STANDARD_BOARD, format_numbers
 from keno.rules.draw import Proof
 
 _TICKETS_FILE = "tickets.txt"

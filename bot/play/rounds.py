@@ -5,19 +5,10 @@ from enum import auto
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import boards, commands, layout, notes
+from bot.core import Context, boards, commands, handles, keno, layout, notes
 from bot.core.boards import board_picture, format_prize, played_on, prize_colour
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
 from bot.core.layout import Answer, BaseControl, Component, Control, Edit, Screen, button, card, row, text
-from bot.core.notes import (
-    caution_lines,
-    commitment_line,
-    mention_player,
-    small_print,
-    timestamp,
-)
+from bot.core.notes import caution_lines, commitment_line, mention_player, small_print, timestamp
 from bot.play.odds import play_table_button
 from bot.play.ticket import ticket
 from keno import messages
@@ -28,10 +19,8 @@ from keno.casino.tickets import editing
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
-from keno.rules.board import format_numbers
+from keno.rules import Round, ServerSettings, format_numbers
 from keno.rules.draw import LiveOrigin
-from keno.rules.records import Round
-from keno.rules.settings import ServerSettings
 from keno.rules.wager import is_big_win
 
 

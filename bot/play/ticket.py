@@ -8,19 +8,7 @@ from discord import ButtonStyle
 
 from bot.core import layout
 from bot.core.boards import arrows, board_options, played_on
-from bot.core.layout import (
-    BLUE,
-    BaseControl,
-    Component,
-    Control,
-    Screen,
-    button,
-    card,
-    menu,
-    option,
-    row,
-    text,
-)
+from bot.core.layout import BLUE, Component, Control, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, commitment_line, explain, is_warning, small_print, timestamp
 from keno import messages
 from keno.casino.tickets.drafts import Waiting, on_standard_board
@@ -29,15 +17,14 @@ from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, table_line, times
 from keno.parsing.numbers import NoWaysPossible
 from keno.pictures.board import board
+from keno.rules import PayTable, SideBet, Wager, Ways
 from keno.rules.board import usual_spots
 from keno.rules.money import part_of
-from keno.rules.paytable import PayTable
-from keno.rules.wager import SideBet, Wager, Ways
 
 _NUMBERS_PER_MENU = 20  # Discord allows 25
 
 
-class TicketControl(BaseControl):
+class TicketControl(layout.BaseControl):
     SHOW_NUMBERS = auto()
     NUMBERS = auto()
     TABLE = auto()

@@ -5,9 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from bot.core import forms, layout, notes
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, forms, handles, layout, notes
 from bot.core.layout import Answer, Component, Edit, Form, Screen, labelled, menu, option
 from bot.play import rounds
 from bot.play.ticket import TicketControl, menu_numbers, more_page, numbers_page, ticket
@@ -20,8 +18,8 @@ from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_, _, ngettext
 from keno.refusals import Refusal, Refused
+from keno.rules import Ways
 from keno.rules.money import plain_figure
-from keno.rules.wager import Ways
 
 _MULTIPLES_OF_MINIMUM = (1, 2, 5, 10, 20, 25, 50, 100, 250, 500, 1000)
 _ROUNDS = (1, 2, 3, 5, 10, 20, 25, 50, 100)

@@ -5,21 +5,18 @@ from enum import StrEnum, auto
 
 from discord.app_commands import Group
 
-from bot.core import layout
-from bot.core.commands import keno, keno_admin
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno, keno_admin, layout
 from bot.core.layout import BLUE, Answer, BaseControl, Control, Edit, Screen, card, menu, option, row, text
 from bot.core.notes import caution_lines, daily_button, mention_channel, timestamp
 from keno.casino.contests.display import programme
-from keno.casino.core.account import AccountView
+from keno.casino.core import AccountView
 from keno.casino.core.casino import load_value
 from keno.casino.core.limits import obstacles
 from keno.casino.live import display, jackpot
 from keno.i18n import N_, _, translate
 from keno.messages import STORY, format_schedule
+from keno.rules import DIRECT_MESSAGES
 from keno.rules.calendar import day_of, end_of
-from keno.rules.records import DIRECT_MESSAGES
 
 _MOST_SCHEDULES = 2  # for which a phone has room
 

@@ -5,24 +5,19 @@ from functools import partial
 
 from discord import SelectOption
 
-from bot.core import layout, notes
+from bot.core import Context, handles, keno, layout, notes
 from bot.core.boards import format_prize
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
 from bot.core.layout import BLUE, Answer, BaseControl, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import explain, mention_player, note, small_print, timestamp
 from bot.play import rounds
 from keno import messages
-from keno.casino.core import limits, spoilers
-from keno.casino.core.caller import Caller
+from keno.casino.core import Caller, limits, spoilers
 from keno.casino.instant import play
 from keno.casino.players import history
 from keno.casino.players.history import RUN_PAGE_SIZE, HistoryPage
 from keno.i18n import N_, _, format_count
+from keno.rules import Entry, Reason, Round, ServerSettings
 from keno.rules.draw import LiveOrigin
-from keno.rules.records import Entry, Reason, Round
-from keno.rules.settings import ServerSettings
 from keno.store.rows import Run
 
 RUN_MARK = "run "  # begins a menu's value for a run, before the number of its first round

@@ -10,10 +10,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Choice
 
-from bot.core import commands, layout
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, commands, handles, keno, layout
 from bot.core.layout import BLUE, GREEN, Answer, BaseControl, Control, Edit, audience, button, card, row, text
 from bot.core.notes import confirm, mention_player, note, timestamp
 from keno.casino.contests import display

@@ -5,21 +5,18 @@ from enum import auto
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.core import layout
+from bot.core import Context, handles, keno, layout
 from bot.core.boards import hits_with_odds
-from bot.core.commands import keno
-from bot.core.context import Context, for_a_screen
-from bot.core.dispatch import handles
+from bot.core.context import for_a_screen
 from bot.core.layout import GOLD, Answer, BaseControl, Edit, Screen, card, menu, option, pager, row, text
 from bot.core.notes import escape, mention_player, rank_badge, small_print, timestamp
 from keno.casino.core import spoilers
 from keno.casino.players import leaderboards
 from keno.casino.players.leaderboards import LAST_PLACE
 from keno.i18n import N_, _, format_count, ngettext
+from keno.rules import Cents, ServerSettings
 from keno.rules.board import catch_with_luck
-from keno.rules.money import Cents
 from keno.rules.records import ROUNDS_TO_RANK, Leaderboard
-from keno.rules.settings import ServerSettings
 
 FAME = "fame"
 _BOARDS = {

@@ -7,22 +7,19 @@ from functools import partial
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.core import layout
+from bot.core import Context, handles, keno, layout
 from bot.core.boards import bankroll_chart, hits_with_odds
-from bot.core.commands import keno
-from bot.core.context import Context
-from bot.core.dispatch import handles
 from bot.core.layout import BLUE, GOLD, Answer, Component, button, card, row, text
 from bot.core.notes import BADGE_NAMES, mention_player, note, small_print
-from keno.casino.core.account import AccountView
+from keno.casino.core import AccountView
 from keno.casino.players import history
 from keno.i18n import N_, _, format_count, join_and
 from keno.messages import format_hits, one_in, percent
 from keno.pictures import card as pictured
 from keno.pictures.drawing import whole_name
-from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least
+from keno.rules import DIRECT_MESSAGES, STANDARD_BOARD
+from keno.rules.board import catch_with_luck, chance_at_least
 from keno.rules.money import MILLICENTS_PER_CENT
-from keno.rules.records import DIRECT_MESSAGES
 from keno.rules.rewards import CROWNS, DAYS_IN_A_ROW, Badge, badges_in
 
 

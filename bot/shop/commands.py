@@ -6,10 +6,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.core import layout
-from bot.core.commands import keno, keno_admin
-from bot.core.context import Context
-from bot.core.dispatch import handles
+from bot.core import Context, handles, keno, keno_admin, layout
 from bot.core.layout import BLUE, Answer, Component, Edit, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, explain, mention_role, small_print, timestamp
 from bot.core.posts import describe_failure
@@ -20,8 +17,8 @@ from keno.casino.shop.sales import MOST_DAYS, Listing, Shop
 from keno.i18n import N_, _, ngettext
 from keno.pictures.board import board
 from keno.refusals import Refusal, Refused
+from keno.rules import Theme
 from keno.rules.records import FOR_GOOD
-from keno.rules.rewards import Theme
 from keno.store.rows import Rental
 
 _THEME_NAMES = {

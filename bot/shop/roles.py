@@ -4,8 +4,7 @@ from collections import UserString
 
 import discord
 
-from bot.core import scheduler
-from bot.core.context import CasinoClient, Context
+from bot.core import CasinoClient, Context, scheduler
 from bot.core.permissions import invite_link
 from bot.core.posts import POST_ERRORS, FailureCause
 from keno.casino.shop import roles

@@ -2,8 +2,4 @@
 raises `Refused`. They may use the rules, the parsers and the store, and they know of no front end.
 """
 
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.store.database import StoreError
-
-__all__ = ["Caller", "Casino", "StoreError"]
+from keno.store.database import StoreError  # which is all that a front end needs of the store

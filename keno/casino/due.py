@@ -10,10 +10,10 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from keno.casino.core import Casino, LookUp
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp, everyone_is_a_member
-from keno.rules.calendar import DAY, MINUTE
+from keno.casino.core.members import everyone_is_a_member
+from keno.rules import DAY, MINUTE
 from keno.store import imports, people, servers
 from keno.store.database import StoreError
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from keno.maintenance.checks import Tables, WalletCheck, contest_faults, draw_faults
+from keno.rules import Entry, PayTable, format_money
 from keno.rules.draw import Seeds
-from keno.rules.money import MILLICENTS_PER_CENT, format_money
-from keno.rules.paytable import PayTable
-from keno.rules.records import Entry
+from keno.rules.money import MILLICENTS_PER_CENT
 from keno.store import audit, bulk
 from keno.store.database import Database, Pages, Row, Sql
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet

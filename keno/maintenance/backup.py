@@ -19,7 +19,8 @@ import keno
 from keno.maintenance import locations
 from keno.maintenance.audit import Progress, Report, audit_database, counter, unwatched
 from keno.maintenance.locations import Declined
-from keno.rules.calendar import HOUR, as_datetime
+from keno.rules import HOUR
+from keno.rules.calendar import as_datetime
 from keno.store import bulk, schema
 from keno.store.database import Database, StoreError, Unavailable
 from keno.store.sqlite import Sqlite

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
+from keno.rules import STANDARD_BOARD, Cents, PayTable, Theme, format_money, format_numbers, parse_numbers
 from keno.rules.contest import Award, Contest, ContestState, ContestTicket, awards, scored, ticket_lines
 from keno.rules.draw import Draw, InstantOrigin, Seeds, SharedDraw, make_draw
-from keno.rules.money import Cents, format_money
-from keno.rules.paytable import PayTable
 from keno.rules.records import Entry, Reason, profit_after
-from keno.rules.rewards import FROM_ROUNDS, Theme, badges_for_round
+from keno.rules.rewards import FROM_ROUNDS, badges_for_round
 from keno.rules.wager import Outcome, Wager, settle
 from keno.store.audit import ContestRecords
 from keno.store.ledger import origin_of, wager_of

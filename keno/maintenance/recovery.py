@@ -6,13 +6,13 @@ from operator import attrgetter
 from pathlib import Path
 
 from keno import Value
+from keno.casino.core import Transaction
 from keno.casino.core.account import DELETION_REMEMBERED_FOR, Config
-from keno.casino.core.transaction import Transaction
 from keno.casino.live.channels import mark_lobby_outdated
 from keno.casino.live.settlement import refund
 from keno.maintenance import locations
 from keno.maintenance.audit import plural
-from keno.rules.calendar import DAY, HOUR
+from keno.rules import DAY, HOUR
 from keno.store import bulk, contests, ledger, live, people, schema
 from keno.store.database import Database, StoreError
 from keno.store.rows import DrawState, RetainedLimits

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from keno import Value
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 from keno.maintenance import locations
 from keno.maintenance.audit import Progress, Report, audit_database, counter, unwatched
 from keno.maintenance.backup import BackupFolder, BadBackup, back_up, check_backup, scratch_file

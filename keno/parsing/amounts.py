@@ -7,7 +7,8 @@ from functools import lru_cache
 from keno.i18n import N_, current_language, local_figure
 from keno.parsing.text import COPIED_MARKS, SCALE_WORDS, WORDS_FOR_OFF, normalize, own_words, plain_text
 from keno.refusals import Refused, Unreadable
-from keno.rules.money import MAX_BANKROLL, Cents, Money, currency_sign, part_of, without_custom_emoji
+from keno.rules import Cents, Money
+from keno.rules.money import MAX_BANKROLL, currency_sign, part_of, without_custom_emoji
 
 # A whole number in normalized text. One number uses one separator throughout.
 WHOLE_NUMBER = r"""(?:

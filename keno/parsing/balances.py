@@ -22,7 +22,8 @@ from keno import Value
 from keno.i18n import ENGLISH, N_, Nn_, speaking
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
-from keno.rules.money import MAX_BANKROLL, Cents
+from keno.rules import Cents
+from keno.rules.money import MAX_BANKROLL
 
 MAX_BYTES = 8 * 2**20
 MAX_ROWS = 200_000

@@ -11,18 +11,9 @@ from keno.i18n import N_, Nn_, _, format_count, ngettext
 from keno.messages import spot_counts
 from keno.parsing.text import COPIED_MARKS, as_typed, check_length, normalize
 from keno.refusals import AllOf, Markup, OneOf, Reasons, Refusal, Refused, Unreadable
-from keno.rules.board import (
-    ANY_SPOTS,
-    MAX_BALLS,
-    MAX_SPOTS,
-    STANDARD_BOARD,
-    Board,
-    Numbers,
-    format_numbers,
-    usual_spots,
-)
-from keno.rules.paytable import PayTable
-from keno.rules.wager import MAX_WAYS, Selection, SideBet, Straight, Ways
+from keno.rules import STANDARD_BOARD, Board, Numbers, PayTable, SideBet, Straight, Ways, format_numbers
+from keno.rules.board import ANY_SPOTS, MAX_BALLS, MAX_SPOTS, usual_spots
+from keno.rules.wager import MAX_WAYS, Selection
 
 # Marks between two digits stay, so that `1*2` is not read as 12.
 _MARKS = re.compile(r"(?<![\d{0}])[{0}]+|[{0}]+(?![\d{0}])".format(re.escape(COPIED_MARKS)))

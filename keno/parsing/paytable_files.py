@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationE
 
 from keno.i18n import N_
 from keno.refusals import OneOf, Unreadable
-from keno.rules.board import MAX_BALLS, STANDARD_BOARD, Board
-from keno.rules.paytable import BadTable, PayTable
+from keno.rules import STANDARD_BOARD, Board, PayTable
+from keno.rules.board import MAX_BALLS
+from keno.rules.paytable import BadTable
 
 HOSTS_FOLDER = Path("data/paytables")
 MAX_TABLES = 25  # the most that a Discord menu holds

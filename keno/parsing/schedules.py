@@ -11,7 +11,8 @@ from keno.messages import MONTHS, WEEKDAYS
 from keno.parsing.amounts import WHOLE_NUMBER, could_be_decimals, without_separators
 from keno.parsing.text import WORDS_FOR_OFF, normalize, plain_text
 from keno.refusals import Refusal, Refused, Unreadable
-from keno.rules.calendar import DAY, EVERY_DAY, ClockSchedule, day_of, moment_of
+from keno.rules import DAY
+from keno.rules.calendar import EVERY_DAY, ClockSchedule, day_of, moment_of
 
 _Meaning = TypeVar("_Meaning")
 

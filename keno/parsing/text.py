@@ -14,8 +14,8 @@ from itertools import filterfalse
 from keno.i18n import ENGLISH, N_, Language, Nn_, _, current_language, local_figure, speaking
 from keno.messages import SIDE_BET_WORDS, cold_name, hot_name, side_bet_name
 from keno.refusals import Refusal, Refused
+from keno.rules import SideBet
 from keno.rules.board import MAX_BALLS
-from keno.rules.wager import SideBet
 
 MAX_LENGTH = 200
 _MAX_PHRASE_LENGTH = 64

@@ -18,9 +18,8 @@ from keno.pictures import board as still
 from keno.pictures import drawing
 from keno.pictures.board import FOOTER_HEIGHT, HEADER_HEIGHT, Groups, TileStyle
 from keno.pictures.drawing import FREE_INDEX, WIDTH, ColourPair, Shape, draw_centred, image_of
-from keno.rules.board import STANDARD_BOARD
+from keno.rules import STANDARD_BOARD, Theme
 from keno.rules.draw import WHEEL
-from keno.rules.rewards import Theme
 
 # A GIF stores times in steps of 10 ms, and browsers stretch any frame under 20 ms to 100.
 _INSTANT_MS = 20

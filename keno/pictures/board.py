@@ -13,9 +13,7 @@ from keno.i18n import _
 from keno.messages import SIDE_BET_WORDS
 from keno.pictures import drawing
 from keno.pictures.drawing import LINE_BYTES, WIDTH, ColourPair, Shape, draw_centred, shape_mask, text_mask
-from keno.rules.board import STANDARD_BOARD, Board
-from keno.rules.rewards import Theme
-from keno.rules.wager import SideBet
+from keno.rules import STANDARD_BOARD, Board, SideBet, Theme
 
 _MARGIN = 8
 HEADER_HEIGHT = 64

@@ -7,23 +7,10 @@ from functools import cache
 from PIL import Image, ImageDraw
 
 from keno.i18n import N_, _, local_figure
-from keno.pictures.drawing import (
-    FREE_INDEX,
-    GREY,
-    MINT,
-    NAVY,
-    RED,
-    WIDTH,
-    ColourPair,
-    draw_centred,
-    png,
-    scanlines,
-    shades,
-    text_mask,
-    themed,
-)
-from keno.rules.money import Cents, plain_figure
-from keno.rules.rewards import Theme
+from keno.pictures import drawing
+from keno.pictures.drawing import GREY, MINT, NAVY, RED, WIDTH, ColourPair, draw_centred, png, text_mask
+from keno.rules import Cents, Theme
+from keno.rules.money import plain_figure
 
 _HEIGHT = 260
 _LEFT, _TOP = 92, 50
@@ -47,7 +34,7 @@ _THOUSANDS = (
 # The line's shades follow the shared palette, from background to solid. They are in order, so shrinking
 # the plot can average their indexes as if they were colours.
 _LINE_SHADES = 48
-_BACKGROUND_INDEX = FREE_INDEX
+_BACKGROUND_INDEX = drawing.FREE_INDEX
 _LINE_INDEX = _BACKGROUND_INDEX + _LINE_SHADES - 1
 
 
@@ -73,7 +60,9 @@ def chart(bankrolls: Sequence[Cents], caption: str, theme: str = Theme.MIDNIGHT)
             x = _LEFT - 4 - label.width // 2
             draw_centred(image, label, ColourPair.GREY_ON_NAVY, x=x, y=_TOP + y_of(cents))
     colour = MINT if last > first else RED if last < first else GREY
-    return png(scanlines(image), theme, shades(colour, themed(NAVY, theme), _LINE_SHADES))
+    return png(
+        drawing.scanlines(image), theme, drawing.shades(colour, drawing.themed(NAVY, theme), _LINE_SHADES)
+    )
 
 
 def _plot(heights: list[int]) -> Image.Image:

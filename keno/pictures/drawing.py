@@ -18,8 +18,8 @@ from pathlib import Path
 from isal import isal_zlib
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from keno.rules import Theme
 from keno.rules.money import without_custom_emoji
-from keno.rules.rewards import Theme
 
 # PNG compression finds repeats up to 32 KB back. Any wider, and the previous row of tiles is further away.
 WIDTH = 576

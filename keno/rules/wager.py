@@ -10,17 +10,8 @@ from itertools import chain
 from typing import Any, Self
 
 from keno import Value
-from keno.rules.board import (
-    STANDARD_BOARD,
-    USUAL_MAX_SPOTS,
-    Catch,
-    Numbers,
-    chance,
-    format_numbers,
-    luck,
-    parse_groups,
-    parse_numbers,
-)
+from keno.rules import board
+from keno.rules.board import STANDARD_BOARD, Catch, Numbers, chance, format_numbers, luck, parse_groups
 from keno.rules.draw import WHEEL_MEAN, Draw
 from keno.rules.money import MILLICENTS_PER_CENT, Cents, Millicents, part_of
 from keno.rules.paytable import JACKPOT_SHARE, PayTable
@@ -272,7 +263,7 @@ class Bet(Value):
             selection = SideBet(parts["side"])
         elif "groups" in parts:
             groups = parse_groups(parts["groups"])
-            selection = Ways(groups=groups, spots=parse_numbers(parts.get("ways", "")))
+            selection = Ways(groups=groups, spots=board.parse_numbers(parts.get("ways", "")))
         return cls(selection=selection, multiplier="multiplier" in parts, **fields)
 
     @property
@@ -308,7 +299,7 @@ class Wager(Bet):
     def is_ranked_by_luck(self) -> bool:
         """Only these compete for the jackpot and the luckiest ticket, or many ways would buy many chances."""
         is_straight = isinstance(self.selection, Straight)
-        return is_straight and self.table.board == STANDARD_BOARD and self.spots <= USUAL_MAX_SPOTS
+        return is_straight and self.table.board == STANDARD_BOARD and self.spots <= board.USUAL_MAX_SPOTS
 
     def luck_of(self, hits: int) -> int:
         return luck(STANDARD_BOARD, self.spots, hits) if self.is_ranked_by_luck else 0

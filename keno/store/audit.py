@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from typing import NamedTuple
 
-from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, luck
+from keno.rules import STANDARD_BOARD, Cents, Entry, Reason, SharedDraw
+from keno.rules.board import USUAL_MAX_SPOTS, luck
 from keno.rules.contest import NIGHT_CROWNS, Contest, ContestKind, ContestTicket, Entrant
-from keno.rules.draw import SharedDraw
-from keno.rules.money import Cents
-from keno.rules.records import FOR_GOOD, Entry, Reason
+from keno.rules.records import FOR_GOOD
 from keno.store.contests import draws, tickets
 from keno.store.database import Row, Sql
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet, columns

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 
-from keno.rules.records import DIRECT_MESSAGES
+from keno.rules import DIRECT_MESSAGES
 from keno.store import schema
 from keno.store.database import Row, Sql, into
 from keno.store.rows import LiveDraw, RetiredSeed, columns

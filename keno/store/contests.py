@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Literal
 
+from keno.rules import PayTable, SharedDraw
 from keno.rules.contest import Contest, ContestKind, ContestState, ContestTicket, Entrant, Standing, ranked
-from keno.rules.draw import SharedDraw
-from keno.rules.paytable import PayTable
 from keno.store.database import Sql, marks, replacing
 from keno.store.rows import column_names, columns
 

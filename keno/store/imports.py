@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keno.rules.calendar import HOUR
-from keno.rules.money import Cents
+from keno.rules import HOUR, Cents
 from keno.store.database import Sql, replacing
 from keno.store.ledger import NO_END, BulkJob, step_end
 from keno.store.rows import Membership, columns

@@ -9,12 +9,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from keno import Value
-from keno.rules.board import Board, format_numbers, parse_numbers
-from keno.rules.draw import Draw, InstantOrigin, LiveOrigin, Seeds
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
+from keno.rules import Board, Cents, Draw, Outcome, PayTable, Wager, format_numbers, parse_numbers
+from keno.rules.draw import InstantOrigin, LiveOrigin, Seeds
 from keno.rules.records import AdminAction, Entry, Reason, Round, SeasonPlace
-from keno.rules.wager import Outcome, Wager
 from keno.store import schema
 from keno.store.database import Row, Sql, given, marks, values_of
 from keno.store.rows import (

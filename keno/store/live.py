@@ -4,11 +4,8 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from keno.rules.board import format_numbers
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
-from keno.rules.records import Entry, LiveTicket, Reason
-from keno.rules.wager import Outcome
+from keno.rules import Cents, Entry, Outcome, PayTable, Reason, format_numbers
+from keno.rules.records import LiveTicket
 from keno.store.database import Sql, marks
 from keno.store.ledger import TABLE_CONTENT, wager_of
 from keno.store.rows import Channel, DrawnBalls, DrawState, LiveDraw, TicketRow, columns

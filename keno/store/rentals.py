@@ -1,6 +1,6 @@
 """These queries read and write the roles that members rent, or hold as champions."""
 
-from keno.rules.records import Reason
+from keno.rules import Reason
 from keno.store.database import Sql
 from keno.store.rows import Rental, columns
 

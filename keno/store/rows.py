@@ -6,10 +6,9 @@ from enum import IntEnum, StrEnum
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
-from keno.rules.board import parse_numbers
-from keno.rules.draw import ROLL_SECONDS, Seeds, SharedDraw
-from keno.rules.money import Cents, Millicents
-from keno.rules.rewards import Theme
+from keno.rules import Cents, SharedDraw, Theme, parse_numbers
+from keno.rules.draw import ROLL_SECONDS, Seeds
+from keno.rules.money import Millicents
 from keno.rules.wager import Bet
 
 

@@ -6,7 +6,8 @@ import typer
 
 from keno import installed_version
 from keno.i18n import _, speaking
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, Board
+from keno.rules import STANDARD_BOARD, Board
+from keno.rules.board import MAX_SPOTS
 from keno.rules.draw import SHORT_COMMITMENT
 
 app = typer.Typer(

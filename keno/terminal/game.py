@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from keno import messages
-from keno.casino.core.casino import Casino
+from keno.casino.core import Casino
 from keno.casino.core.limits import MOST_ROUNDS, check_rounds, out_of_money
 from keno.casino.instant.play import Receipt, play_draft
 from keno.casino.tickets import saved_numbers
@@ -23,11 +23,9 @@ from keno.parsing.amounts import read_amount
 from keno.parsing.numbers import TypedNumbers
 from keno.parsing.text import normalize, own_word
 from keno.refusals import Refused
-from keno.rules.board import ANY_SPOTS, MAX_SPOTS, Numbers, format_numbers, usual_spots
-from keno.rules.money import format_money
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Selection, Straight, Ways
+from keno.rules import Numbers, PayTable, ServerSettings, Straight, Ways, format_money, format_numbers
+from keno.rules.board import ANY_SPOTS, MAX_SPOTS, usual_spots
+from keno.rules.wager import Selection
 from keno.terminal import pages
 from keno.terminal.console import BadAnswer, Quit, Terminal, exit_with_error, explain, printable
 from keno.terminal.local_casino import LocalCasino, open_casino

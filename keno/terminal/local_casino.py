@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Caller, Casino
 from keno.casino.tickets import own_numbers, saved_numbers
 from keno.casino.tickets.drafts import Draft
 from keno.casino.tickets.saved_numbers import MOST_SETS, SavedSet
@@ -17,11 +16,7 @@ from keno.casino.tickets.typed import BetInput, fill
 from keno.i18n import _
 from keno.parsing.numbers import TypedNumbers
 from keno.refusals import Message, Reasons
-from keno.rules.board import Board, Numbers, format_numbers
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
-from keno.rules.records import DIRECT_MESSAGES
-from keno.rules.settings import ServerSettings
+from keno.rules import DIRECT_MESSAGES, Board, Cents, Numbers, PayTable, ServerSettings, format_numbers
 from keno.store.schema import connect
 from keno.terminal.console import BadAnswer
 

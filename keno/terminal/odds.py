@@ -17,10 +17,9 @@ from keno.messages import multiplier_rule, one_in, percent, side_bet_rule, spot_
 from keno.parsing.paytable_files import NoSuchTable, load_tables, read_table
 from keno.parsing.text import own_word
 from keno.refusals import OneOf
-from keno.rules.board import STANDARD_BOARD
+from keno.rules import STANDARD_BOARD, PayTable, SideBet
 from keno.rules.draw import WHEEL
-from keno.rules.paytable import BadTable, PayTable
-from keno.rules.wager import SideBet
+from keno.rules.paytable import BadTable
 from keno.terminal.console import Terminal, exit_with_error, explain
 
 _WHEEL_CHANCES = {result: Fraction(WHEEL.count(result), len(WHEEL)) for result in WHEEL}

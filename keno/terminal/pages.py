@@ -11,7 +11,7 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from keno.casino.core.account import AccountView
+from keno.casino.core import AccountView
 from keno.casino.core.limits import HARSH_TABLE, LONG_LASTING_TABLE, MOST_ROUNDS
 from keno.casino.instant.play import Receipt
 from keno.casino.tickets.saved_numbers import SavedSet
@@ -19,11 +19,8 @@ from keno.i18n import _, ngettext
 from keno.messages import STORY, catch, one_in, outcome_lines, side_bet_name, side_bet_rule, table_line
 from keno.parsing.text import own_word
 from keno.refusals import Refusal
-from keno.rules.board import Board
-from keno.rules.money import Cents, format_money
-from keno.rules.paytable import PayTable
-from keno.rules.records import Round
-from keno.rules.wager import SideBet, Wager, Ways, is_big_win
+from keno.rules import Board, Cents, PayTable, Round, SideBet, Wager, Ways, format_money
+from keno.rules.wager import is_big_win
 from keno.terminal.console import Terminal, labelled
 from keno.terminal.odds import side_bets_on
 

@@ -9,9 +9,8 @@ import typer
 from rich.text import Text
 
 from keno.i18n import _, ngettext
-from keno.rules.board import Board, format_numbers
-from keno.rules.draw import SHORT_COMMITMENT, Seeds, commitment, draw_balls_and_wheel, live_client_seed
-from keno.rules.wager import SideBet
+from keno.rules import Board, SideBet, commitment, format_numbers
+from keno.rules.draw import SHORT_COMMITMENT, Seeds, draw_balls_and_wheel, live_client_seed
 from keno.terminal.console import Terminal, exit_with_error, labelled
 
 _NUMBERS = r"\d+(?: \d+)*"

@@ -5,12 +5,9 @@ from typing import Literal
 
 from keno.casino import due
 from keno.casino.admin import seasons
-from keno.casino.core import admins, announcements
+from keno.casino.core import Caller, Casino, LookUp, admins, announcements
 from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import BankrollChanged, BankrollReset, Refunded
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp
 from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.live.jackpot import JackpotOff, pot_of
 from keno.casino.live.settlement import refund_and_tell
@@ -18,9 +15,9 @@ from keno.casino.players.gifts import BankrollFull
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
-from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT, Money
-from keno.rules.records import Reason
-from keno.rules.settings import LARGEST_START, ServerSettings
+from keno.rules import Money, Reason, ServerSettings
+from keno.rules.money import MAX_BANKROLL, MILLICENTS_PER_CENT
+from keno.rules.settings import LARGEST_START
 from keno.store import servers
 from keno.store.rows import PotReason
 

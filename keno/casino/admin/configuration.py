@@ -9,11 +9,9 @@ from typing import Any
 
 from keno import Value
 from keno.casino.contests import daily, planning
+from keno.casino.core import Caller, Casino, Transaction
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import NO_REFUND, Refunded, ScheduleSet, SettingsEdited
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
 from keno.casino.live import display, jackpot
 from keno.casino.live.channels import LiveChannel
 from keno.casino.live.settlement import refund_and_tell
@@ -25,10 +23,10 @@ from keno.parsing.schedules import read_schedule
 from keno.parsing.text import normalize, plain_text
 from keno.parsing.zones import read_zone
 from keno.refusals import ChannelMention, Label, OneOf, Reasons, Refusal, Refused, Unreadable
+from keno.rules import Money, PayTable, ServerSettings
 from keno.rules.calendar import ClockSchedule, next_month, next_scheduled, same_clock_time
-from keno.rules.money import Money, currency_sign, plain_figure
-from keno.rules.paytable import PayTable
-from keno.rules.settings import SETTINGS, GiftRule, Kind, ServerSettings, Setting
+from keno.rules.money import currency_sign, plain_figure
+from keno.rules.settings import SETTINGS, GiftRule, Kind, Setting
 from keno.store import live, rentals, servers
 from keno.store.rows import DrawState
 

@@ -13,17 +13,15 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from keno import Value
-from keno.casino.core import admins, caller, spoilers
+from keno.casino.core import Caller, Casino, admins, caller, spoilers
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import Exported, Imported
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
 from keno.casino.core.members import ASKED_AT_ONCE
 from keno.i18n import N_, Nn_
 from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
-from keno.rules.money import MAX_BANKROLL, Cents, Money, plain_figure
-from keno.rules.records import Reason
+from keno.rules import Cents, Money, Reason
+from keno.rules.money import MAX_BANKROLL, plain_figure
 from keno.store import imports, ledger
 from keno.store.database import Sql
 from keno.store.imports import ImportFile, StagedRow, Totals

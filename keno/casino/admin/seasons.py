@@ -6,20 +6,17 @@ from typing import Any
 
 from keno.casino import due
 from keno.casino.admin import configuration
-from keno.casino.core import admins, spoilers
+from keno.casino.core import Caller, Casino, LookUp, Transaction, admins, spoilers
 from keno.casino.core.admins import Confirmation, admin_transaction
 from keno.casino.core.announcements import Refunded, SeasonEnded, SeasonEndedByAdmin, SeasonEndedByMonth
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp
-from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.settlement import refund_and_tell
 from keno.casino.players import leaderboards
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import MINUTE, next_month
-from keno.rules.records import Leaderboard, Reason, SeasonPlace
+from keno.rules import MINUTE, Reason
+from keno.rules.calendar import next_month
+from keno.rules.records import Leaderboard, SeasonPlace
 from keno.rules.rewards import Badge
 from keno.store import contests, ledger, ranks, rentals, servers
 from keno.store.rows import PotReason

@@ -6,9 +6,8 @@ from typing import Any
 from keno.casino.admin import configuration
 from keno.casino.contests import planning
 from keno.casino.contests.planning import NightInput, Planned
+from keno.casino.core import Caller, Casino
 from keno.casino.core.admins import admin_transaction
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
 from keno.store import servers
 
 

@@ -7,19 +7,13 @@ from keno.casino import due
 from keno.casino.contests import display, reminders, running
 from keno.casino.contests.display import Scoreboard
 from keno.casino.contests.joining import OpenContests, written_out
-from keno.casino.core import limits
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp
-from keno.casino.core.transaction import Transaction
+from keno.casino.core import Account, AccountView, Caller, Casino, LookUp, Transaction, limits
 from keno.i18n import current_language
 from keno.parsing.numbers import read_numbers
-from keno.rules.board import STANDARD_BOARD, format_numbers, parse_numbers
+from keno.rules import DIRECT_MESSAGES, STANDARD_BOARD, SharedDraw, format_numbers, parse_numbers
 from keno.rules.calendar import day_of, end_of
 from keno.rules.contest import DAILY_SPOTS, DAILY_TABLE, Contest, ContestKind, ContestState
-from keno.rules.draw import SharedDraw
-from keno.rules.records import DIRECT_MESSAGES, Leaderboard, LeaderboardRow, month_of
+from keno.rules.records import Leaderboard, LeaderboardRow, month_of
 from keno.store import contests, ranks
 
 _LEADERS_SHOWN = 3

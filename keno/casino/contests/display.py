@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from keno import Value
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Caller, Casino
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.live.display import NoSuchDraw
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import MINUTE
+from keno.rules import MINUTE, PayTable, ServerSettings, SharedDraw, Wager
 from keno.rules.contest import (
     Contest,
     ContestKind,
@@ -21,10 +20,7 @@ from keno.rules.contest import (
     Standing,
     ticket_lines,
 )
-from keno.rules.draw import Proof, SharedDraw
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Wager
+from keno.rules.draw import Proof
 from keno.store import contests, servers
 
 # Discord drops a repeat of a message for a few minutes. After that, a second try could ping everyone twice.

@@ -7,20 +7,14 @@ from typing import Self
 
 from keno.casino.contests import display, running
 from keno.casino.contests.display import OwnNight
-from keno.casino.core import limits
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
+from keno.casino.core import Account, Caller, Casino, Transaction, limits
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.tickets import own_numbers
 from keno.i18n import N_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_numbers
 from keno.refusals import Refusal, Refused
-from keno.rules.board import STANDARD_BOARD, Numbers, format_numbers, parse_numbers
+from keno.rules import STANDARD_BOARD, Numbers, PayTable, SharedDraw, format_numbers, parse_numbers
 from keno.rules.contest import Contest, ContestState, Entrant
-from keno.rules.draw import SharedDraw
-from keno.rules.paytable import PayTable
 from keno.store import contests
 
 

@@ -9,28 +9,19 @@ from typing import NamedTuple
 from keno import Value
 from keno.casino import due
 from keno.casino.contests import running
+from keno.casino.core import Caller, Casino, LookUp, Transaction
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import Action, holds
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp
-from keno.casino.core.transaction import Transaction
 from keno.i18n import N_, current_language
 from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
 from keno.refusals import ChannelMention, Refusal, Refused, Unreadable
-from keno.rules.calendar import HOUR, next_scheduled, same_clock_time
-from keno.rules.contest import (
-    ANNOUNCED_AHEAD,
-    MOST_NIGHT_DRAWS,
-    NIGHT_TABLE,
-    Contest,
-    ContestKind,
-    ContestState,
-)
-from keno.rules.money import MAX_STAKE, Cents, Money
-from keno.rules.settings import Kind, ServerSettings
+from keno.rules import HOUR, Cents, Money, ServerSettings, contest
+from keno.rules.calendar import next_scheduled, same_clock_time
+from keno.rules.contest import MOST_NIGHT_DRAWS, NIGHT_TABLE, Contest, ContestKind, ContestState
+from keno.rules.money import MAX_STAKE
+from keno.rules.settings import Kind
 from keno.store import contests
 
 _LEAST_APART = 12 * HOUR  # between a schedule's nights, so that no change of plan or zone repeats an evening
@@ -307,7 +298,7 @@ def _set_first_draw(transaction: Transaction, night: Contest, wanted: int) -> No
 
 
 def _set_start(night: Contest, starts_at: int) -> None:
-    night.starts_at, night.due_at = starts_at, starts_at - ANNOUNCED_AHEAD
+    night.starts_at, night.due_at = starts_at, starts_at - contest.ANNOUNCED_AHEAD
 
 
 async def _next_start(transaction: Transaction, night: Contest, after: int = 0) -> int:

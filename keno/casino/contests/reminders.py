@@ -3,10 +3,7 @@
 from collections.abc import Collection
 from functools import partial
 
-from keno.casino.core import members
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Caller, Casino, members
 from keno.i18n import Nn_
 from keno.refusals import Refusal, Refused
 from keno.rules.calendar import day_of

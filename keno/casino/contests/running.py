@@ -2,26 +2,14 @@
 
 from collections.abc import Collection
 
-from keno.casino.core import members
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
+from keno.casino.core import Caller, Casino, Transaction, members
 from keno.casino.live import jackpot
 from keno.casino.live.jackpot import DrawnTicket, is_rare_enough
-from keno.rules.calendar import HOUR, MINUTE
-from keno.rules.contest import (
-    Contest,
-    ContestState,
-    ContestTicket,
-    Entrant,
-    awards,
-    scored,
-    ticket_lines,
-)
-from keno.rules.draw import ROLL_SECONDS, SharedDraw
-from keno.rules.records import Reason, month_of
+from keno.rules import HOUR, MINUTE, Reason, ServerSettings, SharedDraw
+from keno.rules.contest import Contest, ContestState, ContestTicket, Entrant, awards, scored, ticket_lines
+from keno.rules.draw import ROLL_SECONDS
+from keno.rules.records import month_of
 from keno.rules.rewards import CROWNS, Badge, badges_for_count
-from keno.rules.settings import ServerSettings
 from keno.store import contests
 from keno.store.rows import Wallet
 

@@ -14,14 +14,13 @@ from keno import Value
 from keno.casino.core.caller import Caller
 from keno.i18n import N_, Nn_
 from keno.refusals import Reasons, Refusal
-from keno.rules.calendar import DAY, as_datetime, day_of, end_of
-from keno.rules.draw import FIRST_CLIENT_SEED, Draw, commitment
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
+from keno.rules import DAY, Cents, Draw, PayTable, ServerSettings, Wager, commitment
+from keno.rules.calendar import as_datetime, day_of, end_of
+from keno.rules.draw import FIRST_CLIENT_SEED
 from keno.rules.records import DIRECT_MESSAGES, Entry, Reason, Round, profit_after, week_of
 from keno.rules.rewards import badges_for_round
-from keno.rules.settings import ServerSettings, settings_from
-from keno.rules.wager import Wager, settle
+from keno.rules.settings import settings_from
+from keno.rules.wager import settle
 from keno.store.rows import Membership, Request, RetainedLimits, RetiredSeed, Server, Wallet, WalletView
 
 T = TypeVar("T")

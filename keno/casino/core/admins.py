@@ -14,10 +14,7 @@ from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
 from keno.i18n import N_, current_language
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import MINUTE
-from keno.rules.money import Cents
-from keno.rules.records import Reason
-from keno.rules.settings import ServerSettings
+from keno.rules import MINUTE, Cents, Reason, ServerSettings
 from keno.store import imports, ledger, live
 from keno.store.ledger import BulkJob
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, cast, dataclass_transform
 from keno import Value
 from keno.casino.core.casino import Casino
 from keno.casino.core.transaction import Transaction
-from keno.rules.money import Cents
+from keno.rules import Cents
 from keno.rules.records import AdminAction
 from keno.rules.settings import Kind
 from keno.store import servers

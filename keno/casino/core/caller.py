@@ -9,7 +9,7 @@ from typing import Self
 
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules.records import DIRECT_MESSAGES
+from keno.rules import DIRECT_MESSAGES
 from keno.store.rows import RequestId
 
 

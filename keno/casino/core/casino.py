@@ -17,11 +17,9 @@ from keno.casino.core.caller import Caller, CommitStatus, report_commit
 from keno.casino.core.transaction import FeatureRows, Transaction
 from keno.i18n import N_, Language, current_language, speaking
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import MINUTE
+from keno.rules import MINUTE, PayTable, ServerSettings
 from keno.rules.contest import DAILY_TABLE, NIGHT_TABLE
 from keno.rules.draw import new_seed
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
 from keno.store import ledger, schema, servers
 from keno.store.database import Database, OutcomeUnknown, StoreError, Unavailable
 from keno.store.rows import Server

@@ -13,9 +13,8 @@ from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount, share_of
 from keno.parsing.text import normalize
 from keno.refusals import Caution, ChannelMention, Message, OneOf, Reasons, Refusal, Refused, Unreadable
+from keno.rules import Cents, Money, ServerSettings
 from keno.rules.calendar import as_datetime, day_of, end_of
-from keno.rules.money import Cents, Money
-from keno.rules.settings import ServerSettings
 
 MOST_ROUNDS = 100  # in a run of instant rounds
 MOST_DRAWS = 10  # on a live ticket

@@ -13,8 +13,8 @@ from keno.casino.core.caller import Caller
 from keno.casino.core.casino import Casino
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
+from keno.rules import Cents
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.money import Cents
 from keno.store import contests, ledger, live
 
 

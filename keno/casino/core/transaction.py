@@ -10,9 +10,9 @@ from keno.casino.core.account import Account, Config
 from keno.casino.core.caller import Caller
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
+from keno.rules import Round, ServerSettings
 from keno.rules.money import Millicents
-from keno.rules.records import AdminAction, Round
-from keno.rules.settings import ServerSettings
+from keno.rules.records import AdminAction
 from keno.store import ledger, rows, servers
 from keno.store.database import Sql
 from keno.store.rows import PotEntry, PotReason, Request, RequestId, RetainedLimits, Server, Wallet

@@ -5,10 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
-from keno.casino.core import limits
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Caller, Casino, limits
 from keno.casino.core.limits import HARSH_TABLE, OutOfMoney
 from keno.casino.tickets import drafts, editing, open_tickets
 from keno.casino.tickets.drafts import Draft, Ready, Waiting, draft_of
@@ -16,13 +13,8 @@ from keno.casino.tickets.open_tickets import OpenTicket, SeedChanged, TicketClos
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
-from keno.rules.board import format_numbers, parse_numbers
-from keno.rules.calendar import MINUTE
+from keno.rules import MINUTE, Cents, Reason, Round, ServerSettings, Wager, format_numbers, parse_numbers
 from keno.rules.draw import InstantOrigin, commitment, make_draw
-from keno.rules.money import Cents
-from keno.rules.records import Reason, Round
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Wager
 from keno.store import ledger
 from keno.store.rows import Request
 

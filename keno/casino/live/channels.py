@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from copy import copy
 from typing import Self
 
-from keno.casino.core.caller import Caller
+from keno.casino.core import Caller, Transaction
 from keno.casino.core.limits import MOST_DRAWS
-from keno.casino.core.transaction import Transaction
 from keno.i18n import current_language
+from keno.rules import Wager
 from keno.rules.calendar import next_scheduled
 from keno.rules.records import LiveTicket
-from keno.rules.wager import Wager
 from keno.store import live
 from keno.store.rows import Channel, DrawState, LiveDraw
 

@@ -7,22 +7,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from keno import Value
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Caller, Casino, Transaction
 from keno.casino.core.limits import MOST_DRAWS
-from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.live.jackpot import Jackpot
 from keno.casino.tickets.drafts import HouseTicket, house_ticket, on_standard_board
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import MINUTE
-from keno.rules.draw import Draw, LiveOrigin, Proof, SharedDraw, commitment
-from keno.rules.money import Cents
+from keno.rules import MINUTE, Cents, Draw, ServerSettings, SharedDraw, Wager, commitment
+from keno.rules.draw import LiveOrigin, Proof
 from keno.rules.records import LiveTicket
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Wager, settle
+from keno.rules.wager import settle
 from keno.store import live, servers
 from keno.store.live import Totals
 from keno.store.rows import DrawState, LiveDraw

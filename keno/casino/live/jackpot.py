@@ -10,22 +10,16 @@ from typing import NamedTuple
 
 from keno import Value
 from keno.casino import due
-from keno.casino.core import members, spoilers
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
+from keno.casino.core import Account, Caller, Casino, Transaction, members, spoilers
 from keno.casino.live.channels import TicketSales
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
-from keno.rules.board import STANDARD_BOARD, USUAL_MAX_SPOTS, Catch, luck
+from keno.rules import STANDARD_BOARD, Cents, Entry, Outcome, Reason, Round, ServerSettings, Wager
+from keno.rules.board import USUAL_MAX_SPOTS, Catch, luck
 from keno.rules.calendar import next_scheduled
 from keno.rules.draw import ROLL_SECONDS
-from keno.rules.money import MILLICENTS_PER_CENT, Cents
-from keno.rules.records import Entry, Reason, Round
+from keno.rules.money import MILLICENTS_PER_CENT
 from keno.rules.rewards import Badge
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Outcome, Wager
 from keno.store import live, servers
 from keno.store.live import Contender
 from keno.store.rows import PotReason, Server

@@ -8,10 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
 from keno import Value
-from keno.casino.core import limits
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, AccountView, Caller, Casino, limits
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
 from keno.casino.live.channels import TicketSales, mark_lobby_outdated
@@ -21,10 +18,8 @@ from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
-from keno.rules.draw import commitment
-from keno.rules.money import Cents, Money
-from keno.rules.records import LiveTicket, Reason
-from keno.rules.wager import SideBet, Wager
+from keno.rules import Cents, Money, Reason, SideBet, Wager, commitment
+from keno.rules.records import LiveTicket
 from keno.store import live
 from keno.store.rows import Request
 

@@ -5,16 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from keno.casino import due
-from keno.casino.core import spoilers
+from keno.casino.core import Caller, Casino, LookUp, Transaction, spoilers
 from keno.casino.core.announcements import Refunded
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import LookUp
-from keno.casino.core.transaction import Transaction
 from keno.casino.live import jackpot
 from keno.casino.live.channels import LiveChannel, mark_lobby_outdated
 from keno.casino.live.jackpot import DrawnTicket
-from keno.rules.records import LiveTicket, Reason
+from keno.rules import Reason
+from keno.rules.records import LiveTicket
 from keno.store import live
 from keno.store.rows import DrawState, LiveDraw
 

@@ -12,21 +12,22 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from keno.casino.contests import planning  # noqa: F401  # it declares the night's kinds of action
+from keno.casino.core import Casino
 from keno.casino.core.account import Config
 from keno.casino.core.announcements import ACTIONS
-from keno.casino.core.casino import Casino
 from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
 from keno.messages import WEEKDAYS
+from keno.rules import Entry, Round, ServerSettings, SideBet, Wager, Ways, commitment
 from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_groups, parse_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
 from keno.rules.contest import ContestKind, Entrant
-from keno.rules.draw import LiveOrigin, commitment
+from keno.rules.draw import LiveOrigin
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
-from keno.rules.records import FOR_GOOD, AdminAction, Entry, Round, SeasonPlace
+from keno.rules.records import FOR_GOOD, AdminAction, SeasonPlace
 from keno.rules.rewards import badges_in
-from keno.rules.settings import SETTINGS, Kind, ServerSettings
-from keno.rules.wager import Bet, SideBet, Wager, Ways
+from keno.rules.settings import SETTINGS, Kind
+from keno.rules.wager import Bet
 from keno.store import contests, ledger, live, people, rentals, servers
 from keno.store.database import Sql
 from keno.store.rows import Rental, RetiredSeed, Wallet

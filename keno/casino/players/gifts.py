@@ -4,19 +4,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from keno.casino.contests import daily
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, AccountView, Caller, Casino
 from keno.casino.core.limits import AboveBankroll
 from keno.casino.core.spoilers import check_not_rolling
 from keno.i18n import N_
 from keno.parsing.amounts import read_amount, share_of
 from keno.refusals import Refusal, Refused
+from keno.rules import Cents, Money, Reason, ServerSettings
 from keno.rules.calendar import as_datetime, day_of, end_of
-from keno.rules.money import MAX_BANKROLL, Cents, Money
-from keno.rules.records import Reason
+from keno.rules.money import MAX_BANKROLL
 from keno.rules.rewards import DAYS_IN_A_ROW, badges_for_count
-from keno.rules.settings import GiftRule, ServerSettings
+from keno.rules.settings import GiftRule
 from keno.store.rows import Wallet
 
 

@@ -3,17 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, AccountView, Caller, Casino
 from keno.casino.core.spoilers import BallsRolling, check_not_rolling, rolling_draws
 from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
 from keno.casino.players.proofs import NoRounds
 from keno.refusals import Refused
+from keno.rules import Cents, Entry, Round
 from keno.rules.draw import LiveOrigin, Proof
-from keno.rules.money import Cents
-from keno.rules.records import Entry, Round
 from keno.store import ledger, live
 from keno.store.rows import Run
 

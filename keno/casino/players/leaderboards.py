@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.members import ASKED_AT_ONCE, LookUp, Names
+from keno.casino.core import Caller, Casino, LookUp
+from keno.casino.core.members import ASKED_AT_ONCE, Names
 from keno.casino.players.history import PAGE_SIZE
 from keno.rules.records import Leaderboard, LeaderboardRow, SeasonPlace, month_of, week_of
 from keno.store import ranks

@@ -2,12 +2,12 @@
 
 import json
 
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import AlreadyDone, Transaction
+from keno.casino.core import Casino, Transaction
+from keno.casino.core.transaction import AlreadyDone
 from keno.casino.live.settlement import refund
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules.calendar import DAY
+from keno.rules import DAY
 from keno.store import contests, ledger, people
 from keno.store.rows import RetainedLimits, Wallet
 

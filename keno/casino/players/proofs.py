@@ -4,17 +4,15 @@ from copy import copy
 from dataclasses import replace
 
 from keno import Value
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Caller, Casino
 from keno.casino.core.spoilers import check_not_rolling
 from keno.casino.instant.play import RoundGone
 from keno.casino.live import display
 from keno.i18n import N_
 from keno.parsing.text import read_phrase
 from keno.refusals import Refusal, Refused
-from keno.rules.draw import LiveOrigin, Proof, commitment, make_draw
-from keno.rules.records import Round
+from keno.rules import Round, commitment
+from keno.rules.draw import LiveOrigin, Proof, make_draw
 from keno.rules.wager import settle
 from keno.store import ledger
 from keno.store.rows import Wallet

@@ -6,11 +6,9 @@ role. Until Discord has said one or the other, the rental stays due, through any
 
 from enum import Enum, auto
 
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
-from keno.casino.core.transaction import Transaction
-from keno.rules.calendar import DAY, HOUR, MINUTE
-from keno.rules.records import FOR_GOOD, Reason
+from keno.casino.core import Caller, Casino, Transaction
+from keno.rules import DAY, HOUR, MINUTE, Reason
+from keno.rules.records import FOR_GOOD
 from keno.store import rentals, servers
 from keno.store.rows import Rental
 

@@ -4,18 +4,17 @@ import json
 from typing import NamedTuple
 
 from keno import Value
-from keno.casino.core.account import Account, AccountView
+from keno.casino.core import Account, AccountView, Caller, Casino
 from keno.casino.core.admins import admin_transaction
 from keno.casino.core.announcements import RoleListed, RoleUnlisted
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
 from keno.casino.core.limits import AboveBankroll
 from keno.i18n import N_, Nn_
 from keno.parsing.amounts import read_amount
 from keno.refusals import Refusal, Refused
-from keno.rules.money import MAX_BANKROLL, Cents, Money
-from keno.rules.records import FOR_GOOD, Reason
-from keno.rules.rewards import Theme, price_of
+from keno.rules import Cents, Money, Reason, Theme
+from keno.rules.money import MAX_BANKROLL
+from keno.rules.records import FOR_GOOD
+from keno.rules.rewards import price_of
 from keno.store import rentals
 from keno.store.rows import Rental, Server
 

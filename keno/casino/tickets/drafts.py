@@ -9,15 +9,12 @@ from enum import StrEnum
 from typing import Self
 
 from keno import Value
-from keno.casino.core import limits
-from keno.casino.core.account import Account, AccountView
+from keno.casino.core import Account, AccountView, limits
 from keno.i18n import N_
 from keno.parsing.numbers import check_selection, random_numbers, spots_to_fill
 from keno.refusals import Caution, Message, Reasons, Refusal, Refused
+from keno.rules import Cents, PayTable, ServerSettings
 from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, parse_numbers
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
 from keno.rules.wager import Bet, Selection, Straight, Wager
 
 

@@ -4,19 +4,17 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from fractions import Fraction
 
-from keno.casino.core import limits
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Caller, Casino, limits
 from keno.casino.tickets import drafts, open_tickets
 from keno.casino.tickets.drafts import Draft, HouseTicket, Waiting, house_ticket
 from keno.casino.tickets.open_tickets import OpenTicket
 from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
 from keno.i18n import Nn_
 from keno.refusals import Caution
+from keno.rules import Straight, Ways
 from keno.rules.board import MAX_SPOTS
 from keno.rules.money import part_of
-from keno.rules.wager import Selection, Straight, Ways
+from keno.rules.wager import Selection
 
 Edit = Callable[[Account, Draft], Draft]
 

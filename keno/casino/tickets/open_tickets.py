@@ -6,20 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
 from keno import Value
-from keno.casino.core import limits
-from keno.casino.core.account import Account
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Casino, limits
 from keno.casino.tickets import drafts
 from keno.casino.tickets.drafts import Draft, Ready, Review, Waiting
 from keno.casino.tickets.typed import BetInput
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
-from keno.rules.calendar import MINUTE
-from keno.rules.draw import commitment
-from keno.rules.money import Cents
-from keno.rules.paytable import PayTable
-from keno.rules.settings import ServerSettings
-from keno.rules.wager import Wager
+from keno.rules import MINUTE, Cents, PayTable, ServerSettings, Wager, commitment
 from keno.store import live
 
 PAIRING_TIME = 5 * MINUTE  # within which `bet` and `pick` together play a round with no press on Play

@@ -9,15 +9,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from keno.casino.core import spoilers
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, AccountView, Caller, Casino, spoilers
 from keno.i18n import N_, Nn_
 from keno.parsing.numbers import TypedNumbers
 from keno.parsing.text import BET_WORDS, normalize, plain_text
 from keno.refusals import Message, Refusal, Refused
-from keno.rules.board import MAX_SPOTS, STANDARD_BOARD, USUAL_SPOTS, Board, Numbers, format_numbers
+from keno.rules import STANDARD_BOARD, Board, Numbers, format_numbers
+from keno.rules.board import MAX_SPOTS, USUAL_SPOTS
 from keno.store import ledger, live
 from keno.store.rows import DrawnBalls
 

@@ -5,16 +5,14 @@ import unicodedata
 import zlib
 from typing import NamedTuple
 
-from keno.casino.core.account import Account, AccountView
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, AccountView, Caller, Casino
 from keno.casino.tickets import drafts, own_numbers
 from keno.casino.tickets.drafts import Draft, Ready
 from keno.i18n import N_, Nn_
 from keno.parsing.numbers import TypedNumbers, check_spots, read_groups, read_numbers
 from keno.refusals import Message, Reasons, Refusal, Refused
-from keno.rules.board import ANY_SPOTS, STANDARD_BOARD, Numbers, format_numbers, parse_groups, parse_numbers
-from keno.rules.wager import Straight, Ways
+from keno.rules import STANDARD_BOARD, Numbers, Straight, Ways, format_numbers, parse_numbers
+from keno.rules.board import ANY_SPOTS, parse_groups
 
 MOST_SETS = 10
 LONGEST_NAME = 32

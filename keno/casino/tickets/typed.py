@@ -7,10 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from keno import Value
-from keno.casino.core import limits
-from keno.casino.core.account import Account
-from keno.casino.core.caller import Caller
-from keno.casino.core.casino import Casino
+from keno.casino.core import Account, Caller, Casino, limits
 from keno.casino.tickets import drafts, own_numbers
 from keno.casino.tickets.drafts import Draft
 from keno.i18n import N_
@@ -18,8 +15,7 @@ from keno.parsing.numbers import OffTheBoard, TypedNumbers, read_selection, with
 from keno.parsing.paytable_files import NoSuchTable
 from keno.parsing.text import normalize
 from keno.refusals import Message, OneOf, Reasons, Refusal, Refused
-from keno.rules.paytable import PayTable
-from keno.rules.wager import Straight
+from keno.rules import PayTable, Straight
 
 
 class SmallerBoard(Refusal):

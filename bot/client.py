@@ -46,11 +46,9 @@ class DiscordClock:
         if not date or date == self._last_date or "Age" in headers:  # a cached answer may have an old date
             return
         self._last_date = date
-        if abs(error := self() - parsedate_to_datetime(date).timestamp()) > _CLOCK_TOLERANCE:
-            log.warning(
-                "This machine's clock is %+.0f seconds from Discord's. Keno goes by Discord's.", error
-            )
-            self._ahead_of_monotonic -= error
+        if abs(gap := self() - parsedate_to_datetime(date).timestamp()) > _CLOCK_TOLERANCE:
+            log.warning("This machine's clock is %+.0f seconds from Discord's. Keno goes by Discord's.", gap)
+            self._ahead_of_monotonic -= gap
 
 
 class KenoBot(CasinoClient):
@@ -100,12 +98,10 @@ class KenoBot(CasinoClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         self.ages.reconnecting.add(shard)
 
-    async def on_shard_resumed(self, shard: int) -> None:
-        """Discord sends this after the events that it replays."""
-        self.ages.reconnecting.discard(shard)
-
     async def on_shard_connect(self, shard: int) -> None:
         self.ages.reconnecting.discard(shard)
+
+    on_shard_resumed = on_shard_connect  # which Discord sends after the events that it replays
 
     async def finish(self) -> None:
         """Takes no more work, and waits a short while for what is in progress."""

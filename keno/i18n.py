@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from keno import Value
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Plural:
+class Plural(Value):
     forms: Sequence[str]
     index_for: Callable[[int], int]
 

@@ -196,11 +196,6 @@ def catch(wager: Wager, hits: int) -> str:
     return format_hits(hits, wager.spots)
 
 
-def ways_of_size(count: int, spots: int) -> str:
-    # Translators: a way is one combination of a ticket's groups of numbers. Its spots are its numbers.
-    return ngettext("{count} × {spots}-spot way", "{count} × {spots}-spot ways", count, spots=spots)
-
-
 def best_prizes(wager: Wager, symbol: str = "$") -> list[str]:
     """Returns, for each size of way, the most that one way wins before any multiplier."""
     lines = []
@@ -208,7 +203,8 @@ def best_prizes(wager: Wager, symbol: str = "$") -> list[str]:
         hits, _pay = max(wager.table.prizes(spots), key=lambda prize: prize[1])
         best = _(
             "{ways}: up to {prize} each · {odds}",
-            ways=ways_of_size(count, spots),
+            # Translators: a way is one combination of a ticket's groups. Its spots are its numbers.
+            ways=ngettext("{count} × {spots}-spot way", "{count} × {spots}-spot ways", count, spots=spots),
             prize=format_money(wager.prize_for(hits, spots), symbol),
             odds=one_in(wager.table.chance(spots, hits)),
         )

@@ -182,11 +182,8 @@ def _consequences(shown: Preview, not_members: int) -> Iterator[str]:
 def _columns(shown: Preview) -> str:
     plan = shown.plan
     money = [plan.choices[at] for at in plan.chosen]
-    read = _(
-        "Ids come from {ids}, and money from {money}.",
-        ids=code_span(plan.id_column),
-        money=" + ".join(map(code_span, money)),
-    )
+    ids, added = code_span(plan.id_column), " + ".join(map(code_span, money))
+    read = _("Ids come from {ids}, and money from {money}.", ids=ids, money=added)
     if not (ignored := [name for name in (*plan.choices, *plan.others) if name not in money]):
         return read
     names = _first_few([code_span(name) for name in ignored[:_MOST_NAMED]], len(ignored))

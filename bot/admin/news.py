@@ -90,13 +90,11 @@ def _jackpot(settings: ServerSettings, paid: JackpotPaid) -> Screen:
         for player, spots, hits in paid.winners[:_MOST_WINNERS_NAMED]
     ]
     if paid.ways > 1:
-        lines.append(
-            ngettext(
-                "{count} ticket was the luckiest, and takes it.",
-                "{count} tickets were equally lucky, and share it.",
-                paid.ways,
-            )
+        tie = Nn_(
+            "{count} ticket was the luckiest, and takes it.",
+            "{count} tickets were equally lucky, and share it.",
         )
+        lines.append(ngettext(*tie, paid.ways))
     if settings.jackpot and settings.jackpot_start:
         start = settings.format_money(settings.jackpot_start)
         lines.append("-# " + _("The next starts at {start}.", start=start))

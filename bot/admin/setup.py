@@ -15,8 +15,7 @@ from keno.casino.contests.planning import NightInput
 from keno.i18n import _
 from keno.messages import format_schedule
 from keno.parsing.zones import format_zone
-from keno.rules import HOUR, ServerSettings
-from keno.rules.contest import Contest
+from keno.rules import HOUR, Contest, ServerSettings
 
 _USUAL_NIGHT = "20:00 4"  # on Fridays
 _ASKED = ("zone", "home_channel", "language")
@@ -41,6 +40,7 @@ async def greet(client: CasinoClient, guild: discord.Guild) -> None:
 
 
 def welcome_screen(settings: ServerSettings) -> Screen:
+    help_button = button(_("Help"), Control.HELP.id())
     return card(
         text(
             "## 🎱 " + _("Keno is here"),
@@ -52,9 +52,7 @@ def welcome_screen(settings: ServerSettings) -> Screen:
             _("Claim more each day, and you're in that day's draw for the crown."),
             "-# " + _("Admins: **Set up** chooses the time zone and a weekly Keno night."),
         ),
-        row(
-            layout.play_button(), daily_button(), button(_("Help"), Control.HELP.id()), layout.set_up_button()
-        ),
+        row(layout.play_button(), daily_button(), help_button, layout.set_up_button()),
         colour=BLUE,
     )
 

@@ -81,10 +81,8 @@ def demo(
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise SetupFault(
-            f"Port {port} can't be used ({reason}). Give another, or leave out --port."
-        ) from None
+        why = os.strerror(error.errno or 0)
+        raise SetupFault(f"Port {port} can't be used ({why}). Give another, or leave out --port.") from None
     # Discord has English and Spanish only with a region.
     locale = Locale({"en": "en-US", "es": "es-ES"}.get(code, code.replace("_", "-")))
     run(browser, locale, port)

@@ -15,8 +15,7 @@ from keno.maintenance import backup, locations
 from keno.maintenance.audit import audit_database
 from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
-from keno.store import schema
-from keno.store.database import StoreError, Unavailable
+from keno.store import StoreError, Unavailable, schema
 from keno.store.sqlite import Sqlite
 
 _FIRST_FIVE_MINUTES = """
@@ -92,15 +91,13 @@ async def _check_database(location: str, has_run_before: bool) -> str:
                     raise StoreError(f"{database.name} is damaged: {damage[0]}.")
                 return f"the bot will upgrade {database.name} when it starts"
             if (report := await audit_database(database)).faults:
-                raise StoreError(
-                    f"{database.name} fails its audit, so it can't be backed up. {report.named[0]}"
-                )
+                first = report.named[0]
+                raise StoreError(f"{database.name} fails its audit, so it can't be backed up. {first}")
     except Unavailable as error:
         raise SetupFault(f"{error} Check that it is running, and check KENO_DATABASE.") from None
     except StoreError as error:
-        raise SetupFault(
-            f"{error} Check KENO_DATABASE, or go back to a backup with keno-bot restore."
-        ) from None
+        remedy = "Check KENO_DATABASE, or go back to a backup with keno-bot restore."
+        raise SetupFault(f"{error} {remedy}") from None
     return database.name
 
 

@@ -16,8 +16,7 @@ from keno import installed_version
 from keno.maintenance import recovery
 from keno.maintenance.backup import BackupFolder
 from keno.rules import DAY, HOUR, MINUTE
-from keno.store import bulk
-from keno.store.database import Database, StoreError
+from keno.store import Database, StoreError, bulk
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +47,9 @@ class Monitor:
             await health.serve_metrics(stack, host, port, self._client, self._status)
         stack.callback(self._file.close)
         # Each has a task of its own, so that a database or a Discord that hangs holds up no other.
-        alongside(stack, _repeat(self._write_status, "write its status"))
+        alongside(
+            stack, _repeat(lambda: asyncio.to_thread(self._file.write, self._status()), "write its status")
+        )
         alongside(stack, _repeat(self._try_database, "use the database"))
         if self._settings.has_shard_0:
             alongside(stack, _repeat(self._tell_owner, "tell its owner of a problem"))
@@ -78,9 +79,6 @@ class Monitor:
             Problem.BACKUPS: self._settings.has_shard_0 and self._backups.is_failing,
         }
         return [problem for problem, is_present in found.items() if is_present]
-
-    async def _write_status(self) -> None:
-        await asyncio.to_thread(self._file.write, self._status())
 
     async def _try_database(self) -> None:
         casino = self._client.casino

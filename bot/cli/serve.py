@@ -25,8 +25,7 @@ from keno.maintenance import locations, recovery
 from keno.maintenance.backup import BackupFolder
 from keno.parsing.paytable_files import load_tables
 from keno.rules import PayTable
-from keno.store import schema
-from keno.store.database import StoreError
+from keno.store import StoreError, schema
 from keno.store.schema import is_url
 
 if sys.platform == "win32":

@@ -4,7 +4,6 @@ No message here repeats a value, since any of them may be a misplaced secret.
 """
 
 import io
-import logging
 import os
 import re
 from ipaddress import ip_address
@@ -13,13 +12,13 @@ from typing import Annotated, Any, Self
 
 import typer
 from dotenv import dotenv_values, set_key
+from dotenv.parser import parse_stream
 from pydantic import BeforeValidator, SecretStr, ValidationError, ValidationInfo, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.cli.errors import GET_A_TOKEN, PORTAL, SetupFault
 from keno.maintenance import locations
-from keno.store import schema
-from keno.store.database import StoreError
+from keno.store import StoreError, schema
 
 ENV_FILE = Path(".env")
 DEFAULT_DATABASE = "data/keno.db"
@@ -167,25 +166,13 @@ def _check_env_file() -> None:
     except OSError as error:
         raise SetupFault(f"{path} can't be read: {error.strerror}.") from None
     known = [*map(str.upper, HostSettings.model_fields), "KENO_DOCKER_DATABASE"]
-    logging.getLogger("dotenv").setLevel(logging.ERROR)  # its own warning would give every line as line 1
-    whole_file = dotenv_values(stream=io.StringIO(text))
-    lines = enumerate(text.split("\n"), start=1)
-    for number, line in lines:
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        assignment = re.match(r"\s*(?:export\s+)?'?([\w.-]+)'?\s*=", line)
-        name = assignment[1] if assignment else ""
-        if not name or not dotenv_values(stream=io.StringIO(line)):
-            if not (more_lines := (whole_file.get(name) or "").count("\n")):
-                raise SetupFault(
-                    f"{path}, line {number}: write NAME=value, or start the line with # to skip it."
-                )
-            for _ in range(more_lines):  # the rest of a quoted value
-                next(lines, None)
-        if name.upper().startswith("KENO_") and name.upper() not in known:
-            raise SetupFault(
-                f"{path}, line {number}: there is no such setting. The settings are {', '.join(known)}."
-            )
+    for name, value, (lines, first), is_broken in parse_stream(io.StringIO(text)):
+        number = first + lines[: -len(lines.lstrip())].count("\n")  # an entry begins with the blanks above it
+        place = f"{path}, line {number}"
+        if is_broken or (name and value is None):
+            raise SetupFault(f"{place}: write NAME=value, or start the line with # to skip it.")
+        if name and name.upper().startswith("KENO_") and name.upper() not in known:
+            raise SetupFault(f"{place}: there is no such setting. The settings are {', '.join(known)}.")
 
 
 def ask_for_token(settings: HostSettings) -> None:

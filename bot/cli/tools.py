@@ -19,8 +19,7 @@ from keno.maintenance.audit import Progress, Report, audit_database, plural
 from keno.maintenance.backup import DAILIES_KEPT, BadBackup, back_up, check_backup
 from keno.maintenance.locations import Declined
 from keno.maintenance.restore import copy_to_postgres, restore_backup
-from keno.store import bulk, people, schema, servers
-from keno.store.database import Database
+from keno.store import Database, bulk, people, schema, servers
 
 _Lines = list[str]
 

@@ -25,7 +25,8 @@ from keno.i18n import N_, _, ngettext
 from keno.messages import format_schedule
 from keno.parsing.text import own_word
 from keno.refusals import ChannelMention, Refusal, Refused
-from keno.rules.contest import MOST_NIGHT_DRAWS, POOL_PERCENTAGES, Contest, ContestState
+from keno.rules import Contest, ContestState
+from keno.rules.contest import MOST_NIGHT_DRAWS, POOL_PERCENTAGES
 
 
 class RoleNotPingable(Refusal):

@@ -17,8 +17,8 @@ from keno.casino.players import gifts
 from keno.i18n import N_, _, format_count, ngettext
 from keno.pictures.podium import HitsRow, rows_of_hits
 from keno.refusals import Refused
-from keno.rules import DAY, MINUTE, commitment, format_numbers, parse_numbers
-from keno.rules.contest import DAILY_SPOTS, Contest, ContestKind
+from keno.rules import DAY, MINUTE, Contest, ContestKind, commitment, format_numbers, parse_numbers
+from keno.rules.contest import DAILY_SPOTS
 from keno.rules.records import LeaderboardRow, month_of
 
 _ROWS_POSTED, _ROWS_ON_A_CLAIM = 7, 5  # of players, as many as a phone has room for
@@ -48,12 +48,9 @@ async def claim(context: Context) -> Answer:
         return await _own_screen(context, own, *explain(refused.reasons))
     money, streak = account.settings.format_money, account.streak
     claimed, following = (money(gifts.daily_amount(account.settings, day)) for day in (streak, streak + 1))
+    bankroll = money(account.bankroll)
     progress = small_print(
-        _(
-            "That is day {day} of your streak. Your bankroll is **{amount}**.",
-            day=streak,
-            amount=money(account.bankroll),
-        ),
+        _("That is day {day} of your streak. Your bankroll is **{amount}**.", day=streak, amount=bankroll),
         # Translators: the next daily money. Discord shows the time as "in 3 hours".
         _("The next is {amount}, {in_time}.", amount=following, in_time=timestamp(account.wallet.daily_next)),
     )
@@ -88,11 +85,8 @@ async def _own_screen(context: Context, own: OwnDay, *news: str | None) -> Scree
     if board := own.unposted:
         image = await _picture(board, _ROWS_ON_A_CLAIM, partial(context.members, max_age=_NAMES_LAST))
         last_draw = image, text(small_print(_crown_line(board)))
-    terms = _(
-        "The most hits win the crown and {prize}. Draw: {in_time}.",
-        prize=account.settings.format_money(today.pool),
-        in_time=timestamp(today.starts_at),
-    )
+    prize, in_time = account.settings.format_money(today.pool), timestamp(today.starts_at)
+    terms = _("The most hits win the crown and {prize}. Draw: {in_time}.", prize=prize, in_time=in_time)
     last = ngettext("You had {count} hit last time.", "You had {count} hits last time.", own.last_hits or 0)
     return card(
         *last_draw,

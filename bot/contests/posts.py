@@ -19,8 +19,8 @@ from keno.casino.contests import display, reminders
 from keno.casino.contests.display import Scoreboard
 from keno.i18n import N_, _, ngettext
 from keno.pictures.podium import podium
-from keno.rules import ServerSettings, contest
-from keno.rules.contest import ATTENDANCE_PRIZE, POOL_PERCENTAGES, Contest, ContestKind, ContestState
+from keno.rules import Contest, ContestKind, ContestState, ServerSettings, contest
+from keno.rules.contest import ATTENDANCE_PRIZE, POOL_PERCENTAGES
 from keno.rules.draw import ROLL_SECONDS
 
 MOST_NAMED_ON_PODIUM = 100  # one request's worth. The picture counts a large tie rather than naming it
@@ -40,7 +40,10 @@ async def _show(client: CasinoClient, night: Contest) -> None:
         is_new = night.message_draw < night.drawn
         if is_new and board.draw.is_hidden(now):
             watch_id = NightControl.NIGHT_WATCH.id(night.number, *board.draw.id)
-            message = await send_rolling(poster, board.draw, _rolling_title(night), watch_id)
+            title = _("Draw {draw} of {draws} is rolling", draw=night.drawn, draws=night.draws)
+            if night.drawn == night.draws:
+                title = _("The last draw is rolling")
+            message = await send_rolling(poster, board.draw, f"🌙 {title}", watch_id)
             await display.post_tried(casino, night, message=message, again_in=ROLL_SECONDS)
         elif night.state == ContestState.CLOSING or not (night.message or night.drawn or night.is_open):
             # Its podium is posted once it is paid, and nothing if it ended without being announced.
@@ -59,12 +62,6 @@ async def _show(client: CasinoClient, night: Contest) -> None:
     except Exception as error:
         failure = poster.failure(error, overdue_by=now - max(night.starts_at, night.rolls_until))
         await display.post_tried(casino, night, again_in=failure.retry_in, cause=failure.cause)
-
-
-def _rolling_title(night: Contest) -> str:
-    if night.drawn == night.draws:
-        return "🌙 " + _("The last draw is rolling")
-    return "🌙 " + _("Draw {draw} of {draws} is rolling", draw=night.drawn, draws=night.draws)
 
 
 async def _latest_screen(client: CasinoClient, board: Scoreboard) -> Screen:

@@ -132,14 +132,8 @@ async def watch(
 
 def score_line(wager: Wager, balls: tuple[int, ...], hits: int, prize: str) -> str:
     picks = " / ".join(mark_hits(group, balls) for group in wager.selection.shown_groups)
-    return " · ".join(
-        [
-            f"**{messages.catch(wager, hits)}**",
-            prize,
-            picks or messages.picks(wager),
-            *messages.extras_of(wager),
-        ]
-    )
+    catch = f"**{messages.catch(wager, hits)}**"
+    return " · ".join([catch, prize, picks or messages.picks(wager), *messages.extras_of(wager)])
 
 
 def board_picture(wager: Wager, draw: Draw, prize: Cents, theme: str) -> Component:

@@ -13,15 +13,15 @@ from discord.app_commands import AppCommandContext, AppCommandThread, Choice
 from bot.core.context import ADMIN_COMMAND, Context, Interaction
 from bot.core.dispatch import Commands
 from bot.core.layout import answer_in_members_language, clipped
-from keno.casino.tickets import open_tickets
-from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
+from keno.casino.tickets import BetInput, open_tickets
+from keno.casino.tickets.typed import fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.messages import table_line
 from keno.parsing.text import own_word
 from keno.refusals import Refused
 from keno.rules import DIRECT_MESSAGES, SideBet
 from keno.rules.board import ANY_SPOTS
-from keno.store.database import StoreError
+from keno.store import StoreError
 
 keno = Commands(
     name="keno",

@@ -26,7 +26,7 @@ from keno.casino.core.casino import Busy
 from keno.casino.tickets.open_tickets import TicketClosed
 from keno.i18n import _
 from keno.refusals import Refused
-from keno.store.database import StoreError
+from keno.store import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ async def route(context: Context) -> Answer:
 @handles(Control.BACK_TO_FORM)
 async def reopen_form(context: Context, key: str) -> Answer:
     too_old = _("That form is too old, and nothing in it was saved. Please open it again.")
-    return forms.remembered(key) or Edit(notes.note(too_old))
+    return forms.remembered.get(key) or Edit(notes.note(too_old))
 
 
 async def on_interaction(interaction: Interaction) -> None:
@@ -261,9 +261,8 @@ async def serve(interaction: Interaction, handler: Handler) -> None:
             counts.setbacks["undelivered"] += 1
             # Only the error's kind and code: the text of a network error can hold the reply's token.
             cause = f"{error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else ""
-            log.warning(
-                "The reply to %s was not delivered: %s %s", interaction.id, type(error).__name__, cause
-            )
+            kind = type(error).__name__
+            log.warning("The reply to %s was not delivered: %s %s", interaction.id, kind, cause)
 
 
 async def _answer(context: Context, reply: Reply, handler: Handler, *, defer_in: float) -> None:

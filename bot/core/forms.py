@@ -15,7 +15,7 @@ from bot.core.layout import Component, Control, Form, button, clipped_label
 from keno.i18n import _
 
 MOST_REMEMBERED = 500
-_opened: dict[str, Form] = {}  # by the key of each opening, the oldest first
+remembered: dict[str, Form] = {}  # by the key of each opening, the oldest first
 
 
 def as_modal(form: Form) -> ui.Modal:
@@ -24,9 +24,9 @@ def as_modal(form: Form) -> ui.Modal:
     A phone fills a form with what it first saw under that id, so each opening adds a key of its own, as a
     last argument which no handler takes.
     """
-    _opened[key := secrets.token_hex(6)] = form
-    if len(_opened) > MOST_REMEMBERED:
-        del _opened[next(iter(_opened))]
+    remembered[key := secrets.token_hex(6)] = form
+    if len(remembered) > MOST_REMEMBERED:
+        del remembered[next(iter(remembered))]
     modal = ui.Modal(title=clipped_label(form.title, 45), custom_id=f"{form.id}:{key}")
     for each in form.fields:
         modal.add_item(each)
@@ -36,7 +36,7 @@ def as_modal(form: Form) -> ui.Modal:
 
 def way_back(custom_id: str, answers: Mapping[str, Any]) -> Component | None:
     """Writes the answers on the form that was sent with that id, and returns a button that opens it."""
-    if not (form := _opened.get(key := custom_id.rpartition(":")[-1])):
+    if not (form := remembered.get(key := custom_id.rpartition(":")[-1])):
         return None
     for field in (each.component for each in form.fields if isinstance(each, ui.Label)):
         answer = answers.get(getattr(field, "custom_id", ""), "")
@@ -48,7 +48,3 @@ def way_back(custom_id: str, answers: Mapping[str, Any]) -> Component | None:
         elif isinstance(field, ui.ChannelSelect | ui.RoleSelect):
             field.default_values = [discord.Object(id) for id in answer]
     return button(_("Back to the form"), Control.BACK_TO_FORM.id(key), ButtonStyle.blurple)
-
-
-def remembered(key: str) -> Form | None:
-    return _opened.get(key)

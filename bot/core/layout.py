@@ -189,9 +189,8 @@ def text_box(
 
 
 def labelled(label: str, control: Component, description: str = "") -> Component:
-    return ui.Label(
-        text=clipped_label(label, 45), component=control, description=clipped_label(description, 100)
-    )
+    label, description = clipped_label(label, 45), clipped_label(description, 100)
+    return ui.Label(text=label, component=control, description=description)
 
 
 class BaseControl(StrEnum):

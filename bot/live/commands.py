@@ -22,9 +22,7 @@ from keno.casino.live import display, sales
 from keno.casino.live.display import OwnTickets
 from keno.casino.live.sales import LiveReceipt, Offer, SoldTicket
 from keno.casino.players import history
-from keno.casino.tickets import editing
-from keno.casino.tickets.open_tickets import OpenTicket
-from keno.casino.tickets.typed import BetInput
+from keno.casino.tickets import BetInput, OpenTicket, editing
 from keno.i18n import N_, _, ngettext
 from keno.rules import Outcome, ServerSettings, SideBet, Wager
 from keno.rules.draw import LiveOrigin
@@ -266,13 +264,9 @@ def hits_of(ticket: LiveTicket) -> str:
 
 
 def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
-    prize = format_prize(ticket.prize, own.settings)
-    details = _(
-        "Ticket {serial}, {stake}, your round {round}",
-        serial=ticket.serial,
-        stake=own.settings.format_money(ticket.wager.total),
-        round=ticket.round,
-    )
+    prize, stake = format_prize(ticket.prize, own.settings), own.settings.format_money(ticket.wager.total)
+    numbered = {"serial": ticket.serial, "round": ticket.round}
+    details = _("Ticket {serial}, {stake}, your round {round}", stake=stake, **numbered)
     if left := own.draws_left.get(ticket.serial):
         details += " · " + ngettext("{count} draw left", "{count} draws left", left)
     details = small_print(messages.stake_on_ways(ticket.wager, own.settings.symbol), details)

@@ -147,11 +147,8 @@ def _winner_lines(draw: DrawResult, settings: ServerSettings) -> list[str]:
 
 
 def _near_miss_line(miss: NearMiss, settings: ServerSettings) -> str:
-    return "-# 😮 " + _(
-        "{player} was one number from **{prize}**.",
-        player=mention_player(miss.ticket.player),
-        prize=settings.format_money(miss.prize),
-    )
+    player, prize = mention_player(miss.ticket.player), settings.format_money(miss.prize)
+    return "-# 😮 " + _("{player} was one number from **{prize}**.", player=player, prize=prize)
 
 
 def _winner_line(rank: int, ticket: LiveTicket, draw: DrawResult, settings: ServerSettings) -> str:

@@ -14,8 +14,8 @@ from bot.play.ticket import table_menu, ticket
 from keno import messages
 from keno.casino.core import AccountView
 from keno.casino.core.limits import obstacles
-from keno.casino.tickets import drafts, editing
-from keno.casino.tickets.typed import BetInput, read_table
+from keno.casino.tickets import BetInput, drafts, editing
+from keno.casino.tickets.typed import read_table
 from keno.i18n import N_, _, ngettext
 from keno.messages import one_in, percent, times
 from keno.parsing.numbers import read_spots

@@ -1,5 +1,6 @@
 """`/keno bet` and `/keno pick` play instant rounds. Their results and the buttons under them are here too."""
 
+from collections.abc import Sequence
 from enum import auto
 
 from discord import ButtonStyle, app_commands
@@ -15,9 +16,7 @@ from keno import messages
 from keno.casino.core.limits import MOST_ROUNDS
 from keno.casino.instant import play
 from keno.casino.instant.play import Receipt
-from keno.casino.tickets import editing
-from keno.casino.tickets.open_tickets import OpenTicket
-from keno.casino.tickets.typed import BetInput
+from keno.casino.tickets import BetInput, OpenTicket, editing
 from keno.i18n import N_, _, ngettext
 from keno.rules import Round, ServerSettings, format_numbers
 from keno.rules.draw import LiveOrigin
@@ -124,7 +123,7 @@ def _result(receipt: Receipt, *, public: bool) -> Screen:
             repeat if receipt.repeat else None,
         ),
         None if receipt.repeat else _buttons(receipt, best),
-        text(commitment_line(receipt.commitment, after=_round_numbers(receipt))),
+        text(commitment_line(receipt.commitment, after=rounds_name([r.number for r in receipt.rounds]))),
         colour=colour if receipt.won > receipt.staked else layout.GREY,
         public=public,
         ticket_to_close=receipt.closed_ticket_token,
@@ -205,11 +204,10 @@ def _why_it_stopped(receipt: Receipt) -> str:
     return ""
 
 
-def _round_numbers(receipt: Receipt) -> str:
-    first, last = receipt.rounds[0].number, receipt.rounds[-1].number
-    if first == last:
-        return _("Round {round}", round=first)
-    return _("Rounds {first} to {last}", first=first, last=last)
+def rounds_name(numbers: Sequence[int]) -> str:
+    if len(numbers) == 1:
+        return _("Round {round}", round=numbers[0])
+    return _("Rounds {first} to {last}", first=numbers[0], last=numbers[-1])
 
 
 def _buttons(receipt: Receipt, best: Round) -> Component | None:

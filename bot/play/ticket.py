@@ -11,9 +11,9 @@ from bot.core.boards import arrows, board_options, played_on
 from bot.core.layout import BLUE, Component, Control, Screen, button, card, menu, option, row, text
 from bot.core.notes import caution_lines, commitment_line, explain, is_warning, small_print, timestamp
 from keno import messages
+from keno.casino.tickets import OpenTicket
 from keno.casino.tickets.drafts import Waiting, on_standard_board
-from keno.casino.tickets.open_tickets import OpenTicket
-from keno.i18n import N_, _, ngettext
+from keno.i18n import N_, Nn_, _, ngettext
 from keno.messages import one_in, table_line, times
 from keno.parsing.numbers import NoWaysPossible
 from keno.pictures.board import board
@@ -111,25 +111,21 @@ def _stake_line(opened: OpenTicket) -> str:
     if draft.rounds == 1:
         return _("Stake **{stake}** on **{table}**", **terms)
     if draft.live_channel:
-        return ngettext(
+        sentence = Nn_(
             "Stake **{stake}** for **{count} draw** on **{table}**",
             "Stake **{stake}** for each of **{count} draws** on **{table}**",
-            draft.rounds,
-            **terms,
         )
-    if draft.stop_on_win:
-        return ngettext(
+    elif draft.stop_on_win:
+        sentence = Nn_(
             "Stake **{stake}** for **{count} round** on **{table}**, until a round makes a profit",
             "Stake **{stake}** for each of **{count} rounds** on **{table}**, until a round makes a profit",
-            draft.rounds,
-            **terms,
         )
-    return ngettext(
-        "Stake **{stake}** for **{count} round** on **{table}**",
-        "Stake **{stake}** for each of **{count} rounds** on **{table}**",
-        draft.rounds,
-        **terms,
-    )
+    else:
+        sentence = Nn_(
+            "Stake **{stake}** for **{count} round** on **{table}**",
+            "Stake **{stake}** for each of **{count} rounds** on **{table}**",
+        )
+    return ngettext(*sentence, draft.rounds, **terms)
 
 
 def _price_and_bankroll(opened: OpenTicket) -> str:
@@ -276,13 +272,15 @@ def more_page(opened: OpenTicket) -> Screen:
         about_ways = _(
             "A way ticket plays every combination of your numbers, or of groups of them, as its own bet."
         )
+    numbers = [option(str(number), number) for number in wager.numbers]
+    grouping = menu(TicketControl.GROUP.id(id), _("Make a group of…"), numbers, most=len(numbers))
     tables = table_menu(TicketControl.TABLE.id(id), opened.offered, opened.draft.table)
     return card(
         text(_picks_line(opened)),
         row(tables) if wager.selection.uses_pay_table else None,
         row(_side_bet_menu(opened)) if on_standard_board(opened.offered) else None,
         text(f"-# {about_ways}"),
-        row(_group_menu(opened)) if can_make_ways else None,
+        row(grouping) if can_make_ways else None,
         row(_ways_menu(opened)) if can_make_ways else None,
         text(f"-# {messages.multiplier_rule()}", caution_lines(opened.cautions)),
         row(
@@ -324,11 +322,6 @@ def _side_bet_menu(opened: OpenTicket) -> Component:
         for side_bet in SideBet
     ]
     return menu(TicketControl.FILL_NUMBERS.id(opened.draft.id), _("Side bet, with no numbers"), options)
-
-
-def _group_menu(opened: OpenTicket) -> Component:
-    options = [option(str(number), number) for number in opened.wager.numbers]
-    return menu(TicketControl.GROUP.id(opened.draft.id), _("Make a group of…"), options, most=len(options))
 
 
 def _own_numbers_menu(opened: OpenTicket) -> Component:

@@ -12,11 +12,8 @@ from bot.play.ticket import TicketControl, menu_numbers, more_page, numbers_page
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.instant import play
 from keno.casino.live import sales
-from keno.casino.tickets import editing
-from keno.casino.tickets.drafts import Draft
-from keno.casino.tickets.open_tickets import OpenTicket
-from keno.casino.tickets.typed import BetInput
-from keno.i18n import N_, _, ngettext
+from keno.casino.tickets import BetInput, Draft, OpenTicket, editing
+from keno.i18n import N_, Nn_, _, ngettext
 from keno.refusals import Refusal, Refused
 from keno.rules import Ways
 from keno.rules.money import plain_figure
@@ -48,24 +45,18 @@ def _stake_form(opened: OpenTicket) -> Form:
             menu("preset", _("Keep {stake}", stake=money(draft.stake)), presets, least=0),
         ),
         labelled(_("Or type a stake"), layout.text_box("amount", "", limits, required=False)),
-        *([_draws_field(draft.rounds)] if draft.live_channel else _rounds_fields(draft)),
+        *_rounds_fields(draft),
     ]
     return Form(TicketControl.RESTAKE.id(draft.id), _("Your stake"), fields)
 
 
-def _draws_field(draws: int) -> Component:
-    options = [
-        option(ngettext("{count} draw", "{count} draws", count), count, chosen=count == draws)
-        for count in range(1, MOST_DRAWS + 1)
-    ]
-    return labelled(_("How many draws"), menu("rounds", "", options))
-
-
 def _rounds_fields(draft: Draft) -> list[Component]:
-    counts = [
-        option(ngettext("{count} round", "{count} rounds", count), count, chosen=count == draft.rounds)
-        for count in sorted({*_ROUNDS, draft.rounds})
-    ]
+    words, choices = Nn_("{count} round", "{count} rounds"), sorted({*_ROUNDS, draft.rounds})
+    if draft.live_channel:
+        words, choices = Nn_("{count} draw", "{count} draws"), [*range(1, MOST_DRAWS + 1)]
+    counts = [option(ngettext(*words, count), count, chosen=count == draft.rounds) for count in choices]
+    if draft.live_channel:
+        return [labelled(_("How many draws"), menu("rounds", "", counts))]
     stops = [
         option(_("Play them all"), 0, chosen=not draft.stop_on_win),
         option(_("Stop when a round makes a profit"), 1, chosen=draft.stop_on_win),

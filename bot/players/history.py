@@ -151,7 +151,7 @@ async def _run_page(context: Context, owner: Caller, start: int) -> Screen:
     options = [_round_option(played, settings) for played in shown]
     return card(
         text(
-            f"### {_run_name(run)}",
+            f"### {rounds.rounds_name(run)}",
             f"-# {messages.describe(first.wager)} · {cost} · {timestamp(first.at)}",
             small_print(messages.stake_on_ways(first.wager, settings.symbol)),
             *(_line_in_run(played, settings) for played in shown),
@@ -173,10 +173,6 @@ def _line_in_run(played: Round, settings: ServerSettings) -> str:
     return f"**{line}**" if prize > played.wager.total else line
 
 
-def _run_name(rounds: range) -> str:
-    return _("Rounds {first} to {last}", first=rounds[0], last=rounds[-1])
-
-
 def _score(played: Round) -> str:
     """Returns a line such as `3 of 7`, `4 of 9 · 7 ways` or `Top half · with the multiplier`."""
     wager = played.wager
@@ -187,7 +183,7 @@ def _score(played: Round) -> str:
 def _option(entry: Entry | Run, page: HistoryPage) -> SelectOption | None:
     if isinstance(entry, Run):
         net = page.account.settings.format_money(entry.amount, signed=True)
-        return option(_run_name(entry.rounds), f"{RUN_MARK}{entry.first_round}", net)
+        return option(rounds.rounds_name(entry.rounds), f"{RUN_MARK}{entry.first_round}", net)
     played = page.rounds.get(entry.round or 0)
     return _round_option(played, page.account.settings) if played else None
 
@@ -202,7 +198,9 @@ def _entry_lines(entry: Entry | Run, page: HistoryPage) -> str:
     settings = page.account.settings
     played = page.rounds.get(entry.first_round if isinstance(entry, Run) else entry.round or 0)
     if isinstance(entry, Run):
-        reason = _run_name(entry.rounds) + (f" ({messages.describe(played.wager)})" if played else "")
+        reason = rounds.rounds_name(entry.rounds) + (
+            f" ({messages.describe(played.wager)})" if played else ""
+        )
     else:
         reason = _reason(entry, played)
     after = _("Bankroll {amount}", amount=settings.format_money(entry.balance))

@@ -45,12 +45,8 @@ async def give(context: Context, player: discord.User, amount: str) -> Answer:
     giver, given = await gifts.give(context.casino, context.caller, context.other(player).player, amount)
     public = context.may_post(giver.settings)
     with audience(giver.settings, public=public):
-        line = _(
-            "{giver} gave **{amount}** to {receiver}.",
-            giver=mention_player(context.caller.player),
-            amount=giver.settings.format_money(given),
-            receiver=mention_player(player.id),
-        )
+        who = {"giver": mention_player(context.caller.player), "receiver": mention_player(player.id)}
+        line = _("{giver} gave **{amount}** to {receiver}.", amount=giver.settings.format_money(given), **who)
         return card(text(f"🎁 {line}"), colour=GREEN, public=public)
 
 
@@ -115,10 +111,8 @@ async def export(context: Context) -> Answer:
             paths = await exports.export(context.casino, player, Path(folder))
             files = await asyncio.to_thread(_fit_upload_limit, paths, limit)
     if not files:
-        to_run = f"keno-bot export {player} export-{player}"
-        return note(
-            _("Your data is more than Discord lets me send. Ask the host to run `{command}`.", command=to_run)
-        )
+        too_much = N_("Your data is more than Discord lets me send. Ask the host to run `{command}`.")
+        return note(_(too_much, command=f"keno-bot export {player} export-{player}"))
     lead = text(_("Here are your records from every server. Seeds in use are left out."))
     return card(lead, *(layout.download(name, file) for name, file in files.items()), colour=BLUE)
 

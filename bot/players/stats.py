@@ -97,9 +97,8 @@ def _goal_line(account: AccountView) -> str:
     if goal not in progress:
         return "🎯 " + _("The next goal is **{badge}**.", badge=name)
     done, needed = progress[goal]
-    return "🎯 " + _(
-        "The next goal is **{badge}**, now at {done} of {needed}.", badge=name, done=done, needed=needed
-    )
+    line = _("The next goal is **{badge}**, now at {done} of {needed}.", badge=name, done=done, needed=needed)
+    return f"🎯 {line}"
 
 
 @handles(StatsControl.FIGURES)

@@ -14,8 +14,7 @@ from keno.casino.core import Casino, LookUp
 from keno.casino.core.account import DELETION_REMEMBERED_FOR
 from keno.casino.core.members import everyone_is_a_member
 from keno.rules import DAY, MINUTE
-from keno.store import imports, people, servers
-from keno.store.database import StoreError
+from keno.store import StoreError, imports, people, servers
 
 log = logging.getLogger(__name__)
 

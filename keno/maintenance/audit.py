@@ -10,8 +10,8 @@ from keno.maintenance.checks import Tables, WalletCheck, contest_faults, draw_fa
 from keno.rules import Entry, PayTable, format_money
 from keno.rules.draw import Seeds
 from keno.rules.money import MILLICENTS_PER_CENT
-from keno.store import audit, bulk
-from keno.store.database import Database, Pages, Row, Sql
+from keno.store import Database, Sql, audit, bulk
+from keno.store.database import Pages, Row
 from keno.store.rows import LiveDraw, RoundRow, TicketRow, Wallet
 from keno.store.sqlite import Sqlite
 

@@ -21,8 +21,7 @@ from keno.maintenance.audit import Progress, Report, audit_database, counter, un
 from keno.maintenance.locations import Declined
 from keno.rules import HOUR
 from keno.rules.calendar import as_datetime
-from keno.store import bulk, schema
-from keno.store.database import Database, StoreError, Unavailable
+from keno.store import Database, StoreError, Unavailable, bulk, schema
 from keno.store.sqlite import Sqlite
 
 UNFINISHED = ".keno-unfinished-"

@@ -54,9 +54,8 @@ class WalletCheck:
         if number != rebuilt.entries + 1:
             self._fault(f"entry {number} comes where entry {rebuilt.entries + 1} should")
         if entry.balance != (due := self._balance + amount):
-            self._fault(
-                f"entry {number} leaves {format_money(entry.balance)}, and should leave {format_money(due)}"
-            )
+            stored = format_money(entry.balance)
+            self._fault(f"entry {number} leaves {stored}, and should leave {format_money(due)}")
         rebuilt.entries, self._balance = number, entry.balance
         rebuilt.bankroll += amount
         rebuilt.profit = profit_after(rebuilt.profit, entry.reason, amount)

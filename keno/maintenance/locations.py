@@ -13,8 +13,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
-from keno.store import schema
-from keno.store.database import Database, StoreError
+from keno.store import Database, StoreError, schema
 
 APPLICATION_NAME = "keno-bot"
 _MISTYPED_URL = re.compile(

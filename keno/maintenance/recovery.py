@@ -13,8 +13,7 @@ from keno.casino.live.settlement import refund
 from keno.maintenance import locations
 from keno.maintenance.audit import plural
 from keno.rules import DAY, HOUR
-from keno.store import bulk, contests, ledger, live, people, schema
-from keno.store.database import Database, StoreError
+from keno.store import Database, StoreError, bulk, contests, ledger, live, people, schema
 from keno.store.rows import DrawState, RetainedLimits
 
 _TIMES = ("break_until", "deleted_at", "daily_day", "daily_next")

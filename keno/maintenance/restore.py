@@ -14,8 +14,7 @@ from keno.maintenance.audit import Progress, Report, audit_database, counter, un
 from keno.maintenance.backup import BackupFolder, BadBackup, back_up, check_backup, scratch_file
 from keno.maintenance.locations import Declined
 from keno.maintenance.recovery import CarriedOver, recover, refund_tickets
-from keno.store import bulk, live, schema
-from keno.store.database import Database, StoreError
+from keno.store import Database, StoreError, bulk, live, schema
 
 
 class Restored(Value):

@@ -3,6 +3,7 @@
 # These are the names that most other modules need.
 from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, parse_numbers
 from keno.rules.calendar import DAY, HOUR, MINUTE
+from keno.rules.contest import Contest, ContestKind, ContestState
 from keno.rules.draw import Draw, SharedDraw, commitment
 from keno.rules.money import Cents, Money, format_money
 from keno.rules.paytable import PayTable

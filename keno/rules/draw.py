@@ -5,7 +5,7 @@ import hmac
 import secrets
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 from typing import NamedTuple
 
@@ -21,22 +21,19 @@ ROLL_SECONDS = 17  # for which a shared draw's result is kept back while its ani
 _WORDS = struct.Struct(">8I")
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Seeds:
+class Seeds(Value):
     server_seed: str
     client_seed: str
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class InstantOrigin:
+class InstantOrigin(Value):
     """An instant draw is for one player alone, and comes from one of their own seeds."""
 
     seed_number: int
     nonce: int
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class LiveOrigin:
+class LiveOrigin(Value):
     """A shared draw is known by its channel and its number."""
 
     channel: int
@@ -47,8 +44,7 @@ class LiveOrigin:
         return self.number
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Draw:
+class Draw(Value):
     balls: tuple[int, ...]  # in the order in which they were drawn
     # What the multiplier multiplies a prize by. Rounds of format 1 have none on record to compare.
     wheel: int = field(compare=False)

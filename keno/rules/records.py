@@ -1,10 +1,10 @@
 """A record is something that the game keeps. The store reads and writes it, and screens show it."""
 
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from keno import Value
 from keno.rules.calendar import day_of
 from keno.rules.draw import Draw
 from keno.rules.money import Cents, Millicents
@@ -15,8 +15,7 @@ FOR_GOOD = 2**62  # the end of a rental that has none
 ROUNDS_TO_RANK = 20  # on the board of net winnings. Two indexes of the wallets have this figure too.
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Round:
+class Round(Value):
     """A round is one wager in one draw, instant or live. Each wallet numbers its own."""
 
     server: int
@@ -33,8 +32,7 @@ class Round:
         return self.wager.luck_of(self.outcome.hits)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class LiveTicket:
+class LiveTicket(Value):
     """A live ticket is a wager in a live draw. One for several draws is several of these with one serial."""
 
     server: int

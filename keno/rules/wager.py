@@ -31,6 +31,7 @@ class Selection:
     """
 
     numbers: Numbers = ()
+    needs_confirming = False  # a player can't tell the price from what they typed, and so must see it first
 
     @property
     def marked(self) -> Collection[int]:
@@ -56,11 +57,6 @@ class Selection:
     def uses_pay_table(self) -> bool:
         """A selection that has pays of its own is played on the standard board, under any table's name."""
         return True
-
-    @property
-    def needs_confirming(self) -> bool:
-        """Says whether a player can't tell the price from what they typed, and so must see it first."""
-        return False
 
     def catches(self, balls: Collection[int]) -> Mapping[Catch, int]:
         """Returns how many of its bets have each catch."""
@@ -98,6 +94,7 @@ class Ways(Selection):
 
     groups: tuple[Numbers, ...]  # a group of one number is called a king
     spots: tuple[int, ...] = ()  # the sizes of way that are played, ascending
+    needs_confirming = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "numbers", tuple(sorted(chain(*self.groups))))
@@ -140,10 +137,6 @@ class Ways(Selection):
     @property
     def stored(self) -> str:
         return f"groups={'/'.join(map(format_numbers, self.groups))}:ways={format_numbers(self.spots)}"
-
-    @property
-    def needs_confirming(self) -> bool:
-        return True
 
     def catches(self, balls: Collection[int]) -> Mapping[Catch, int]:
         drawn = set(balls)
@@ -343,8 +336,7 @@ class Wager(Bet):
         return f"{line}:{self.extras}" if self.extras else line
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Outcome:
+class Outcome(Value):
     hits: int  # among all its marked numbers
     prize: Cents
 

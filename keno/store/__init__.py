@@ -2,3 +2,6 @@
 
 The store may import the rules. It decides nothing, and knows nothing of the casino or of Discord.
 """
+
+# These are the names that most other modules need.
+from keno.store.database import Database, Sql, StoreError, Unavailable

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from typing import NamedTuple
 
-from keno.rules import STANDARD_BOARD, Cents, Entry, Reason, SharedDraw
+from keno.rules import STANDARD_BOARD, Cents, Contest, ContestKind, Entry, Reason, SharedDraw
 from keno.rules.board import USUAL_MAX_SPOTS, luck
-from keno.rules.contest import NIGHT_CROWNS, Contest, ContestKind, ContestTicket, Entrant
+from keno.rules.contest import NIGHT_CROWNS, ContestTicket, Entrant
 from keno.rules.records import FOR_GOOD
 from keno.store.contests import draws, tickets
 from keno.store.database import Row, Sql
@@ -107,9 +107,8 @@ async def contests(sql: Sql) -> list[Contest]:
 
 
 async def contest_records(sql: Sql, contest: Contest) -> ContestRecords:
-    query = (
-        f"SELECT {columns(Entrant)} FROM contest_entrants WHERE server = $1 AND contest = $2 ORDER BY serial"
-    )
+    query = f"""SELECT {columns(Entrant)} FROM contest_entrants
+        WHERE server = $1 AND contest = $2 ORDER BY serial"""
     return ContestRecords(
         contest=contest,
         draws=[*(await draws(sql, contest)).values()],

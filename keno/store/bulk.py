@@ -43,9 +43,8 @@ async def analyze(postgres: Sql, tables: Iterable[str]) -> None:
 
 
 async def count_connections(postgres: Sql, application_name: str) -> int:
-    query = (
-        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1"
-    )
+    query = """SELECT count(*) FROM pg_stat_activity
+        WHERE datname = current_database() AND application_name = $1"""
     return await postgres.number(query, application_name)
 
 

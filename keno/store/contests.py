@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Literal
 
-from keno.rules import PayTable, SharedDraw
-from keno.rules.contest import Contest, ContestKind, ContestState, ContestTicket, Entrant, Standing, ranked
+from keno.rules import Contest, ContestKind, ContestState, PayTable, SharedDraw
+from keno.rules.contest import ContestTicket, Entrant, Standing, ranked
 from keno.store.database import Sql, marks, replacing
 from keno.store.rows import column_names, columns
 

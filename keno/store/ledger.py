@@ -12,23 +12,9 @@ from keno import Value
 from keno.rules import Board, Cents, Draw, Outcome, PayTable, Wager, format_numbers, parse_numbers
 from keno.rules.draw import InstantOrigin, LiveOrigin, Seeds
 from keno.rules.records import AdminAction, Entry, Reason, Round, SeasonPlace
-from keno.store import schema
+from keno.store import rows, schema
 from keno.store.database import Row, Sql, given, marks, values_of
-from keno.store.rows import (
-    Announcement,
-    Membership,
-    PotEntry,
-    Request,
-    RequestId,
-    RetainedLimits,
-    RetiredSeed,
-    RoundRow,
-    Run,
-    TicketRow,
-    Wallet,
-    column_names,
-    columns,
-)
+from keno.store.rows import Request, RetainedLimits, RetiredSeed, RoundRow, Run, Wallet, column_names, columns
 
 NO_END = 2**63 - 1  # no player's id is higher
 # Selected after the columns of a round or a ticket, so that its wager can be read whole.
@@ -39,10 +25,10 @@ _TABLE_OF = {
     Entry: "entries",
     Request: "requests",
     RetiredSeed: "retired_seeds",
-    PotEntry: "pot_entries",
+    rows.PotEntry: "pot_entries",
     SeasonPlace: "season_places",
     AdminAction: "actions",
-    Announcement: "announcements",
+    rows.Announcement: "announcements",
 }
 _MOST_IN_A_QUERY = 256
 _REQUEST_AT = len(column_names(Wallet))
@@ -114,7 +100,7 @@ async def with_reminder(sql: Sql, server: int, column: str, since: int) -> list[
     """Returns the members who want a mention, by a column of their wallet that is at least `since`."""
     query = f"SELECT player, membership FROM wallets WHERE server = $1 AND {column} <> 0 AND {column} >= $2"
     found = await sql.run(query, server, since)
-    return sorted(player for player, membership in found if membership == Membership.MEMBER)
+    return sorted(player for player, membership in found if membership == rows.Membership.MEMBER)
 
 
 async def wallets_of(sql: Sql, player: int) -> list[Wallet]:
@@ -159,10 +145,10 @@ async def bankrolls(sql: Sql, server: int) -> list[tuple[int, Cents]]:
     return [(player, bankroll) for player, bankroll in await sql.run(query, server)]
 
 
-async def append(sql: Sql, rows: Sequence[NamedTuple]) -> None:
+async def append(sql: Sql, added: Sequence[NamedTuple]) -> None:
     """Adds each row, whether a player's or a server's, to the table of its kind."""
     for kind, table in _TABLE_OF.items():
-        await sql.save(table, [row for row in rows if type(row) is kind])
+        await sql.save(table, [row for row in added if type(row) is kind])
 
 
 async def add_rounds(sql: Sql, played: Sequence[Round]) -> None:
@@ -228,7 +214,7 @@ async def extreme_entries(sql: Sql, server: int, player: int) -> list[int]:
     return lowest + await sql.all(int, f"{query} DESC LIMIT 1", server, player)
 
 
-async def request(sql: Sql, id: RequestId) -> Request | None:
+async def request(sql: Sql, id: rows.RequestId) -> Request | None:
     query = f"SELECT {columns(Request)} FROM requests WHERE server = $1 AND player = $2 AND key = $3"
     return await sql.one(Request, query, id.server, id.player, id.key)
 
@@ -244,8 +230,8 @@ async def retired_seeds(sql: Sql, server: int, player: int, first: int, last: in
 
 
 async def add_paytables(sql: Sql, tables: Iterable[PayTable]) -> None:
-    rows = sorted((table.digest, table.content) for table in tables)
-    await sql.insert("paytables (digest, content)", rows, "ON CONFLICT DO NOTHING")
+    contents = sorted((table.digest, table.content) for table in tables)
+    await sql.insert("paytables (digest, content)", contents, "ON CONFLICT DO NOTHING")
 
 
 async def wins(sql: Sql, server: int, player: int, among: range, most: int) -> list[Entry]:
@@ -283,7 +269,7 @@ async def fold(sql: Sql, entry: Entry, rounds: range) -> Run | None:
     return await sql.one(Run, query, entry.server, entry.player, *near, rounds[0], rounds[-1], entry.at)
 
 
-def wager_of(row: RoundRow | TicketRow, table: PayTable) -> Wager:
+def wager_of(row: RoundRow | rows.TicketRow, table: PayTable) -> Wager:
     """Returns the wager that a row records. The row's stake is the whole cost of one draw."""
     wager = Wager.from_stored(parse_numbers(row.numbers), row.extras, stake=row.stake, table=table)
     return replace(wager, stake=row.stake // wager.stakes) if row.extras else wager

@@ -18,7 +18,6 @@ class Totals(NamedTuple):
     tickets: int
     players: int
     staked: Cents
-    won: Cents
     winners: int  # tickets with a prize
     multiplied: int  # tickets with the multiplier
 
@@ -84,7 +83,7 @@ async def mark_lobbies_outdated(sql: Sql, server: int, now: int) -> None:
 
 
 async def past_draws(sql: Sql, server: int, channel: int, *, before: int, most: int) -> list[DrawnBalls]:
-    """Returns the balls of a channel's draws, the latest first."""
+    """Returns the balls of a channel's draws, the latest first. An index holds all that this reads."""
     query = f"""SELECT {columns(DrawnBalls)} FROM draws
         WHERE server = $1 AND channel = $2 AND number < $3 AND state = '{DrawState.DRAWN}'
         ORDER BY number DESC LIMIT $4"""
@@ -161,7 +160,7 @@ async def any_in_draw(sql: Sql, draw: LiveDraw) -> bool:
 
 
 async def ticket_totals(sql: Sql, draw: LiveDraw) -> Totals:
-    query = f"""SELECT count(*), count(DISTINCT player), sum(stake), sum(prize), count(nullif(prize, 0)),
+    query = f"""SELECT count(*), count(DISTINCT player), sum(stake), count(nullif(prize, 0)),
             count(CASE WHEN extras LIKE '%multiplier' THEN 1 END)
         FROM tickets {_IN_DRAW}"""
     (row,) = await sql.run(query, draw.server, draw.channel, draw.number)

@@ -91,9 +91,8 @@ class Sqlite(Database):
     @classmethod
     async def open(cls, path: Path) -> Self:
         if sqlite3.sqlite_version_info < _OLDEST:
-            raise StoreError(
-                f"This Python has SQLite {sqlite3.sqlite_version}, and Keno needs 3.37 or newer."
-            )
+            found = sqlite3.sqlite_version
+            raise StoreError(f"This Python has SQLite {found}, and Keno needs 3.37 or newer.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if new := not path.exists():

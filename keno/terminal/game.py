@@ -15,8 +15,8 @@ from keno import messages
 from keno.casino.core import Casino
 from keno.casino.core.limits import MOST_ROUNDS, check_rounds, out_of_money
 from keno.casino.instant.play import Receipt, play_draft
-from keno.casino.tickets import saved_numbers
-from keno.casino.tickets.drafts import Draft, check_standard_board
+from keno.casino.tickets import Draft, saved_numbers
+from keno.casino.tickets.drafts import check_standard_board
 from keno.i18n import _, format_count, join_or, ngettext
 from keno.parsing import numbers
 from keno.parsing.amounts import read_amount
@@ -159,7 +159,7 @@ class _Game:
         # A bare `quick` or `hot` keeps the size of the player's tickets.
         if (typed.quick or typed.hot_or_cold) and not typed.words[-1].isdecimal():
             typed = TypedNumbers(f"{typed.words} {self.spots or self._ask_spots()}")
-        expanded = self.casino.expand(typed)
+        expanded = self.casino.expand(typed.text)
         if len(expanded.groups) > 1:
             self._play_ways(self._read_groups(expanded))
         elif typed.side_bet or typed.is_shortcut or expanded.text != typed.text:
@@ -203,9 +203,7 @@ class _Game:
             question = _("{name}, your wager (Enter for {stake})?", name=self.name, stake=usual)
         else:
             question = _("{name}, your wager?", name=self.name)
-        return self.terminal.ask(
-            question, lambda typed: self.casino.with_stake(draft, typed.strip() or usual)
-        )
+        return self.terminal.ask(question, lambda text: self.casino.with_stake(draft, text.strip() or usual))
 
     def _usual_stake(self) -> str:
         return self.fixed_stake or (format_money(self.last.stake) if self.last.stake else "")
@@ -252,7 +250,7 @@ class _Game:
             return ()
         if typed.words in ("hot", "cold"):
             typed = TypedNumbers(f"{text} {spots}")
-        if (expanded := self.casino.expand(typed)).text != typed.text or typed.is_shortcut:
+        if (expanded := self.casino.expand(typed.text)).text != typed.text or typed.is_shortcut:
             if not entered:
                 return numbers.read_numbers(expanded, [spots], self.last_numbers, board=board)
             reason = ngettext(
@@ -274,9 +272,7 @@ class _Game:
         self.terminal.say(
             _("Type groups, like {example}. With no slash, each number is a group.", example=example)
         )
-        return self.terminal.ask(
-            _("Your groups?"), lambda text: self._read_groups(self.casino.expand(TypedNumbers(text)))
-        )
+        return self.terminal.ask(_("Your groups?"), lambda text: self._read_groups(self.casino.expand(text)))
 
     def _read_groups(self, typed: TypedNumbers) -> Ways:
         """Returns a way ticket with no sizes chosen yet. Numbers that are not in groups are kings."""

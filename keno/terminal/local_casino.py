@@ -9,14 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from keno.casino.core import Caller, Casino
-from keno.casino.tickets import own_numbers, saved_numbers
-from keno.casino.tickets.drafts import Draft
+from keno.casino.tickets import BetInput, Draft, own_numbers, saved_numbers
 from keno.casino.tickets.saved_numbers import MOST_SETS, SavedSet
-from keno.casino.tickets.typed import BetInput, fill
+from keno.casino.tickets.typed import fill
 from keno.i18n import _
 from keno.parsing.numbers import TypedNumbers
 from keno.refusals import Message, Reasons
-from keno.rules import DIRECT_MESSAGES, Board, Cents, Numbers, PayTable, ServerSettings, format_numbers
+from keno.rules import DIRECT_MESSAGES, Cents, Numbers, PayTable, ServerSettings, format_numbers
 from keno.store.schema import connect
 from keno.terminal.console import BadAnswer
 
@@ -30,8 +29,8 @@ _PLAYER = Caller(server=DIRECT_MESSAGES, player=1)
 class LocalCasino:
     """A local casino runs the event loop only during a call, so Ctrl-C can end a question at once."""
 
-    def __init__(self, loop: asyncio.Runner, casino: Casino, board: Board) -> None:
-        self._loop, self._casino, self._board, self._request_keys = loop, casino, board, count(1)
+    def __init__(self, loop: asyncio.Runner, casino: Casino) -> None:
+        self._loop, self._casino, self._request_keys = loop, casino, count(1)
 
     def run(self, use_case: _UseCase[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
         """Calls one of the casino's functions as a new request of the player's, and waits for it."""
@@ -42,10 +41,8 @@ class LocalCasino:
         """Returns the draft with the typed stake, and with any caution about that in its notes."""
         return fill(self.run(Casino.read), draft, BetInput(amount=typed))
 
-    def expand(self, typed: TypedNumbers) -> TypedNumbers:
-        """Returns the numbers that a name, `hot 5` or `cold 5` stands for, or else `typed`."""
-        expanded = self.run(own_numbers.expand_hot_or_cold, typed, board=self._board, live=False)
-        return own_numbers.resolve(self.run(Casino.read), TypedNumbers(expanded.numbers))
+    def expand(self, typed: str) -> TypedNumbers:
+        return self.run(own_numbers.written_out, typed, None)
 
     def save_set(self, name: str, groups: Sequence[Numbers]) -> Message:
         if not any(groups):
@@ -81,4 +78,4 @@ def open_casino(table: PayTable, bankroll: Cents) -> Iterator[LocalCasino]:
         stack.callback(lambda: loop.run(database.close()))  # or its thread would keep the process alive
         casino = loop.run(Casino.open(database, {table.name: table}, defaults=settings))
         stack.callback(lambda: loop.run(casino.close()))
-        yield LocalCasino(loop, casino, table.board)
+        yield LocalCasino(loop, casino)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import typer
 from rich.text import Text
 
-from keno.i18n import _, ngettext
+from keno.i18n import N_, _, ngettext
 from keno.rules import Board, SideBet, commitment, format_numbers
 from keno.rules.draw import SHORT_COMMITMENT, Seeds, draw_balls_and_wheel, live_client_seed
 from keno.terminal.console import Terminal, exit_with_error, labelled
@@ -111,9 +111,8 @@ def _read_tickets(file: Iterable[str]) -> list[str]:
             )
             exit_with_error(fault)
         if (serial := int(ticket["serial"])) in lines:
-            exit_with_error(
-                _("Line {number} of the tickets repeats the serial {serial}.", number=number, serial=serial)
-            )
+            fault = N_("Line {number} of the tickets repeats the serial {serial}.")
+            exit_with_error(_(fault, number=number, serial=serial))
         lines[serial] = line
     if not lines:
         exit_with_error(_("The list of tickets is empty."))

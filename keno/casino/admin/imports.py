@@ -22,8 +22,7 @@ from keno.parsing.balances import Columns, Fault, read_balance, read_balances
 from keno.refusals import Refusal, Refused
 from keno.rules import Cents, Money, Reason
 from keno.rules.money import MAX_BANKROLL, plain_figure
-from keno.store import imports, ledger
-from keno.store.database import Sql
+from keno.store import Sql, imports, ledger
 from keno.store.imports import ImportFile, StagedRow, Totals
 
 MAX_BANKROLLS = 250_000

@@ -85,13 +85,8 @@ async def _end(
     await rentals.dethrone(sql, server, transaction.now)
     if winners:
         await _crown(transaction, Caller(server=server, player=winners[0][0]))
-    places = [
-        SeasonPlace(
-            server=server, season=row.season, place=place, player=player, net=net, at=at, crowns=crowns
-        )
-        for place, (player, net, crowns) in enumerate(winners, 1)
-    ]
-    await ledger.append(sql, places)
+    for place, (player, net, crowns) in enumerate(winners, 1):
+        await ledger.append(sql, [SeasonPlace(server, row.season, place, player, net, at, crowns)])
     await jackpot.pay_if_due(transaction, server, by=at)  # a week that ended within the season
     refunded = await start_over(transaction, server, Reason.SEASON, actor)
     transaction.announce(server, channel, "season", **vars(ended))

@@ -6,8 +6,9 @@ from keno import Value
 from keno.casino import due
 from keno.casino.contests import display, reminders, running
 from keno.casino.contests.display import Scoreboard
-from keno.casino.contests.joining import OpenContests, written_out
+from keno.casino.contests.joining import OpenContests
 from keno.casino.core import Account, AccountView, Caller, Casino, LookUp, Transaction, limits
+from keno.casino.tickets import own_numbers
 from keno.i18n import current_language
 from keno.parsing.numbers import read_numbers
 from keno.rules import DIRECT_MESSAGES, STANDARD_BOARD, SharedDraw, format_numbers, parse_numbers
@@ -61,7 +62,7 @@ def enter(account: Account, *, can_post: bool) -> None:
 
 async def pick(casino: Casino, caller: Caller, typed: str) -> None:
     """Changes the player's numbers for every day to come, and for today if they are in its draw."""
-    written = await written_out(casino, caller, typed)
+    written = await own_numbers.written_out(casino, caller, typed, STANDARD_BOARD)
 
     def decide(account: Account) -> None:
         limits.check_not_on_break(account)

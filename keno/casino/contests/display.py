@@ -9,17 +9,8 @@ from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.live.display import NoSuchDraw
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
-from keno.rules import MINUTE, PayTable, ServerSettings, SharedDraw, Wager
-from keno.rules.contest import (
-    Contest,
-    ContestKind,
-    ContestState,
-    ContestTicket,
-    Entrant,
-    Score,
-    Standing,
-    ticket_lines,
-)
+from keno.rules import MINUTE, Contest, ContestKind, ContestState, PayTable, ServerSettings, SharedDraw, Wager
+from keno.rules.contest import ContestTicket, Entrant, Score, Standing, ticket_lines
 from keno.rules.draw import Proof
 from keno.store import contests, servers
 

@@ -11,7 +11,7 @@ from keno.casino.core import Account, Caller, Casino, Transaction, limits
 from keno.casino.live.channels import LOBBY_EDIT_DELAY
 from keno.casino.tickets import own_numbers
 from keno.i18n import N_
-from keno.parsing.numbers import TypedNumbers, check_spots, read_numbers
+from keno.parsing.numbers import check_spots, read_numbers
 from keno.refusals import Refusal, Refused
 from keno.rules import STANDARD_BOARD, Numbers, PayTable, SharedDraw, format_numbers, parse_numbers
 from keno.rules.contest import Contest, ContestState, Entrant
@@ -95,15 +95,8 @@ async def quick_pick(casino: Casino, caller: Caller, night: int, spots: int | No
 
 
 async def pick(casino: Casino, caller: Caller, night: int, typed: str) -> OwnNight:
-    numbers = await written_out(casino, caller, typed)
+    numbers = await own_numbers.written_out(casino, caller, typed, STANDARD_BOARD)
     return await _enter(casino, caller, night, lambda table, held: read_numbers(numbers, table.spots, held))
-
-
-async def written_out(casino: Casino, caller: Caller, typed: str) -> TypedNumbers:
-    """Returns what was typed, with numbers in place of a saved name, `hot 5` or `cold 5`."""
-    named = own_numbers.resolve(await casino.read(caller), TypedNumbers(typed))
-    expanded = await own_numbers.expand_hot_or_cold(casino, caller, named, board=STANDARD_BOARD, live=False)
-    return TypedNumbers(expanded.numbers)
 
 
 async def _enter(

@@ -17,9 +17,9 @@ from keno.parsing.amounts import read_amount
 from keno.parsing.schedules import read_moment, read_schedule
 from keno.parsing.text import WORDS_FOR_OFF, normalize
 from keno.refusals import ChannelMention, Refusal, Refused, Unreadable
-from keno.rules import HOUR, Cents, Money, ServerSettings, contest
+from keno.rules import HOUR, Cents, Contest, ContestKind, ContestState, Money, ServerSettings, contest
 from keno.rules.calendar import next_scheduled, same_clock_time
-from keno.rules.contest import MOST_NIGHT_DRAWS, NIGHT_TABLE, Contest, ContestKind, ContestState
+from keno.rules.contest import MOST_NIGHT_DRAWS, NIGHT_TABLE
 from keno.rules.money import MAX_STAKE
 from keno.rules.settings import Kind
 from keno.store import contests

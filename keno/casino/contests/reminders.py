@@ -6,8 +6,8 @@ from functools import partial
 from keno.casino.core import Account, Caller, Casino, members
 from keno.i18n import Nn_
 from keno.refusals import Refusal, Refused
+from keno.rules import ContestKind
 from keno.rules.calendar import day_of
-from keno.rules.contest import ContestKind
 from keno.store import ledger, ranks
 from keno.store.rows import Membership
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from keno.casino.core import Caller, Casino, Transaction, members
 from keno.casino.live import jackpot
 from keno.casino.live.jackpot import DrawnTicket, is_rare_enough
-from keno.rules import HOUR, MINUTE, Reason, ServerSettings, SharedDraw
-from keno.rules.contest import Contest, ContestState, ContestTicket, Entrant, awards, scored, ticket_lines
+from keno.rules import HOUR, MINUTE, Contest, ContestState, Reason, ServerSettings, SharedDraw
+from keno.rules.contest import ContestTicket, Entrant, awards, scored, ticket_lines
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.records import month_of
 from keno.rules.rewards import CROWNS, Badge, badges_for_count

@@ -286,9 +286,8 @@ class Account:
     def retire_seed(self) -> None:
         """Makes the seed in use public, and starts on the one that was committed to follow it."""
         wallet = self.wallet
-        self.retired_seeds.append(
-            RetiredSeed(wallet.server, wallet.player, wallet.seed_number, wallet.seed, wallet.client_seed)
-        )
+        old = RetiredSeed(wallet.server, wallet.player, wallet.seed_number, wallet.seed, wallet.client_seed)
+        self.retired_seeds.append(old)
         wallet.seed, wallet.next_seed = wallet.next_seed, self.config.new_seed()
         wallet.seed_number += 1
         wallet.nonce = 0

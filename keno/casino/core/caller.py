@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum, auto
 from typing import Self
 
+from keno import Value
 from keno.i18n import N_
 from keno.refusals import Refusal, Refused
 from keno.rules import DIRECT_MESSAGES
@@ -17,8 +18,7 @@ class ServersOnly(Refusal):
     sentence = N_("That works in a server, not in direct messages.")
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Caller:
+class Caller(Value):
     server: int
     player: int
     key: str = ""  # a second request with the same key changes nothing

@@ -20,8 +20,8 @@ from keno.refusals import Refusal, Refused
 from keno.rules import MINUTE, PayTable, ServerSettings
 from keno.rules.contest import DAILY_TABLE, NIGHT_TABLE
 from keno.rules.draw import new_seed
-from keno.store import ledger, schema, servers
-from keno.store.database import Database, OutcomeUnknown, StoreError, Unavailable
+from keno.store import Database, StoreError, Unavailable, ledger, schema, servers
+from keno.store.database import OutcomeUnknown
 from keno.store.rows import Server
 
 T = TypeVar("T")

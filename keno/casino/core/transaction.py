@@ -13,8 +13,7 @@ from keno.refusals import Refusal, Refused
 from keno.rules import Round, ServerSettings
 from keno.rules.money import Millicents
 from keno.rules.records import AdminAction
-from keno.store import ledger, rows, servers
-from keno.store.database import Sql
+from keno.store import Sql, ledger, rows, servers
 from keno.store.rows import PotEntry, PotReason, Request, RequestId, RetainedLimits, Server, Wallet
 
 _NO_LIMITS = RetainedLimits(player_hash="")

@@ -1,16 +1,17 @@
 """Every command and button that plays an instant round ends here, and gets a receipt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
+from keno import Value
 from keno.casino.core import Account, Caller, Casino, limits
 from keno.casino.core.limits import HARSH_TABLE, OutOfMoney
-from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import Draft, Ready, Waiting, draft_of
-from keno.casino.tickets.open_tickets import OpenTicket, SeedChanged, TicketClosed
-from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
+from keno.casino.tickets import BetInput, Draft, OpenTicket, drafts, editing, open_tickets
+from keno.casino.tickets.drafts import Ready, Waiting, draft_of
+from keno.casino.tickets.open_tickets import SeedChanged, TicketClosed
+from keno.casino.tickets.typed import fill, with_hot_or_cold
 from keno.i18n import N_
 from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules import MINUTE, Cents, Reason, Round, ServerSettings, Wager, format_numbers, parse_numbers
@@ -44,8 +45,7 @@ class NotYourRound(Caution):
     sentence = N_("Those were someone else's numbers. Here they are on a ticket of your own.")
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Receipt:
+class Receipt(Value):
     """A receipt says what a round or a run came to, as it is first shown or as it is read back."""
 
     settings: ServerSettings

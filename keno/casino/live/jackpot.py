@@ -11,6 +11,7 @@ from typing import NamedTuple
 from keno import Value
 from keno.casino import due
 from keno.casino.core import Account, Caller, Casino, Transaction, members, spoilers
+from keno.casino.core.announcements import JackpotPaid
 from keno.casino.live.channels import TicketSales
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
@@ -242,11 +243,9 @@ async def _pay(transaction: Transaction, server: int, winners: list[Contender], 
     transaction.change_pot(server, PotReason.HOUSE, settings.jackpot_start * MILLICENTS_PER_CENT)
     transaction.change_pot(server, PotReason.PAID, -share * len(winners) * MILLICENTS_PER_CENT)
     for channel in sorted({winner.channel for winner in winners}):
-        here = [[each.player, each.spots, each.hits] for each in winners if each.channel == channel]
-        # `ways` is the number of winners in all channels. The name is stored.
-        transaction.announce(
-            server, channel, "jackpot", not_before=announce_at, winners=here, share=share, ways=len(winners)
-        )
+        here = [(each.player, each.spots, each.hits) for each in winners if each.channel == channel]
+        paid = JackpotPaid(winners=here, share=share, ways=len(winners))
+        transaction.announce(server, channel, "jackpot", not_before=announce_at, **vars(paid))
 
 
 async def end_week(transaction: Transaction, server: int) -> None:

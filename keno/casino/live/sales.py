@@ -12,10 +12,10 @@ from keno.casino.core import Account, AccountView, Caller, Casino, limits
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import jackpot
 from keno.casino.live.channels import TicketSales, mark_lobby_outdated
-from keno.casino.tickets import drafts, editing, open_tickets
-from keno.casino.tickets.drafts import Draft, HouseTicket, Ready, Review, house_ticket
-from keno.casino.tickets.open_tickets import OpenTicket, TicketClosed
-from keno.casino.tickets.typed import BetInput, fill, with_hot_or_cold
+from keno.casino.tickets import BetInput, Draft, OpenTicket, drafts, editing, open_tickets
+from keno.casino.tickets.drafts import HouseTicket, Ready, Review, house_ticket
+from keno.casino.tickets.open_tickets import TicketClosed
+from keno.casino.tickets.typed import fill, with_hot_or_cold
 from keno.i18n import N_, Nn_
 from keno.refusals import Caution, Message, Refusal, Refused
 from keno.rules import Cents, Money, Reason, SideBet, Wager, commitment

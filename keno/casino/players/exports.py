@@ -18,18 +18,17 @@ from keno.casino.core.announcements import ACTIONS
 from keno.casino.players.gifts import most_to_give
 from keno.i18n import _
 from keno.messages import WEEKDAYS
-from keno.rules import Entry, Round, ServerSettings, SideBet, Wager, Ways, commitment
+from keno.rules import ContestKind, Entry, Round, ServerSettings, SideBet, Wager, Ways, commitment
 from keno.rules.board import STANDARD_BOARD, catch_with_luck, chance_at_least, parse_groups, parse_numbers
 from keno.rules.calendar import EVERY_DAY, ClockSchedule, as_datetime
-from keno.rules.contest import ContestKind, Entrant
+from keno.rules.contest import Entrant
 from keno.rules.draw import LiveOrigin
 from keno.rules.money import MILLICENTS_PER_CENT, plain_figure
 from keno.rules.records import FOR_GOOD, AdminAction, SeasonPlace
 from keno.rules.rewards import badges_in
 from keno.rules.settings import SETTINGS, Kind
 from keno.rules.wager import Bet
-from keno.store import contests, ledger, live, people, rentals, servers
-from keno.store.database import Sql
+from keno.store import Sql, contests, ledger, live, people, rentals, servers
 from keno.store.rows import Rental, RetiredSeed, Wallet
 
 Row = TypeVar("Row")
@@ -226,11 +225,10 @@ def _bet(bet: Bet, table: str) -> Fields:
 
 def _round(played: Round) -> Fields:
     origin = played.draw.origin
-    source: Fields = (
-        {"live_channel": _id(origin.channel), "live_draw": origin.number}
-        if isinstance(origin, LiveOrigin)
-        else {"seed": origin.seed_number, "nonce": origin.nonce}
-    )
+    if isinstance(origin, LiveOrigin):
+        source: Fields = {"live_channel": _id(origin.channel), "live_draw": origin.number}
+    else:
+        source = {"seed": origin.seed_number, "nonce": origin.nonce}
     return {
         "server": _server(played.server),
         "round": played.number,

@@ -1,7 +1,6 @@
 """A player is given money by the house, once a day, and by other players."""
 
 from datetime import datetime
-from typing import NamedTuple
 
 from keno.casino.contests import daily
 from keno.casino.core import Account, AccountView, Caller, Casino
@@ -66,15 +65,10 @@ class BankrollFull(Refusal):
     most: Money
 
 
-class Claim(NamedTuple):
-    account: AccountView
-    new_badges: int
+async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) -> tuple[AccountView, int]:
+    """Pays the `daily_amount` and enters the daily draw. Returns the account, and any new badges."""
 
-
-async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) -> Claim:
-    """Pays the `daily_amount` of the player's new streak, and enters them in the daily draw."""
-
-    def decide(account: Account) -> Claim:
+    def decide(account: Account) -> tuple[AccountView, int]:
         settings, wallet = account.settings, account.wallet
         if not settings.daily:
             raise Refused(DailyOff())
@@ -88,7 +82,7 @@ async def claim_daily(casino: Casino, caller: Caller, *, can_post: bool = True) 
         account.post(Reason.DAILY, daily_amount(settings, wallet.streak))
         account.mark_done()
         daily.enter(account, can_post=can_post)
-        return Claim(account=account, new_badges=account.take_new_badges())
+        return account, account.take_new_badges()
 
     return await casino.update(caller, decide, needs=daily.OpenDays)
 

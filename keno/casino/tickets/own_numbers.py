@@ -107,6 +107,13 @@ def _comparable(name: str) -> str:
     return unicodedata.normalize("NFKC", plain_text(name)).casefold()
 
 
+async def written_out(casino: Casino, caller: Caller, typed: str, board: Board | None) -> TypedNumbers:
+    """Returns the numbers that a name, `hot 5` or `cold 5` stands for. With no `board`, it is the usual."""
+    account = await casino.read(caller)
+    named, board = resolve(account, TypedNumbers(typed)), board or usual_board(account)
+    return TypedNumbers((await expand_hot_or_cold(casino, caller, named, board=board, live=False)).numbers)
+
+
 async def expand_hot_or_cold(
     casino: Casino, caller: Caller, typed: TypedNumbers, *, board: Board, live: bool
 ) -> Expanded:

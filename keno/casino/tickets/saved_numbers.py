@@ -87,11 +87,7 @@ async def show(casino: Casino, caller: Caller) -> SavedSets:
 
 async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> SavedSets:
     """Saves a set, in place of any of that name. `quick` and `hot 5` become the numbers they give now."""
-    if (typed := TypedNumbers(numbers)).hot_or_cold:
-        account = await casino.read(caller)
-        typed, board = own_numbers.resolve(account, typed), own_numbers.usual_board(account)
-        expanded = await own_numbers.expand_hot_or_cold(casino, caller, typed, board=board, live=False)
-        typed = TypedNumbers(expanded.numbers)
+    typed = await own_numbers.written_out(casino, caller, numbers, board=None)
     name = " ".join(name.split())
 
     def decide(account: Account) -> SavedSets:
@@ -102,7 +98,7 @@ async def save(casino: Casino, caller: Caller, *, name: str, numbers: str) -> Sa
             if not earlier and len(sets) >= MOST_SETS:
                 raise Refused(TooManySets(count=MOST_SETS))
         with reasons.collecting():
-            groups = _read_groups(account, own_numbers.resolve(account, typed))
+            groups = _read_groups(account, typed)
         reasons.raise_if_any()
         news = Replaced(name=name, numbers=sets.pop(earlier)) if earlier else Saved(name=name)
         account.wallet.saved_numbers = json.dumps(sets | {name: " / ".join(map(format_numbers, groups))})

@@ -146,7 +146,7 @@ async def test_a_refused_form_reopens_with_what_was_typed(hall):
 
 
 async def test_only_the_latest_refused_forms_are_kept(hall, monkeypatch):
-    monkeypatch.setattr("bot.core.forms._opened", {})
+    monkeypatch.setattr("bot.core.forms.remembered", {})
     monkeypatch.setattr("bot.core.forms.MOST_REMEMBERED", 1)
     older, _ = [await save(hall, await hall.keno_admin("settings"), "Pace", zone="Mars") for _ in range(2)]
     assert "too old" in private(await hall.press(older, "Back to the form", hall.admin))

@@ -36,7 +36,7 @@ pytestmark = pytest.mark.database
 
 
 async def claim(casino):
-    return (await gifts.claim_daily(casino, caller())).account
+    return (await gifts.claim_daily(casino, caller()))[0]
 
 
 async def test_a_streak_grows_to_double_and_a_missed_day_ends_it(casino, clock):
@@ -208,9 +208,9 @@ async def test_free_money_waits_for_the_role_and_the_days(casino, clock):
     waiting = await casino.read(member(77))
     assert (waiting.bankroll, waiting.next_daily_at, facts["until"]) == (0, None, joined_at + 3 * DAY)
     clock.advance(3 * DAY)
-    assert (await gifts.claim_daily(casino, member(77))).account.bankroll == 150_00
+    assert (await gifts.claim_daily(casino, member(77)))[0].bankroll == 150_00
     clock.advance(DAY)
-    assert (await gifts.claim_daily(casino, member(77))).account.bankroll == 210_00
+    assert (await gifts.claim_daily(casino, member(77)))[0].bankroll == 210_00
 
 
 async def test_an_import_that_adds_grants_the_starting_money_once(casino):
@@ -219,4 +219,4 @@ async def test_an_import_that_adds_grants_the_starting_money_once(casino):
     preview = await imports.choose_mode(casino, caller(BOSS), preview.upload, add=True)
     await imports.apply_import(casino, caller(BOSS), preview.key)
     assert await bankroll(casino) == 107_00
-    assert (await gifts.claim_daily(casino, replace(caller(), roles=(77,)))).account.bankroll == 157_00
+    assert (await gifts.claim_daily(casino, replace(caller(), roles=(77,))))[0].bankroll == 157_00

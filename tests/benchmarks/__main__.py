@@ -7,11 +7,12 @@ from collections.abc import Awaitable, Callable
 
 import uvloop
 
-from tests.benchmarks import beside_peers, burst, economy, live, memory, sizes, upkeep
+from tests.benchmarks import beside_peers, burst, economy, live, memory, pictures, sizes, upkeep
 
 # A section takes the parsed options and returns its Markdown.
 SECTIONS: dict[str, Callable[[argparse.Namespace], Awaitable[str]]] = {
     "peers": beside_peers.run,
+    "pictures": pictures.run,
     "sizes": sizes.run,
     "upkeep": upkeep.run,
     "live": live.run,

@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from keno.casino.contests import joining, planning
+from keno.casino.contests.planning import NightInput
 from keno.casino.core.casino import Casino
 from keno.casino.core.limits import MOST_DRAWS
 from keno.casino.live import sales, settlement
@@ -18,7 +20,7 @@ from tests.benchmarks import days_end
 from tests.benchmarks.bystanders import MOST_MB, betting
 from tests.benchmarks.report import Target, figure, progress, table, verdict
 from tests.benchmarks.stock import Clock, bot_in, caller, casino_in, ticket
-from tests.rig import GUILD, KENO_BOT, Route, StandIn, player
+from tests.rig import GUILD, KENO_BOT, OWNER, Route, StandIn, player
 from tests.rig.exchange import DEADLINE
 
 SETTLING = Target(15, at_most=True)
@@ -36,6 +38,7 @@ async def run(options: argparse.Namespace) -> str:
         rows = [
             await settling(Path(folder), tickets, min(options.repeats, MOST_DRAWS)),
             *await closing_together(Path(folder, "channels"), channels),
+            await nights_ending_together(Path(folder, "nights"), channels),
             await rush(Path(folder), joins),
             *await watching(Path(folder, "watching"), joins),
             await days_end.large_draw(Path(folder, "large"), 10 * tickets),
@@ -105,6 +108,26 @@ async def closing_together(folder: Path, channels: int) -> list[list[str]]:
         ["Most memory meanwhile", "", f"{figure(memory)} MB", f"≤ {MOST_MB} MB", verdict(memory <= MOST_MB)],
         ["Slowest bet meanwhile", "", *waits.judge()],
     ]
+
+
+async def nights_ending_together(folder: Path, servers: int) -> list[str]:
+    """Stops at the hundredth podium, since Discord tells a shard who is a member of 100 servers a minute."""
+    progress(f"ending a night in {servers} servers")
+    async with casino_in(folder, Clock(time.time())) as casino:
+        for server in StandIn(servers).guilds:
+            await planning.plan(casino, caller(OWNER, server), NightInput(start="now", draws=1))
+            await asyncio.gather(*(joining.join(casino, caller(player(n), server), 1) for n in range(5)))
+        async with casino.database.transaction() as sql:
+            await sql.run("UPDATE contests SET due_at = $1", int(time.time()) + 30)
+    async with bot_in(folder, servers) as discord, asyncio.timeout(300):
+        read, ended, memory = 0, 0, 0.0
+        while ended < min(servers, 100):
+            await asyncio.sleep(0.1)
+            memory = max(memory, discord.usage()[1])
+            new, read = discord.posts[read:], len(discord.posts)
+            ended += sum("podium" in post.text for post in new)
+    title = f"Most memory while {servers:,} nights end"
+    return [title, "", f"{figure(memory)} MB", f"≤ {MOST_MB} MB", verdict(memory <= MOST_MB)]
 
 
 async def rush(folder: Path, joins: int) -> list[str]:

@@ -5,10 +5,11 @@ newcomer.
 """
 
 from bot.admin.bankrolls import ResetControl
+from bot.admin.imports import ImportControl
 from bot.admin.settings import SettingsControl
 from bot.contests.daily import DailyControl
 from bot.contests.playing import NightControl
-from bot.core.layout import Control
+from bot.core.layout import BaseControl, Control
 from bot.live.lobby import LiveControl
 from bot.play.numbers import DrawsControl, NumbersControl
 from bot.play.odds import TableControl
@@ -20,12 +21,18 @@ from bot.players.member import MemberControl
 from bot.players.ranks import FAME, RankControl
 from bot.players.stats import StatsControl
 from bot.shop.commands import ShopControl
+from keno.casino.live.sales import MOST_TICKETS
 from tests.benchmarks.stock import REGULAR, Stock
 from tests.benchmarks.stopwatch import Stopwatch
-from tests.rig import OWNER, Reply, player
+from tests.rig import OWNER, Reply, Upload, player
 from tests.rig.payloads import GUILD, role_for_rent
 
 SEVEN = "3 14 15 27 42 58 65"
+
+
+def _arguments(watch: Stopwatch, on: Reply, control: BaseControl) -> list[str]:
+    """Returns what a control's id holds, for a control that only a rare screen shows."""
+    return watch.find(on, control)["custom_id"].split(":")[1:]
 
 
 async def play(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
@@ -68,6 +75,7 @@ async def look_back(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     history = await watch.slash(REGULAR, "keno history")
     await watch.press(REGULAR, history, HistoryControl.HISTORY_PAGE.id(REGULAR, 20), note="the oldest page")
     await watch.press(REGULAR, history, HistoryControl.HISTORY_PAGE.id(REGULAR, 10**9, 1), note="wins only")
+    await watch.press(REGULAR, history, HistoryControl.HISTORY.id(REGULAR, 20))
     await watch.press(REGULAR, history, HistoryControl.ROUND, "1")
     run = await watch.press(REGULAR, history, HistoryControl.RUN_PAGE.id(REGULAR, 1))
     await watch.press(REGULAR, run, HistoryControl.ROUND, "2")
@@ -86,6 +94,7 @@ async def bet_every_way(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     ticket = await watch.slash(REGULAR, "keno bet", "ways", amount=1, numbers="1 2 / 3 4 / 5 6", ways="4")
     for control in TicketControl.DOUBLE_STAKE, TicketControl.HALVE_STAKE:
         ticket = await watch.press(REGULAR, ticket, control)
+    await watch.press(REGULAR, ticket, TicketControl.FIT_STAKE.id(*_arguments(watch, ticket, Control.CANCEL)))
     more = await watch.press(REGULAR, ticket, TicketControl.MORE)
     await watch.press(REGULAR, more, TicketControl.WAYS, "2", "4")
     await watch.press(REGULAR, more, TicketControl.GROUP, "1", "3")
@@ -101,7 +110,12 @@ async def use_own_numbers(watch: Stopwatch, stock: Stock, newcomer: int) -> None
     await watch.submit(REGULAR, await watch.press(REGULAR, sets, NumbersControl.NEW_SET), "lucky", SEVEN)
     first = watch.find(sets, NumbersControl.FORGET_SET)["options"][0]["value"]
     await watch.press(REGULAR, sets, NumbersControl.FORGET_SET, first)
+    refused = await watch.discord.submit(
+        REGULAR, await watch.press(REGULAR, sets, NumbersControl.NEW_SET), "7", ""
+    )
+    await watch.press(REGULAR, refused, Control.BACK_TO_FORM)
     draws = await watch.slash(REGULAR, "keno draws")
+    await watch.press(REGULAR, await watch.press(REGULAR, draws, DrawsControl.OPEN_NUMBERS), Control.CANCEL)
     past = await watch.press(REGULAR, draws, DrawsControl.CHANNEL_DRAWS, note="past draws")
     await watch.press(REGULAR, past, DrawsControl.VERIFY_PAST_DRAW, "1")
     own = await watch.press(REGULAR, draws, DrawsControl.OWN_DRAWS)
@@ -114,12 +128,16 @@ async def go_to_a_night(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.discord.until(lambda: _offering_night(watch, posted))
     ticket = await watch.press(REGULAR, _offering_night(watch, posted)[-1], NightControl.NIGHT_JOIN)
     await watch.press(REGULAR, ticket, NightControl.NIGHT_QUICK)
+    night = _arguments(watch, ticket, NightControl.NIGHT_QUICK)
+    await watch.press(REGULAR, ticket, NightControl.NIGHT_MINE.id(*night))
     await watch.press(REGULAR, ticket, NightControl.NIGHT_SPOTS, "3")
     await watch.submit(REGULAR, await watch.press(REGULAR, ticket, NightControl.NIGHT_FORM), SEVEN)
     await watch.slash(REGULAR, "keno night")
     panel = await watch.slash(OWNER, "keno-admin night")
     asked = await watch.press(OWNER, panel, NightControl.NIGHT_ASK_CALL_OFF)
-    await watch.press(OWNER, asked, NightControl.NIGHT_CALL_OFF)
+    panel = await watch.press(OWNER, asked, NightControl.NIGHT_CALL_OFF)
+    for control in NightControl.NIGHT_START, NightControl.NIGHT_ASK_CALL_OFF, NightControl.NIGHT_CALL_OFF:
+        panel = await watch.press(OWNER, panel, control)
 
 
 def _offering_night(watch: Stopwatch, since: int) -> list[Reply]:
@@ -149,6 +167,15 @@ async def go_live(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     await watch.press(newcomer + 1, result, LiveControl.JOIN_NEXT)
     await watch.press(newcomer + 1, lobby, LiveControl.SIDE_BET, "top")
     await watch.press(REGULAR, await watch.press(REGULAR, result, LiveControl.SAME), Control.CANCEL)
+    draw = _arguments(watch, result, LiveControl.SAME)
+    await watch.press(REGULAR, result, LiveControl.WATCH.id(*draw))
+    await watch.press(REGULAR, result, LiveControl.VERIFY_EARLIER.id(*draw), "1")
+    await watch.press(REGULAR, result, LiveControl.COMMITMENTS.id(1, 10))
+    await watch.press(REGULAR, result, LiveControl.SAME_ONE.id(*draw), "0")
+    if newcomer < newcomer_of(MOST_TICKETS):  # after which the regular may buy no more for this draw
+        balance = await watch.slash(REGULAR, "keno balance")  # a message buys only once
+        offer = await watch.press(REGULAR, balance, LiveControl.SAME_BUY.id(*draw, 0), note="changed terms")
+        await watch.press(REGULAR, offer, LiveControl.SAME_BUY)
 
 
 def _posted(watch: Stopwatch, words: str) -> list[Reply]:
@@ -181,6 +208,12 @@ async def run_the_server(watch: Stopwatch, stock: Stock, newcomer: int) -> None:
     )
     for name in "live", "season":
         await watch.slash(OWNER, f"keno-admin {name}")
+    panel = await watch.slash(OWNER, "keno-admin live", "a schedule", schedule="every 24 hours")
+    await watch.press(OWNER, panel, SettingsControl.REMOVE_SCHEDULE, str(GUILD + 1))
+    file = Upload("balances.csv", f"id,cash,bank\n{newcomer},1,2".encode())
+    preview = await watch.slash(OWNER, "keno-admin import", "one row", file=file)
+    preview = await watch.press(OWNER, preview, ImportControl.IMPORT_COLUMN, "0", "1")
+    await watch.press(OWNER, preview, ImportControl.IMPORT_MODE, "add")
     panel = await watch.slash(OWNER, "keno-admin settings")
     for _ in "off", "on":
         panel = await watch.press(OWNER, panel, SettingsControl.SWITCH)
@@ -198,6 +231,8 @@ async def enter_the_daily_draw(watch: Stopwatch, stock: Stock, newcomer: int) ->
     (post,) = _posted(watch, "Daily draw,")
     await watch.press(newcomer + 1, post, Control.DAILY)
     await watch.press(REGULAR, post, NightControl.NIGHT_VERIFY, note="a daily draw")
+    draw = _arguments(watch, post, NightControl.NIGHT_VERIFY)
+    await watch.press(REGULAR, post, NightControl.NIGHT_WATCH.id(*draw))
     await watch.slash(newcomer, "keno daily")
     entry = await watch.slash(REGULAR, "keno daily", "the regular")
     await watch.press(REGULAR, entry, DailyControl.DAILY_QUICK)

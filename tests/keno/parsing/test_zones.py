@@ -1,5 +1,6 @@
 from datetime import datetime
-from zoneinfo import ZoneInfo, available_timezones
+from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -86,6 +87,7 @@ def test_unknown_zones_are_refused(typed):
 
 
 def test_every_zone_reads_back_as_it_is_shown():
-    zones = sorted(name for name in available_timezones() if "/" in name)
+    # IANA's own list, since a machine's zone folder may hold strays, such as conda's `build/etc/localtime`.
+    zones = [name for name in files("tzdata").joinpath("zones").read_text().split() if "/" in name]
     assert [read_zone(format_zone(zone)) for zone in zones] == zones
     assert format_zone(read_zone("UTC+2")) == "UTC+2"

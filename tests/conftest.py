@@ -3,6 +3,7 @@ import os
 import pickle
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from simcord import Env
@@ -28,6 +29,13 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def english_system(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
+
+
+@pytest.fixture(autouse=True)
+def seeded_quick_picks(monkeypatch):
+    """A shared draw depends on its tickets, so with real quick picks a test could fail by chance."""
+    chance = Random(int(os.environ.get("KENO_TEST_SEED", 0)))
+    monkeypatch.setattr("secrets.SystemRandom", lambda: chance)
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,6 @@
 """Reads what a ticket bets on, as players type it: numbers, groups and their ways, or a side bet."""
 
 import re
-import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -286,7 +285,7 @@ def read_numbers(
         check_spots(spots, allowed, board=board)
         if len(kept) > spots:
             raise Refused(MoreThanTheQuickPick(count=len(kept), spots=spots))
-        return tuple(sorted([*kept, *random_numbers(board, spots - len(kept), kept)]))
+        return board.quick_pick(spots, kept)
     if typed.words == "same" and not last:
         raise Refused(NothingToRepeat())
     reasons, example = Reasons(), _example(allowed, board)
@@ -317,11 +316,6 @@ def _numbers_kept(typed: TypedNumbers, allowed: Sequence[int], board: Board) -> 
 def spots_to_fill(allowed: Sequence[int], kept: int) -> int:
     """Returns the size of a quick pick that adds to so many numbers, if any size can."""
     return usual_spots([spots for spots in allowed if spots > kept] or [max(allowed)])
-
-
-def random_numbers(board: Board, count: int, taken: Numbers) -> list[int]:
-    """Returns numbers in no order, and none of them `taken`."""
-    return secrets.SystemRandom().sample([n for n in board.numbers if n not in taken], count)
 
 
 def add_numbers(typed: TypedNumbers, entered: Numbers, *, board: Board = STANDARD_BOARD) -> Numbers:

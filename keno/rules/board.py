@@ -26,9 +26,12 @@ class Board(Value):
     def numbers(self) -> range:
         return range(1, self.balls + 1)
 
-    def quick_pick(self, spots: int) -> Numbers:
+    def random_numbers(self, count: int, taken: Numbers) -> list[int]:
         """Returns numbers from the system's randomness, since ones made from a secret seed would leak it."""
-        return tuple(sorted(secrets.SystemRandom().sample(self.numbers, spots)))
+        return secrets.SystemRandom().sample([n for n in self.numbers if n not in taken], count)
+
+    def quick_pick(self, spots: int, kept: Numbers = ()) -> Numbers:
+        return tuple(sorted([*kept, *self.random_numbers(spots - len(kept), kept)]))
 
 
 STANDARD_BOARD = Board(balls=80, drawn=20)

@@ -55,7 +55,7 @@ def meanings(typed):
     """What each reader makes of it, for those that accept it."""
     found = {}
     for name, read in READERS.items():
-        with suppress(Refused), patch("keno.parsing.numbers.random_numbers", _lowest_numbers):
+        with suppress(Refused), patch("keno.rules.board.Board.random_numbers", _lowest_numbers):
             found[name] = read(typed)
     return {name: meaning for name, meaning in found.items() if meaning is not None}
 

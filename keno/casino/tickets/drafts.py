@@ -11,7 +11,7 @@ from typing import Self
 from keno import Value
 from keno.casino.core import Account, AccountView, limits
 from keno.i18n import N_
-from keno.parsing.numbers import check_selection, random_numbers, spots_to_fill
+from keno.parsing.numbers import check_selection, spots_to_fill
 from keno.refusals import Caution, Message, Reasons, Refusal, Refused
 from keno.rules import Cents, PayTable, ServerSettings
 from keno.rules.board import STANDARD_BOARD, Board, Numbers, format_numbers, parse_numbers
@@ -101,7 +101,7 @@ class Draft(Bet):
     def shuffled(self, board: Board) -> Self:
         """Returns the same bet, with a random number in place of each that the player did not choose."""
         old = [number for number in self.numbers if number not in self.chosen]
-        new_for = dict(zip(old, random_numbers(board, len(old), self.chosen), strict=True))
+        new_for = dict(zip(old, board.random_numbers(len(old), self.chosen), strict=True))
         return replace(self, selection=self.selection.renumbered(new_for))
 
     def with_quick_pick(self, table: PayTable) -> Self:
@@ -110,11 +110,10 @@ class Draft(Bet):
         kept, is_straight = draft.chosen, isinstance(self.selection, Straight)
         if len(kept) < self.spots and (self.spots in table.spots or not is_straight):
             return draft.shuffled(table.board)
-        missing = spots_to_fill(table.spots, len(kept)) - len(kept)
-        if missing < 1 or (kept and not is_straight):
+        spots = spots_to_fill(table.spots, len(kept))
+        if spots <= len(kept) or (kept and not is_straight):
             return draft.noting(NothingToFill())
-        numbers = sorted([*kept, *random_numbers(table.board, missing, kept)])
-        return replace(draft, selection=Straight(tuple(numbers)))
+        return replace(draft, selection=Straight(table.board.quick_pick(spots, kept)))
 
 
 def new(account: Account, live_channel: int | None = None) -> Draft:

@@ -532,7 +532,7 @@ def test_every_kind_of_bet_is_played(books, live):
 
 def test_each_kind_of_contest_ends_with_a_winner_and_without(books):
     for claiming in [ANN], [ANN, BOB, CAT]:
-        books.gather_for_a_night(3, 4, called_off=False, alone=len(claiming) == 1)
+        books.gather_for_a_night(10, 11, called_off=False, alone=len(claiming) == 1)
         books.gather_for_a_day(claiming, SERVER, DAY)
         books.the_books_are_whole()
     assert books.endings >= {(kind, "finished", won) for kind in ("day", "night") for won in (True, False)}

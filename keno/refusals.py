@@ -50,8 +50,8 @@ class Label:
 class Message(Value):
     """A message is a sentence and its values, kept apart until its language and front end are known.
 
-    The fields of a subclass are the names in its `sentence`. A sentence with a
-    singular and a plural needs a field `count`. A `str` is always quoted, since a person may have typed it.
+    The fields of a subclass are the names in its `sentence`. A sentence with a singular and a plural needs
+    a field `count`. A `str` is always quoted, since a person may have typed it.
     """
 
     sentence: ClassVar[str | tuple[str, str]]

@@ -94,8 +94,8 @@ async def _change_made(
     context: Context, player: int, change: BankrollChanged, refunded: Refunded = NO_REFUND
 ) -> Screen:
     settings = await context.casino.settings(context.caller.server)
-    amounts = {name: settings.format_money(cents) for name, cents in vars(change).items()}
-    sentence = _("{player} now has **{after}**. They had {before}.", player=mention_player(player), **amounts)
+    who, (before, after) = mention_player(player), map(settings.format_money, (change.before, change.after))
+    sentence = _("{player} now has **{after}**. They had {before}.", player=who, after=after, before=before)
     return note(sentence, refund_line(refunded, settings.symbol), colour=GREEN)
 
 

@@ -41,12 +41,6 @@ def _plain_path(path: Path) -> Path:
     return path
 
 
-def _run_tool(name: str, *given: object) -> None:
-    from bot.cli import tools
-
-    tools.run(getattr(tools, name), *given)
-
-
 @app.callback(invoke_without_command=True)
 def main(context: typer.Context, version: VersionOption = False) -> None:
     """Keno for Discord, for play money. With no command, it runs the bot.
@@ -107,43 +101,57 @@ def doctor() -> None:
 @app.command()
 def audit() -> None:
     """Check every bankroll against its ledger, and recompute every round. Exits 1 if anything is wrong."""
-    _run_tool("audit")
+    from bot.cli import tools
+
+    tools.run(tools.audit)
 
 
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file.", callback=_plain_path)]) -> None:
     """Copy the database to FILE, and check the copy. The bot can keep running."""
-    _run_tool("backup", file)
+    from bot.cli import tools
+
+    tools.run(tools.backup, file)
 
 
 @app.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup.", callback=_plain_path)]) -> None:
     """Check FILE and put it in the database's place, keeping what it replaces. Stop the bot first."""
-    _run_tool("restore", file)
+    from bot.cli import tools
+
+    tools.run(tools.restore, file)
 
 
 @app.command()
 def create_database() -> None:
     """Make an empty database, so that a bot that has run before can start afresh. It replaces nothing."""
-    _run_tool("create_database")
+    from bot.cli import tools
+
+    tools.run(tools.create_database)
 
 
 @app.command()
 def copy_to(url: Annotated[str, typer.Argument(help="postgresql://user:password@host/database")]) -> None:
     """Copy the SQLite database into an empty PostgreSQL one, and audit it. Stop the bot first."""
-    _run_tool("copy_to", url)
+    from bot.cli import tools
+
+    tools.run(tools.copy_to, url)
 
 
 @app.command()
 def left_servers() -> None:
     """List the servers that the bot is no longer in, but still has data of."""
-    _run_tool("list_left_servers")
+    from bot.cli import tools
+
+    tools.run(tools.list_left_servers)
 
 
 @app.command()
 def delete_servers(ids: Annotated[list[int], typer.Argument(help="Ids that left-servers lists.")]) -> None:
     """Delete all data of servers that the bot is no longer in. Stop the bot first."""
-    _run_tool("delete_servers", ids)
+    from bot.cli import tools
+
+    tools.run(tools.delete_servers, ids)
 
 
 @app.command()
@@ -152,4 +160,6 @@ def export(
     folder: Annotated[Path, typer.Argument(help="Where to write the two files.", callback=_plain_path)],
 ) -> None:
     """Write one player's data as JSON and CSV, when it is too large to send through Discord."""
-    _run_tool("export", player_id, folder)
+    from bot.cli import tools
+
+    tools.run(tools.export, player_id, folder)

@@ -47,12 +47,13 @@ class Monitor:
             await health.serve_metrics(stack, host, port, self._client, self._status)
         stack.callback(self._file.close)
         # Each has a task of its own, so that a database or a Discord that hangs holds up no other.
-        alongside(
-            stack, _repeat(lambda: asyncio.to_thread(self._file.write, self._status()), "write its status")
-        )
+        alongside(stack, _repeat(self._write_status, "write its status"))
         alongside(stack, _repeat(self._try_database, "use the database"))
         if self._settings.has_shard_0:
             alongside(stack, _repeat(self._tell_owner, "tell its owner of a problem"))
+
+    async def _write_status(self) -> None:
+        await asyncio.to_thread(self._file.write, self._status())
 
     def _status(self) -> Status:
         last_backup_at = 0

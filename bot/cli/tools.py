@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVarTuple
 
 import typer
 from rich.console import Console
@@ -22,13 +22,14 @@ from keno.maintenance.restore import copy_to_postgres, restore_backup
 from keno.store import Database, bulk, people, schema, servers
 
 _Lines = list[str]
+_Given = TypeVarTuple("_Given")
 
 
 class _Failed(Exception):
     """A tool ran to its end, and found something wrong. The arguments are the lines to print."""
 
 
-def run(tool: Callable[..., Coroutine[Any, Any, _Lines]], *given: object) -> None:
+def run(tool: Callable[[str, Progress, *_Given], Coroutine[Any, Any, _Lines]], *given: *_Given) -> None:
     """Runs a tool on the host's database with a progress bar, and prints what it says."""
     location, screen = HostSettings.read().keno_database, Console(stderr=True)
     try:

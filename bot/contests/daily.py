@@ -42,10 +42,10 @@ async def claim(context: Context) -> Answer:
         can_post = not context.why_not_posted(caller.channel)
         account, new_badges = await gifts.claim_daily(casino, caller, can_post=can_post)
     except Refused as refused:
-        own = await daily.own(casino, caller)
-        if not (own.today and isinstance(refused.reasons[0], gifts.DailyClaimed)):
-            raise
-        return await _own_screen(context, own, *explain(refused.reasons))
+        has_claimed = isinstance(refused.reasons[0], gifts.DailyClaimed)
+        if has_claimed and (own := await daily.own(casino, caller)).today:
+            return await _own_screen(context, own, *explain(refused.reasons))
+        raise
     money, streak = account.settings.format_money, account.streak
     claimed, following = (money(gifts.daily_amount(account.settings, day)) for day in (streak, streak + 1))
     bankroll = money(account.bankroll)

@@ -265,9 +265,9 @@ def hits_of(ticket: LiveTicket) -> str:
 
 def _ticket_lines(ticket: LiveTicket, own: OwnTickets) -> str:
     prize, stake = format_prize(ticket.prize, own.settings), own.settings.format_money(ticket.wager.total)
-    numbered = {"serial": ticket.serial, "round": ticket.round}
-    details = _("Ticket {serial}, {stake}, your round {round}", stake=stake, **numbered)
-    if left := own.draws_left.get(ticket.serial):
+    serial, played = ticket.serial, ticket.round
+    details = _("Ticket {serial}, {stake}, your round {round}", serial=serial, stake=stake, round=played)
+    if left := own.draws_left.get(serial):
         details += " · " + ngettext("{count} draw left", "{count} draws left", left)
     details = small_print(messages.stake_on_ways(ticket.wager, own.settings.symbol), details)
     return f"{score_line(ticket.wager, own.draw.balls, ticket.hits, prize)}\n{details}"

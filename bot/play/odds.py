@@ -85,7 +85,7 @@ async def _odds_screen(context: Context, name: str | None, wanted: int | None) -
     more = next((TableControl.ODDS.id(table.name, n) for n in table.spots if n > spots), None)
     # Translators: a spot is one number on a ticket. The table is a pay table's name.
     title = ngettext("{count} spot on {table}", "{count} spots on {table}", spots, table=escape(table.name))
-    size = _("This table draws {drawn} of {balls} numbers.", **vars(table.board))
+    size = _("This table draws {drawn} of {balls} numbers.", drawn=table.board.drawn, balls=table.board.balls)
     pays = [
         # Translators: a row of a pay table, as in "Exactly 3 hits: 2× · 1 in 5.7". A hit is a drawn pick.
         ngettext(

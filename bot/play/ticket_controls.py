@@ -1,6 +1,6 @@
 """A ticket's buttons and menus are handled here, and so is the form behind its Stake button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -51,18 +51,20 @@ def _stake_form(opened: OpenTicket) -> Form:
 
 
 def _rounds_fields(draft: Draft) -> list[Component]:
-    words, choices = Nn_("{count} round", "{count} rounds"), sorted({*_ROUNDS, draft.rounds})
+    def counts(words: tuple[str, str], choices: Iterable[int]) -> Component:
+        options = [option(ngettext(*words, count), count, chosen=count == draft.rounds) for count in choices]
+        return menu("rounds", "", options)
+
     if draft.live_channel:
-        words, choices = Nn_("{count} draw", "{count} draws"), [*range(1, MOST_DRAWS + 1)]
-    counts = [option(ngettext(*words, count), count, chosen=count == draft.rounds) for count in choices]
-    if draft.live_channel:
-        return [labelled(_("How many draws"), menu("rounds", "", counts))]
+        draws = counts(Nn_("{count} draw", "{count} draws"), range(1, MOST_DRAWS + 1))
+        return [labelled(_("How many draws"), draws)]
+    rounds = counts(Nn_("{count} round", "{count} rounds"), sorted({*_ROUNDS, draft.rounds}))
     stops = [
         option(_("Play them all"), 0, chosen=not draft.stop_on_win),
         option(_("Stop when a round makes a profit"), 1, chosen=draft.stop_on_win),
     ]
     return [
-        labelled(_("How many rounds"), menu("rounds", "", counts)),
+        labelled(_("How many rounds"), rounds),
         # Translators: labels the choice between playing all the rounds and stopping early.
         labelled(_("With several rounds"), menu("stop", "", stops)),
     ]

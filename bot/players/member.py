@@ -42,11 +42,12 @@ class MemberControl(BaseControl):
 @app_commands.describe(player=N_("Who gets it"), amount=N_("How much: 10, 2.50, half or all"))
 @app_commands.autocomplete(amount=commands.gifts)
 async def give(context: Context, player: discord.User, amount: str) -> Answer:
-    giver, given = await gifts.give(context.casino, context.caller, context.other(player).player, amount)
-    public = context.may_post(giver.settings)
-    with audience(giver.settings, public=public):
-        who = {"giver": mention_player(context.caller.player), "receiver": mention_player(player.id)}
-        line = _("{giver} gave **{amount}** to {receiver}.", amount=giver.settings.format_money(given), **who)
+    account, given = await gifts.give(context.casino, context.caller, context.other(player).player, amount)
+    public = context.may_post(account.settings)
+    giver, receiver = mention_player(context.caller.player), mention_player(player.id)
+    with audience(account.settings, public=public):
+        amount = account.settings.format_money(given)
+        line = _("{giver} gave **{amount}** to {receiver}.", giver=giver, amount=amount, receiver=receiver)
         return card(text(f"🎁 {line}"), colour=GREEN, public=public)
 
 

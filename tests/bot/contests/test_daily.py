@@ -108,7 +108,7 @@ async def test_the_days_in_a_row_are_counted_and_an_empty_day_posts_nothing(hall
         if has_entrant:
             await hall.keno("daily")
         await end_day(hall)
-    assert [re.search(r"played (\d+) day", text(post))[1] for post in hall.posted()] == ["1", "2", "1"]
+    assert [re.search(r"played (\d+) day", text(post))[1] for post in days_posted(hall)] == ["1", "2", "1"]
 
 
 async def test_after_an_outage_of_days_it_is_drawn_late_with_one_post(hall):

@@ -94,7 +94,8 @@ async def _change_made(
     context: Context, player: int, change: BankrollChanged, refunded: Refunded = NO_REFUND
 ) -> Screen:
     settings = await context.casino.settings(context.caller.server)
-    who, (before, after) = mention_player(player), map(settings.format_money, (change.before, change.after))
+    before, after = settings.format_money(change.before), settings.format_money(change.after)
+    who = mention_player(player)
     sentence = _("{player} now has **{after}**. They had {before}.", player=who, after=after, before=before)
     return note(sentence, refund_line(refunded, settings.symbol), colour=GREEN)
 

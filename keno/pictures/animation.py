@@ -5,7 +5,6 @@ the same in every draw, so they are encoded once and cached. Discord encodes it 
 every few frames, so each frame costs a phone far more than it does here.
 """
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle
@@ -28,7 +27,6 @@ _DRAW_MS = 12_600  # for the balls, and the wheel if there is one
 _GROWING_MS = 50
 _WHEEL_MS = (80, 80, 100, 100, 120, 140, 180, 220, 280, 360)  # for each face that passes
 _SUSPENSE = (1.25, 1.5, 1.8, 2.2, 2.0)  # how much longer the last balls stay than the others
-SECONDS = math.ceil((_OPENING_MS + _DRAW_MS) / 1000)
 
 _TRANSPARENT = FREE_INDEX
 _KEEP = 1  # a frame's "disposal": it stays under the next one
@@ -50,7 +48,7 @@ def animation(
     groups: Groups = (),
     theme: str = Theme.MIDNIGHT,
 ) -> bytes:
-    """Returns the GIF of a shared draw, with or without a ticket. It plays once, within `SECONDS`.
+    """Returns the GIF of a shared draw, with or without a ticket. It plays once, in under 14 seconds.
 
     `prizes[hits]` is the ticket's prize as text, or "" where nothing is paid.
     """

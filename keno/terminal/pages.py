@@ -123,7 +123,7 @@ def show_farewell(terminal: Terminal, name: str, account: AccountView) -> None:
 
 
 def show_result(terminal: Terminal, receipt: Receipt) -> None:
-    wager, best = receipt.wager, receipt.best
+    wager, best = receipt.best.wager, receipt.best
     drawn, prize = best.draw.balls, best.outcome.prize
     terminal.print()
     if receipt.rounds_asked > 1:

@@ -7,10 +7,10 @@ import pytest
 
 from bot.core import dispatch, layout
 from bot.core.posts import ChannelPoster
-from keno.pictures.animation import SECONDS
 from tests.bot import nights
 from tests.bot.hall import buttons, files, parts, private, raw_text, text
 from tests.bot.quirks import silence_members, to_a_stranger
+from tests.keno.pictures.pixels import ANIMATION_SECONDS
 
 
 def named(name):
@@ -147,14 +147,14 @@ async def test_a_result_is_posted_afresh_when_the_animation_cannot_be_edited(hal
     await buy(hall)
     await hall.wait()
     hall.env.inject_error("PATCH", "/channels/*", status=status, code=code, times=None)
-    for seconds in 60, SECONDS + 10:
+    for seconds in 60, ANIMATION_SECONDS + 10:
         await hall.wait(seconds)
     assert "the result" in text(hall.posted()[-1])
 
 
 async def test_a_phone_that_is_slow_to_load_the_animation_sees_its_end(hall):
     await buy(hall)
-    for seconds in 1, 60, SECONDS + 1:
+    for seconds in 1, 60, ANIMATION_SECONDS + 1:
         await hall.wait(seconds)
     assert "the result" not in text(hall.posted()[-1])
     await hall.wait(5)

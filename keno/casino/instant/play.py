@@ -64,12 +64,8 @@ class Receipt(Value):
     repeat: bool = False  # the request had been carried out before
 
     @property
-    def wager(self) -> Wager:
-        return self.rounds[0].wager
-
-    @property
     def staked(self) -> Cents:
-        return self.wager.total * len(self.rounds)
+        return sum(played.wager.total for played in self.rounds)
 
     @property
     def won(self) -> Cents:

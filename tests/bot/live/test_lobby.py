@@ -4,12 +4,13 @@ import re
 
 from bot.live import posts
 from keno.casino.live import sales
-from keno.pictures.animation import SECONDS, animation
+from keno.pictures.animation import animation
 from keno.rules.board import format_numbers
 from keno.rules.calendar import next_scheduled
 from keno.store import live
 from tests.bot.hall import alt_text, buttons, files, private, public, text
 from tests.keno.casino.luck import live_numbers_for
+from tests.keno.pictures.pixels import ANIMATION_SECONDS
 
 
 async def open_lobby(hall, **options):
@@ -35,7 +36,7 @@ async def test_two_players_watch_one_draw(hall, monkeypatch):
     assert gif.startswith(b"GIF")
     assert len(gif) < 2**20
     assert re.findall(r"\d+", f"{text(rolling)} {alt_text(rolling)}") == ["1"]
-    await hall.wait(SECONDS + 2)  # a phone may have been slow to start it
+    await hall.wait(ANIMATION_SECONDS + 2)  # a phone may have been slow to start it
     assert text(hall.posted()[0]) == text(rolling)
     await hall.wait(20)
     (result,) = hall.posted()

@@ -7,6 +7,7 @@ from PIL import Image
 from keno.pictures.board import centre, tile_size
 from keno.rules.board import STANDARD_BOARD
 
+ANIMATION_SECONDS = 14  # rounded up
 DRAW = (80, 1, 10, 71, 33, 34, 7, 62, 45, 18, 29, 56, 3, 77, 40, 21, 68, 14, 52, 9)
 PICKS = (1, 2, 33, 48, 66, 77, 79)
 

@@ -4,11 +4,11 @@ from itertools import groupby
 import pytest
 from PIL import Image, ImageSequence
 
-from keno.pictures.animation import SECONDS, Spin, animation
+from keno.pictures.animation import Spin, animation
 from keno.pictures.board import HEADER_HEIGHT, board, centre, header
 from keno.pictures.drawing import WHITE, WIDTH, image_of, palette
 from keno.rules.board import STANDARD_BOARD
-from tests.keno.pictures.pixels import DRAW, PICKS, cell, colours, opened
+from tests.keno.pictures.pixels import ANIMATION_SECONDS, DRAW, PICKS, cell, colours, opened
 
 PRIZES = ["", "", "$1", "$5", "$20", "$90", "$400", "$7,000"]
 SPIN = Spin(result=3)
@@ -88,4 +88,4 @@ def test_an_animation_is_small_and_plays_once_in_its_time(draw):
     durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
     assert len(durations) < 100
     assert min(durations) >= 20  # browsers would stretch a shorter frame
-    assert SECONDS - 1 < sum(durations) / 1000 <= SECONDS <= 15
+    assert ANIMATION_SECONDS - 1 < sum(durations) / 1000 <= ANIMATION_SECONDS

@@ -5,11 +5,11 @@ from itertools import accumulate, product
 
 import pytest
 
-from keno.pictures.animation import SECONDS
 from keno.rules.contest import NIGHT_TABLE, Contest, ContestOptions, ContestState, ContestTicket, awards
 from keno.rules.draw import ROLL_SECONDS
 from keno.rules.settings import ServerSettings
 from tests.keno.casino.audit import chance
+from tests.keno.pictures.pixels import ANIMATION_SECONDS
 
 
 def awarded(totals, draws_played=5, draws=5, **rules):
@@ -84,7 +84,7 @@ def test_first_place_is_seldom_tied_after_five_draws_of_house_tickets(players):
 
 
 def test_a_result_is_kept_back_until_its_animation_is_over():
-    assert ROLL_SECONDS > SECONDS
+    assert ROLL_SECONDS > ANIMATION_SECONDS
 
 
 def test_the_next_night_takes_every_option_and_none_of_the_progress():

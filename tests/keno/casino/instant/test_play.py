@@ -123,7 +123,7 @@ async def test_a_repeat_gets_the_receipt_as_it_was_even_after_a_restart(casino, 
 async def test_the_choice_of_table_and_numbers_sticks(casino):
     await play.bet(casino, caller(), BetInput(amount="1", numbers="3 14 15", table="Party"))
     receipt = await play.bet(casino, caller(), BetInput(amount="1", numbers="same"))
-    assert (receipt.wager.table.name, receipt.best.wager.numbers) == ("party", (3, 14, 15))
+    assert (receipt.best.wager.table.name, receipt.best.wager.numbers) == ("party", (3, 14, 15))
 
 
 async def test_a_run_has_a_record_and_a_draw_for_each_round(casino):
@@ -220,5 +220,5 @@ async def test_nothing_is_staked_on_another_table_until_the_player_is_told(casin
     assert len(await rows(casino, RoundRow, "rounds")) == 2
     assert (
         await play.bet(casino, caller(), BetInput(amount="1", numbers="1-7"))
-    ).wager.table.name == "classic"
-    assert (await play.receipt_of_round(casino, caller(), 1)).wager.table.pays == TABLES["party"].pays
+    ).best.wager.table.name == "classic"
+    assert (await play.receipt_of_round(casino, caller(), 1)).best.wager.table.pays == TABLES["party"].pays

@@ -95,12 +95,12 @@ async def test_the_servers_limits_bind_the_total(casino):
 
 async def test_the_buttons_of_a_result_keep_its_extras(casino):
     first = await press(casino, await bet(casino, "1 2 3 / 4 5 / 6", "0.25", ways="3 5", multiplier=True))
-    assert (await play.change(casino, caller(), ANN, first.key)).wager == first.wager
+    assert (await play.change(casino, caller(), ANN, first.key)).wager == first.best.wager
     again = await play.again(casino, caller(), ANN, first.key, new_numbers=False)
-    assert again.wager == first.wager
-    new = (await play.again(casino, caller(), ANN, again.key, new_numbers=True)).wager
-    assert new.numbers != first.wager.numbers
-    assert (sorted(map(len, new.selection.groups)), new.total) == ([1, 2, 3], first.wager.total)
+    assert again.best.wager == first.best.wager
+    new = (await play.again(casino, caller(), ANN, again.key, new_numbers=True)).best.wager
+    assert new.numbers != first.best.wager.numbers
+    assert (sorted(map(len, new.selection.groups)), new.total) == ([1, 2, 3], first.best.wager.total)
 
 
 async def test_a_draft_stored_without_extras_is_played(casino):
@@ -126,12 +126,12 @@ async def test_numbers_from_another_board_are_never_played(casino, forty):
 
 async def test_side_bets_and_live_tickets_stay_on_the_standard_board(casino, forty):
     await bet(casino, "7", table=forty)
-    assert (await bet(casino, "Top")).wager.table.board == STANDARD_BOARD
+    assert (await bet(casino, "Top")).best.wager.table.board == STANDARD_BOARD
     ticket = await sales.buy(casino, caller(), BetInput(numbers="77"))
     assert (ticket.wager.table.board, forty in ticket.offered) == (STANDARD_BOARD, False)
     with refused(OtherBoard):
         await bet(casino, "top", table=forty)
-    assert (await bet(casino, "7")).wager.table.name == forty
+    assert (await bet(casino, "7")).best.wager.table.name == forty
 
 
 async def test_a_quick_pick_keeps_the_numbers_that_were_chosen(casino):
@@ -161,8 +161,8 @@ async def test_saved_and_hot_numbers_work_wherever_numbers_do(casino):
     sets = json.dumps({"Mum": "3 14", "grid": GROUPS})
     await casino.update(caller(), lambda account: setattr(account.wallet, "saved_numbers", sets))
     first = await bet(casino, "mum")
-    assert first.wager.numbers == (3, 14)
+    assert first.best.wager.numbers == (3, 14)
     assert (await bet(casino, "grid", ways="6")).wager.total == 3_00
     hot = (await play.pick(casino, caller(), "hot 5")).wager.numbers
     assert (len(hot), set(hot) < set(first.best.draw.balls)) == (5, True)
-    assert set((await bet(casino, "cold 5")).wager.numbers).isdisjoint(first.best.draw.balls)
+    assert set((await bet(casino, "cold 5")).best.wager.numbers).isdisjoint(first.best.draw.balls)
